@@ -1,0 +1,3 @@
+"""Digest: engineering blogs in, a publication and a warehouse out."""
+
+__version__ = "0.1.0"

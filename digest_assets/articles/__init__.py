@@ -1,0 +1,1 @@
+"""Pure decisions about articles: identity, topics, summaries and explainers."""

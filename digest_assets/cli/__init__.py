@@ -1,0 +1,1 @@
+"""The `digest` command: arguments in, one call, output out."""

@@ -1,0 +1,50 @@
+"""Every error that Digest raises on purpose."""
+
+from pathlib import Path
+
+
+class DigestError(Exception):
+    """A failure whose message is fit to show to an operator as it is."""
+
+
+class UsageError(DigestError):
+    """A command or a setting asks for something that cannot be done."""
+
+
+class InputError(UsageError):
+    """A mistake in a file that a person typed."""
+
+    def __init__(self, file: Path | str, line: int | None, cause: str) -> None:
+        super().__init__(file, line, cause)
+        self.file, self.line, self.cause = file, line, cause
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
+
+
+class FeedError(DigestError):
+    """A body that is not a usable feed."""
+
+
+class FetchError(DigestError):
+    """A request that failed or was refused."""
+
+    def __init__(self, cause: str, status: int | None = None, retry_after: str | None = None) -> None:
+        super().__init__(cause)
+        self.status, self.retry_after = status, retry_after
+
+
+class ModelError(DigestError):
+    """A language model endpoint that gave no usable answer."""
+
+
+class MailError(DigestError):
+    """A mail server that could not be reached or refused a message."""
+
+
+class StateError(DigestError):
+    """Stored state that cannot be used as it is."""
+
+
+class PublishRefusedError(DigestError):
+    """A blocking check failed, so nothing was published."""

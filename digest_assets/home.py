@@ -1,0 +1,88 @@
+"""Where things are in a home, and the one clock."""
+
+import os
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from digest_assets.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def locate(cls, given: str | Path | None = None) -> "Home":
+        """The given folder, else DIGEST_HOME, else the current folder."""
+        return cls(Path(given or os.environ.get("DIGEST_HOME") or ".").expanduser().resolve())
+
+    def require(self) -> "Home":
+        if not self.sources_file.exists() and not self.settings_file.exists():
+            raise UsageError(f"{self.root} is not a Digest home: pass --home DIR, or make one with `digest init DIR`")
+        return self
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / "digest.toml"
+
+    @property
+    def dagster_file(self) -> Path:
+        return self.root / "dagster.yaml"
+
+    @property
+    def data(self) -> Path:
+        return self.root / "data"
+
+    @property
+    def sources_file(self) -> Path:
+        return self.data / "sources.csv"
+
+    @property
+    def topics_file(self) -> Path:
+        return self.data / "topics.yaml"
+
+    @property
+    def editorial(self) -> Path:
+        return self.data / "editorial"
+
+    @property
+    def snapshot(self) -> Path:
+        return self.data / "warehouse.duckdb"
+
+    @property
+    def site(self) -> Path:
+        return self.data / "site"
+
+    @property
+    def dagster(self) -> Path:
+        """Dagster's run history."""
+        return self.data / "dagster"
+
+    @property
+    def state(self) -> Path:
+        return self.data / "state"
+
+    @property
+    def database(self) -> Path:
+        return self.state / "state.duckdb"
+
+    @property
+    def raw(self) -> Path:
+        return self.state / "raw"
+
+    @property
+    def scratch(self) -> Path:
+        """What can be rebuilt (staged files, page manifests); left out of backups."""
+        return self.state / "scratch"
+
+
+def utc_now() -> datetime:
+    """The present, or DIGEST_NOW where that is set to replay another date."""
+    if not (fixed := os.environ.get("DIGEST_NOW")):
+        return datetime.now(UTC).replace(tzinfo=None)
+    try:
+        moment = datetime.fromisoformat(fixed)
+    except ValueError:
+        raise UsageError(f"DIGEST_NOW must look like 2026-03-02T09:00:00Z, not {fixed!r}") from None
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment

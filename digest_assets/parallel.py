@@ -1,0 +1,51 @@
+"""Spreads work over this machine's cores."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from itertools import chain, islice
+from typing import TypeVar
+
+import loky
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def parallel_map(work: Callable[[Task], Result], tasks: Iterable[Task], processes: int = 0) -> Iterator[Result]:
+    """Results in order. Tasks are drawn as workers free up, so memory stays flat; a lone task runs right here."""
+    remaining = iter(tasks)
+    first = list(islice(remaining, 2))
+    processes = processes or loky.cpu_count()
+    if len(first) < 2 or processes == 1 or multiprocessing.current_process().daemon:
+        yield from map(work, chain(first, remaining))
+        return
+    pool = loky.get_reusable_executor(processes, timeout=60, initializer=_follow_parent, initargs=(os.getpid(),))
+    under_way: deque[Future[Result]] = deque()
+    try:
+        for task in chain(first, remaining):
+            under_way.append(pool.submit(work, task))
+            if len(under_way) > 3 * processes:
+                yield under_way.popleft().result()
+        while under_way:
+            yield under_way.popleft().result()
+    finally:
+        if under_way:
+            pool.shutdown(kill_workers=True)
+
+
+def _follow_parent(parent: int) -> None:
+    """A worker must not outlive a killed run, or it would write beside the next one."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,1 @@
+"""Rows in, text out: pages, twins, feeds and email."""

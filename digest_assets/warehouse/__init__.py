@@ -1,0 +1,1 @@
+"""All SQL: state, migrations, models, checks and the snapshot."""
