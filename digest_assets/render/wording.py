@@ -1,0 +1,60 @@
+"""Words, numbers and dates as every output writes them, whatever the machine's locale."""
+
+import re
+from datetime import date
+
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+SUMMARY_ORIGINS = {
+    "publisher": "The publisher’s summary",
+    "extracted": "Extracted from the article",
+    "model": "Model-written summary",
+    "editor": "The editor’s summary",
+    "none": "The publisher’s excerpt",
+}
+EXPLAINER_ORIGINS = {
+    "editor": "Written by the editor",
+    "extracted": "Extracted from the article",
+    "model": "Model-written, checked against the article",
+}
+SHAPES = {"workflow": "Workflow", "pipeline": "Pipeline", "tradeoff": "Trade-off map"}
+LIST_KINDS = {"home": "All posts", "topic": "Topic", "tag": "Tag", "source": "Source", "company": "Company"}
+DISCLOSURE = (
+    "These are paid picks. The links carry a referral code: if you buy or subscribe through one, "
+    "we earn a commission, at no extra cost to you."
+)
+
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
+
+
+def one_line(text: str) -> str:
+    """Text with no line break, and no character that XML or a mail header forbids."""
+    return text.strip() if text.isprintable() else " ".join(_CONTROLS.sub("", text).split())
+
+
+def clip(text: str, length: int) -> str:
+    if len(text) <= length:
+        return text
+    cut = text[:length]
+    at_word = cut.rpartition(" ")[0]
+    return (at_word if len(at_word) > length // 2 else cut[:-1]).rstrip(" ,;:.") + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 post`, `2 companies`. No thousands separator, so that a program reads the number as the warehouse has it."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number} {noun[:-1]}ies" if noun.endswith("y") else f"{number} {noun}s"
+
+
+def day(value: date | str) -> str:
+    """`2 Mar 2026`, from a date or its ISO form."""
+    when = date.fromisoformat(value[:10]) if isinstance(value, str) else value
+    return f"{when.day} {MONTHS[when.month - 1][:3]} {when.year}"
+
+
+def month(value: str) -> str:
+    """`March 2026`, from `2026-03`."""
+    return f"{MONTHS[int(value[5:7]) - 1]} {value[:4]}"

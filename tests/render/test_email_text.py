@@ -1,0 +1,58 @@
+from datetime import date
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from digest_assets.render.email import render_email
+from digest_assets.settings import SiteSettings
+
+SITE = SiteSettings(title="Reads", base_url="https://reads.example/eng")
+WEEK = date(2026, 3, 2)
+
+
+def story(**changes):
+    return {
+        "slug": "queues-a1",
+        "title": "Queues & back-pressure",
+        "url": "https://acme.example/queues?a=1&b=2",
+        "company": "Acme",
+        "topic_name": "Kafka",
+        "overview": "Bounded queues kept latency flat.",
+        "summary_method": "model",
+    } | changes
+
+
+def addresses(html):
+    return [link.attributes["href"] for link in LexborHTMLParser(html).css("a")]
+
+
+def test_both_bodies_carry_the_story_its_label_and_absolute_links():
+    subject, text, html = render_email(SITE, WEEK, [story()], "mailto:leave@reads.example?subject=unsubscribe")
+    assert subject == "Reads: the week of 2 Mar 2026"
+    expected = [
+        "https://reads.example/eng/digest/2026-03-02/",
+        "https://acme.example/queues?a=1&b=2",
+        "https://reads.example/eng/",
+        "mailto:leave@reads.example?subject=unsubscribe",
+    ]
+    assert addresses(html) == expected
+    assert all(address in text for address in expected)
+    for body in (text, LexborHTMLParser(html).text()):
+        assert "Queues & back-pressure" in body
+        assert "Model-written" in body
+
+
+def test_publishers_text_stays_text():
+    hostile = story(title="<img src=x>\r\nBcc: a@b.example", url="javascript:alert(1)", topic_name=None)
+    _, text, html = render_email(SITE, WEEK, [hostile], "javascript:alert(2)")
+    assert "1. <img src=x> Bcc: a@b.example\n" in text
+    assert not LexborHTMLParser(html).css("img")
+    assert "javascript:" not in text + html
+    assert "https://reads.example/eng/articles/queues-a1/" in addresses(html)
+
+
+@pytest.mark.parametrize("character", ["a", '"', "&", "😀"])
+def test_any_fifteen_stories_fit(character):
+    long = character * 5000
+    huge = story(title=long, company=long, topic_name=long, overview=long, url="https://a.example/?" + "&" * 980)
+    assert len("".join(render_email(SITE, WEEK, [huge] * 15, "https://list.example/leave")).encode()) < 60_000
