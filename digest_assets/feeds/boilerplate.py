@@ -1,0 +1,81 @@
+"""Marks text that a publishing system adds to every post."""
+
+import re
+from collections import Counter
+
+from digest_assets.records import Block
+
+_ARROWS = r"[\s.…:»›→>\])⟶➔➡-]*"
+_MORE = (
+    r"(?:(?:Click (?:here )?to |Continue to )[Rr]ead|Read|READ) (?:[Mm]ore|MORE|on|(?:the )?(?:[Ff]ull|[Rr]est|entire|whole)"
+    r"(?: of)?(?: th(?:e|is))?(?: (?:[Aa]rticle|[Pp]ost|[Ss]tory|entry|blog post))?|(?:the )?(?:article|post))"
+    r"|(?:Continue|Keep) [Rr]eading|Weiterlesen|Lire la suite|Leer más|Seguir leyendo|Leia mais|Continua a leggere"
+    r"|Lees (?:meer|verder)|Читать (?:далее|дальше)|続きを読む|阅读全文|阅读更多"
+)
+_FOOTER = re.compile(
+    r"(?:The (?:post|article) .{1,400}? (?:appeared first|first appeared) on "
+    r"|Der Beitrag .{1,400}? erschien zuerst auf |L[’']article .{1,400}? est apparu en premier sur "
+    r"|La entrada .{1,400}? (?:se publicó|aparece) primero en |O post .{1,400}? apareceu primeiro em "
+    r"|L[’']articolo .{1,400}? proviene da |Het bericht .{1,400}? verscheen eerst op "
+    r"|Сообщение .{1,400}? появил[ио]сь сначала на ).{1,200}$"
+)
+_TRAILER = re.compile(rf"(?:{_MORE})(?:{_ARROWS}$|(?P<rest>[ :].{{1,250}}$))")
+_STOCK = re.compile(
+    rf"[\[(→» ]*(?:(?:{_MORE}|Learn more|More|Comments|Permalink|Source|Share this|Like this|Related|Subscribe(?: now)?"
+    rf"|Leave a comment|Share|Discuss|Table of [Cc]ontents|Advertisement|\(more|more){_ARROWS}$"
+    r"|Continue reading\b|Read (?:more|the (?:full|rest of the) \w+) (?:at|on|of)\b"
+    r"|(?:This (?:blog )?(?:post|article|story|entry) (?:was |is )?)(?:originally|first) (?:published|appeared|posted)\b"
+    r"|Originally (?:published|posted) (?:at|on|in)\b|This entry was posted\b|Thanks for reading .{0,100}Subscribe"
+    r"|.{1,300} was originally published (?:in|on|by) .{1,150} on (?:Medium|\w+ \d)|(?:Article|Comments) URL: )"
+)
+_CUT_MARK = re.compile(r" ?[\[(] ?(?:…|\.\.\.|more…?|more\.\.\.) ?[\])]$")
+_EDGE_BLOCKS = 6
+
+
+def mark_stock_text(blocks: list[Block], title: str = "") -> list[Block]:
+    """Footers and "read more" links become boilerplate, also where they trail inside a paragraph."""
+    marked = blocks[:]
+    edges = {*range(min(2, len(blocks))), *range(max(0, len(blocks) - _EDGE_BLOCKS), len(blocks))}
+    for index in sorted(edges, reverse=True):
+        kind, text, rank = blocks[index]
+        if kind in ("code", "row", "boilerplate"):
+            continue
+        end = _own_text_end(text, title)
+        own = _CUT_MARK.sub("…", text[:end].rstrip(" [(|–—-") if end < len(text) else text).replace(".…", ".")
+        if own != text:
+            own_part = [Block(kind, own, rank)] if own.strip("…. ") else []
+            stock = text[end:] if own_part else text
+            marked[index : index + 1] = own_part + ([Block("boilerplate", stock)] if stock else [])
+    return marked
+
+
+def _own_text_end(text: str, title: str) -> int:
+    if len(text) < 600 and _STOCK.match(text):
+        return 0
+    end = len(text)
+    footer = _FOOTER.search(text, max(0, end - 650))
+    while footer:  # the last opening that fits: the author's own sentence may start "The post" too
+        end = footer.start()
+        is_titled = title and title[:30] in text[end : end + 45]
+        footer = None if is_titled else _FOOTER.search(text, end + 1)
+    text = text[:end].rstrip()
+    for trailer in _TRAILER.finditer(text, max(0, len(text) - 300)):
+        rest, before = trailer["rest"], text[: trailer.start()].rstrip()
+        if not rest or (title and title[:30] in rest) or before.endswith(("…", "...", "…]")) or rest[-1] in "»→":
+            return trailer.start()
+    return end
+
+
+def mark_repeated_text(texts: list[list[Block]]) -> None:
+    """Paragraphs that many of one document's texts share become boilerplate, unless a text has nothing else."""
+    distinct = {tuple(block.text for block in blocks if block.kind == "paragraph") for blocks in texts} - {()}
+    counts = Counter(text for paragraphs in distinct for text in set(paragraphs))
+    needed = max(3, min(10, len(distinct) * 0.3))
+    repeated = {text for text, count in counts.items() if count >= needed and not text.endswith(":")}
+    if not repeated:
+        return
+    for blocks in texts:
+        if any(kind in ("paragraph", "bullet", "step", "quote") and text not in repeated for kind, text, _ in blocks):
+            for index, (kind, text, _) in enumerate(blocks):
+                if kind == "paragraph" and text in repeated:
+                    blocks[index] = Block("boilerplate", text)

@@ -1,0 +1,67 @@
+"""Sorts an item's texts into body, description and excerpt."""
+
+import re
+
+from digest_assets.records import Block
+from digest_assets.text.blocks import clip
+
+MAX_EXCERPT_CHARS = 2000
+OPENING_CHARS = 600
+
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_RUNNING = ("paragraph", "quote", "bullet", "step")
+_CUT_OFF = ("…", "...")
+_SENTENCE_ENDS = tuple('.!?:;,…。！？"”’)')
+
+
+def text_length(blocks: list[Block]) -> int:
+    return sum([len(text) for kind, text, _ in blocks if kind != "boilerplate"])
+
+
+def opening(blocks: list[Block], title: str, max_chars: int) -> str:
+    """The first running text. Headings serve only where there is nothing else."""
+    for kinds in (_RUNNING, ("heading",)):
+        parts: list[str] = []
+        length = 0
+        previous = ""
+        for kind, text, _ in blocks:
+            if kind not in kinds or (text == title and len(blocks) > 1):
+                continue
+            if previous in ("bullet", "step") and not parts[-1].endswith(_SENTENCE_ENDS):
+                parts[-1] += ";" if kind == previous else "."
+            parts.append(text)
+            previous = kind
+            length += len(text) + 1
+            if length > max_chars + 2:
+                break
+        if parts:
+            return clip(" ".join(parts), max_chars)
+    return ""
+
+
+def own_description(summary: list[Block], body: list[Block], title: str) -> str:
+    """The summary, unless it only repeats the title or the way that the body opens."""
+    text = opening(summary, title, MAX_EXCERPT_CHARS)
+    letters = _letters(text[:400])
+    if len(letters) < 8 or letters == _letters(title) or (" " not in text and text.isascii()):
+        return ""
+    # Systems cut the opening with or without its headings and captions.
+    start = [block for block in body[:15] if block.kind != "boilerplate"]
+    whole = _letters(" ".join([block.text[:600] for block in start])[:1500])
+    probe = letters[:-8][:120] if len(letters) > 24 else letters
+    if whole.startswith(probe) or _letters(opening(start, title, 500)).startswith(probe):
+        return ""
+    is_cut = text.endswith(_CUT_OFF) or not text.endswith(_SENTENCE_ENDS)
+    return "" if is_cut and len(letters) > 60 and (letters[:40] in whole or letters[-50:-10] in whole) else text
+
+
+def excerpt_of(description: str, body: list[Block], title: str) -> str:
+    """A short body is the publisher's teaser and stays whole; a long one gives its opening."""
+    if description:
+        return description
+    is_teaser = len(body) < 8 and text_length(body) <= 2 * OPENING_CHARS
+    return opening(body, title, MAX_EXCERPT_CHARS if is_teaser else OPENING_CHARS)
+
+
+def _letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text).lower()

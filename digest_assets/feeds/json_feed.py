@@ -1,0 +1,69 @@
+"""Reads JSON Feed 1.0 and 1.1, forgiving values of the wrong type."""
+
+import json
+from typing import Any
+
+from digest_assets.errors import FeedError
+from digest_assets.feeds.raw import Markup, RawFeed, RawItem, RawLink, RawText
+
+
+def read_json(document: bytes) -> RawFeed:
+    text = document.decode()
+    try:
+        # Numbers stay as written: they are only ever ids.
+        feed, _ = json.JSONDecoder(strict=False, parse_int=str, parse_float=str).raw_decode(text)
+    except json.JSONDecodeError as error:
+        if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated string"):
+            raise FeedError(f"the feed is cut short: its JSON stops at line {error.lineno}") from None
+        raise FeedError(f"not valid JSON at line {error.lineno}: {error.msg}") from None
+    except RecursionError:
+        raise FeedError("the JSON is nested too deeply to be a feed") from None
+    if not isinstance(feed, dict) or not (isinstance(feed.get("items"), list) or "jsonfeed" in _text(feed, "version")):
+        raise FeedError("JSON, but not a JSON Feed: it has no list of items")
+    head = RawItem(
+        language=_text(feed, "language"),
+        titles=_texts(feed, title="text"),
+        links=_links(feed, home_page_url="alternate", feed_url="self", next_url="next"),
+        authors=_authors(feed),
+    )
+    return RawFeed(head, [_read_item(item) for item in _list(feed.get("items")) if isinstance(item, dict)])
+
+
+def _read_item(item: dict[str, Any]) -> RawItem:
+    return RawItem(
+        guid=_text(item, "id"),
+        language=_text(item, "language"),
+        titles=_texts(item, title="text"),
+        links=_links(item, url="alternate", external_url="related"),
+        authors=_authors(item),
+        dates=[_text(item, "date_published"), _text(item, "date_modified")],
+        categories=_names(item.get("tags")),
+        summaries=_texts(item, summary="unknown"),
+        contents=_texts(item, content_html="html") or _texts(item, content_text="text"),
+    )
+
+
+def _text(holder: dict[str, Any], key: str) -> str:
+    value = holder.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def _texts(holder: dict[str, Any], **keys: Markup) -> list[RawText]:
+    return [RawText(value, markup) for key, markup in keys.items() if (value := _text(holder, key)).strip()]
+
+
+def _links(holder: dict[str, Any], **keys: str) -> list[RawLink]:
+    return [RawLink(href, rel) for key, rel in keys.items() if (href := _text(holder, key))]
+
+
+def _list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _names(value: object) -> list[str]:
+    names = [_text(member, "name") if isinstance(member, dict) else member for member in _list(value)]
+    return [name for name in names if name and isinstance(name, str)]
+
+
+def _authors(holder: dict[str, Any]) -> list[str]:
+    return _names(holder.get("authors")) or _names(holder.get("author"))
