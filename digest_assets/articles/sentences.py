@@ -1,0 +1,82 @@
+"""Splits plain text into sentences and measures it, in spaced and unspaced scripts."""
+
+import re
+
+# Chinese, Japanese and Thai put no spaces between words. For use inside a character class.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+CHARACTERS_PER_WORD = 2.5
+CLOSERS = "\"'”’)]»」』）"
+
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_BOUNDARY = re.compile(r"""[.!?।؟。！？](?:(?<=[。！？])[。！？”」』）]{0,3} ?|["'”’)\]»]{0,2} )""")
+_ABBREVIATIONS = frozenset(
+    """mr mrs ms dr prof sr jr st mt vs cf fig figs eq sec ch vol approx ca incl resp dept gen gov sen rep lt col jan
+    feb mar apr jun jul aug sep sept oct nov dec e.g i.e eg ie a.k.a aka w.r.t u.s u.k u.n ph.d z.b bzw v""".split()  # noqa: SIM905
+)
+_ABBREVIATIONS_THAT_MAY_END = frozenset({"etc", "al", "inc", "ltd", "corp", "co", "no", "a.m", "p.m"})
+
+
+def split_sentences(text: str) -> list[str]:
+    """The sentences of one block, verbatim. A quotation or a parenthesis is not split."""
+    sentences, start = [], 0
+    for boundary in _BOUNDARY.finditer(text):
+        end = boundary.end()
+        if end == len(text):
+            break
+        if boundary[0][0] in ".!?" and not _ends_sentence(text, boundary.start(), end):
+            continue
+        # The length limit keeps one stray mark from swallowing the rest of the block.
+        if end - start < 400 and is_unbalanced(text[start:end]):
+            continue
+        sentences.append(text[start:end].strip())
+        start = end
+    if rest := text[start:].strip():
+        sentences.append(rest)
+    return sentences
+
+
+def _ends_sentence(text: str, mark: int, following: int) -> bool:
+    word = text[max(0, mark - 8) : mark].rpartition(" ")[2].lstrip("(")
+    if text[following].islower():
+        # A name such as vLLM or llama.cpp may open a sentence.
+        opener = text[following : following + 16].partition(" ")[0].rstrip(",.")
+        is_name = not (opener.isalpha() and opener.islower())
+        if not is_name or text[mark] != "." or word.lower() in _ABBREVIATIONS_THAT_MAY_END:
+            return False
+    if text[mark] != ".":
+        return True
+    if word.lower() in _ABBREVIATIONS and word != "ms":
+        return False
+    if word.lower() in _ABBREVIATIONS_THAT_MAY_END:
+        return text[following].isupper()
+    is_initial = len(word) == 1 and word.isupper() and word not in "CRX"
+    return not (is_initial or word.endswith(".") or (mark <= 2 and word.isdigit()))
+
+
+def is_unbalanced(text: str) -> bool:
+    """Whether a bracket or a quotation is left open, or closed without being opened."""
+    if text.count("(") != text.count(")") or text.count('"') % 2:
+        return True
+    return not text.isascii() and (text.count("“") != text.count("”") or text.count("「") != text.count("」"))
+
+
+def is_whole(sentence: str) -> bool:
+    """Whether it ends as a sentence does, and not in a colon, an ellipsis or mid-air."""
+    bare = sentence.rstrip(CLOSERS)
+    return bare.endswith((".", "!", "?", "。", "！", "？", "।", "؟")) and not bare.endswith(("..", ". .", "…."))
+
+
+def count_words(text: str) -> int:
+    """Words between spaces; in an unspaced script, the words that its characters amount to."""
+    words = len(text.split())
+    if text.isascii() or not (runs := _UNSPACED_RUN.findall(text)):
+        return words
+    return words + int(sum(map(len, runs)) / CHARACTERS_PER_WORD)
+
+
+def first_words(text: str, limit: int) -> str:
+    """The longest opening of `text` that `count_words` puts within the limit."""
+    text = " ".join(text.split(maxsplit=limit)[:limit])
+    while (excess := count_words(text) - limit) > 0:
+        text = text[: -max(1, excess * 2)]
+    return text
