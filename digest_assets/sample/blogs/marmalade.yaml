@@ -26,9 +26,9 @@ posts:
 
       <h2>Stage 2: Cache on local disk</h2>
 
-      Each node streams its shards onto local NVMe drives, staying three shards ahead of the reader. A slow response
-      from object storage drains that reserve instead of stalling the step. Because training is synchronous, one
-      stalled node used to hold up the other 63.
+      Every node caches shards on its local NVMe disk, staying three shards ahead of the reader. A slow response from
+      object storage drains that reserve instead of stalling the step. Because training is synchronous, one stalled
+      node used to hold up the other 63.
 
       <h2>Stage 3: Copy while compressed</h2>
 
