@@ -1,0 +1,90 @@
+"""Counts where an article mentions each topic."""
+
+from dataclasses import dataclass, field
+
+from digest_assets.articles.topic_senses import Sense, is_part_of_address, sense_of_name
+from digest_assets.articles.topic_terms import Kind, Term, TermMatcher, fold
+from digest_assets.records import Document
+
+# An article has shown its subject by this point, and the cost of filing stays bounded.
+MAX_TEXT = 6000
+MAX_TITLE = 500
+LEAD_LENGTH = 350
+TITLE, LEAD, BODY = ZONES = range(3)
+_SKIPPED_BLOCKS = ("boilerplate", "code")
+
+
+@dataclass(slots=True)
+class Mention:
+    """One term's occurrences in an article."""
+
+    term: Term
+    counts: list[int]  # by zone
+    sense: Sense = Sense.OTHER  # the surest among the occurrences of an ambiguous name
+
+
+@dataclass(slots=True)
+class Reading:
+    mentions: dict[str, list[Mention]] = field(default_factory=dict)  # by topic
+    length: int = 0  # of the text that was read, without the title
+    technical_words: int = 0  # distinct ones
+
+    @property
+    def is_technical(self) -> bool:
+        return self.technical_words > self.length // 1200
+
+
+def read(document: Document, matcher: TermMatcher) -> Reading:
+    title = fold(f" {document.title[:MAX_TITLE]} \n")
+    text = title + fold(f" {_running_text(document)} ")[:MAX_TEXT] + b" "
+    lead_start = len(title)
+    body_start = lead_start + LEAD_LENGTH
+    reading = Reading(length=len(text) - lead_start)
+    found: dict[Term, Mention] = {}
+    technical: set[int] = set()
+    for start, end, phrase, enclosing in matcher.find(text):
+        if phrase.is_technical:
+            technical.add(id(phrase))
+        for term in phrase.terms:
+            kind = term.kind
+            if kind is Kind.IGNORE or (enclosing and _is_overruled(term, enclosing)):
+                continue
+            sense = Sense.OTHER
+            if kind is Kind.PROPER:
+                if not (sense := sense_of_name(text, start, end, term.label.encode())):
+                    continue
+            elif kind is Kind.COMMON and is_part_of_address(text, start, end):
+                continue
+            if (mention := found.get(term)) is None:
+                mention = found[term] = Mention(term, [0, 0, 0])
+                reading.mentions.setdefault(term.topic_id, []).append(mention)
+            mention.counts[BODY if start >= body_start else LEAD if start >= lead_start else TITLE] += 1
+            if sense > mention.sense:
+                mention.sense = sense
+    reading.technical_words = len(technical)
+    return reading
+
+
+def _is_overruled(term: Term, enclosing: tuple[Term, ...]) -> bool:
+    """A longer phrase explains the word ("React Native", "neural network"), or counts for the topic already."""
+    return any(
+        (outer.topic_id == term.topic_id and outer.kind in (Kind.KEYWORD, Kind.IGNORE))
+        or (term.kind is not Kind.KEYWORD and outer.kind is Kind.KEYWORD)
+        for outer in enclosing
+    )
+
+
+def _running_text(document: Document) -> str:
+    lines = []
+    room = MAX_TEXT
+    for block in document.body:
+        if block.kind not in _SKIPPED_BLOCKS and block.text != document.title:
+            lines.append(block.text[:room])
+            room -= len(block.text)
+            if room <= 0:
+                break
+    description = document.description[:MAX_TEXT]
+    # Many descriptions are only the body's opening, which must not count twice.
+    if description and not any(description[:60] in line for line in lines[:3]):
+        lines.insert(0, description)
+    return " \n ".join(lines)
