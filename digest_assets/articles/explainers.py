@@ -4,7 +4,8 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from digest_assets.articles.explainer_outlines import find_outlines
+from digest_assets.articles.explainer_outlines import NUMERALS, find_outlines
+from digest_assets.articles.explainer_parts import content_stems
 from digest_assets.articles.explainer_rules import shape_fault
 from digest_assets.articles.summaries import summarize
 from digest_assets.records import Document, Explainer
@@ -19,9 +20,27 @@ def find_explainer(document: Document) -> Explainer | None:
         return None
     for outline in find_outlines(document):
         if not shape_fault(outline.shape, outline.parts):
-            blurb = outline.blurb or summarize(document).overview
-            return replace(outline, blurb=blurb) if blurb else None
+            return replace(outline, blurb=_blurb(outline, document))
     return None
+
+
+def _blurb(outline: Explainer, document: Document) -> str:
+    """The article's overview where that speaks of the outline's title; else what the diagram holds."""
+    if outline.title == document.title:
+        for source in (replace(document, body=()), document):
+            overview = summarize(source).overview
+            if len(content_stems(overview) & content_stems(outline.title)) >= 2:
+                return overview
+    parts = outline.parts
+    if outline.shape == "tradeoff":
+        gains = sum(part.side == "gain" for part in parts)
+        return f"{_counted(gains, 'gain').capitalize()} weighed against {_counted(len(parts) - gains, 'cost')}."
+    counted = _counted(len(parts), "stage" if outline.shape == "pipeline" else "step")
+    return f"{counted.capitalize()}, from “{parts[0].label}” to “{parts[-1].label}”."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{NUMERALS[count]} {noun}{'s' * (count > 1)}"
 
 
 def passage_found(passage: str, document: Document) -> bool:

@@ -2,18 +2,27 @@
 
 import re
 
+from digest_assets.articles.summary_words import FUNCTION_WORDS, is_ordinary, word_set
+
 # Chinese, Japanese and Thai put no spaces between words. For use inside a character class.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 CHARACTERS_PER_WORD = 2.5
 CLOSERS = "\"'”’)]»」』）"
 
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
-_BOUNDARY = re.compile(r"""[.!?।؟。！？](?:(?<=[。！？])[。！？”」』）]{0,3} ?|["'”’)\]»]{0,2} )""")
-_ABBREVIATIONS = frozenset(
-    """mr mrs ms dr prof sr jr st mt vs cf fig figs eq sec ch vol approx ca incl resp dept gen gov sen rep lt col jan
-    feb mar apr jun jul aug sep sept oct nov dec e.g i.e eg ie a.k.a aka w.r.t u.s u.k u.n ph.d z.b bzw v""".split()  # noqa: SIM905
+_BOUNDARY = re.compile(
+    r"""[.!?।؟。！？](?:(?<=[。！？])[。！？”」』）]{0,3}+ ?+(?!と[^ぁ-ん]|という|について|って)|["'”’)\]»]{0,2} """
+    # Where a feed ran two paragraphs together.
+    r"|(?<=[a-z]{2}.)(?=(?:The|This|These|That|In|It|We|Our|But|For|As|At|To|Today|With|Most|A|An|I)[ ,’']))"
 )
-_ABBREVIATIONS_THAT_MAY_END = frozenset({"etc", "al", "inc", "ltd", "corp", "co", "no", "a.m", "p.m"})
+_ABBREVIATIONS = word_set(
+    """mr mrs ms dr prof st mt vs cf fig figs eq ch vol approx ca incl resp dept gov sen rep lt col e.g i.e eg ie a.k.a
+    aka w.r.t z.b bzw v"""
+)
+_ABBREVIATIONS_THAT_MAY_END = word_set(
+    "etc al inc ltd corp co no jr sr a.m p.m u.s u.k u.n ph.d jan feb mar apr jun jul aug sep sept oct nov dec"
+)
+_QUOTATION_CHARACTERS = 900
 
 
 def split_sentences(text: str) -> list[str]:
@@ -26,7 +35,7 @@ def split_sentences(text: str) -> list[str]:
         if boundary[0][0] in ".!?" and not _ends_sentence(text, boundary.start(), end):
             continue
         # The length limit keeps one stray mark from swallowing the rest of the block.
-        if end - start < 400 and is_unbalanced(text[start:end]):
+        if end - start < _QUOTATION_CHARACTERS and is_unbalanced(text[start:end]):
             continue
         sentences.append(text[start:end].strip())
         start = end
@@ -36,21 +45,18 @@ def split_sentences(text: str) -> list[str]:
 
 
 def _ends_sentence(text: str, mark: int, following: int) -> bool:
-    word = text[max(0, mark - 8) : mark].rpartition(" ")[2].lstrip("(")
-    if text[following].islower():
-        # A name such as vLLM or llama.cpp may open a sentence.
-        opener = text[following : following + 16].partition(" ")[0].rstrip(",.")
-        is_name = not (opener.isalpha() and opener.islower())
-        if not is_name or text[mark] != "." or word.lower() in _ABBREVIATIONS_THAT_MAY_END:
-            return False
+    opener = text[following : following + 16].partition(" ")[0].rstrip(",.")
     if text[mark] != ".":
-        return True
+        return not text[following].islower()
+    word = text[max(0, mark - 8) : mark].rpartition(" ")[2].lstrip("(")
     if word.lower() in _ABBREVIATIONS and word != "ms":
         return False
-    if word.lower() in _ABBREVIATIONS_THAT_MAY_END:
-        return text[following].isupper()
-    is_initial = len(word) == 1 and word.isupper() and word not in "CRX"
-    return not (is_initial or word.endswith(".") or (mark <= 2 and word.isdigit()))
+    if word.lower() in _ABBREVIATIONS_THAT_MAY_END or (len(word) == 1 and word.isupper()):
+        return opener.istitle() and opener.lower() in FUNCTION_WORDS
+    if word.endswith(".") or (mark <= 2 and word.isdigit()):
+        return False
+    # A name such as vLLM or llama.cpp may open a sentence.
+    return not (opener.isalpha() and opener.islower() and (len(word) < 4 or is_ordinary(opener)))
 
 
 def is_unbalanced(text: str) -> bool:

@@ -1,154 +1,131 @@
 """Summaries with no model: whole sentences from the article that run problem, mechanism, result."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from collections import Counter
+from itertools import chain
 
-from digest_assets.articles.sentences import count_words, first_words, split_sentences
-from digest_assets.articles.summary_fitness import Fitness, judge, plain_words
-from digest_assets.articles.summary_phrases import (
-    ASIDE_HEADINGS,
-    CLOSING_HEADINGS,
-    MECHANISM_WORDS,
-    PROBLEM_WORDS,
-    RESULT_WORDS,
-)
+from digest_assets.articles.sentences import count_words, is_unbalanced
+from digest_assets.articles.summary_candidates import PARAGRAPHS_AND_LISTS, Candidate, read_candidates
+from digest_assets.articles.summary_fitness import plain_words
+from digest_assets.articles.summary_phrases import MECHANISM_WORDS, PROBLEM_WORDS, RESULT_WORDS
 from digest_assets.articles.summary_words import FUNCTION_WORDS
-from digest_assets.records import Block, Document, Summary, SummaryMethod
+from digest_assets.records import Block, Document, Summary
 
+# Raise it when a change alters summaries or explainers, so that stored ones are made again.
 RULES_VERSION = 1
 
 SUMMARY_LEAST = 90
 SUMMARY_MOST = 150
 OVERVIEW_MOST = 45
+
 _OVERVIEW_LEAST = 22
-_OPENING_SENTENCES = 20
-_CLOSING_SENTENCES = 4
-_MOST_READ = 120
-_BLOCK_CHARACTERS = 4000
+_TEASER_BLOCKS = 2
 _ROLES = (PROBLEM_WORDS, MECHANISM_WORDS, RESULT_WORDS)
-
-
-@dataclass(slots=True, eq=False)
-class _Sentence:
-    text: str
-    size: int
-    terms: frozenset[str]
-    leans_on: "_Sentence | None"
-    is_closing: bool = False
-    score: float = 0.0
+_ROLE_SCORE_LEAST = 1.9
+_REPEATED_SHARE = 0.7
+_MEASURED = re.compile(r"\d(?:%|x\b|×| percent| times)|\bfrom (?:\w+ )?\$?\d.{0,30} to \w")
+_CLAUSE_END = re.compile(
+    r"; |: | [—–] |, (?:and (?:we|it|the)|which|while|but|with|including|allowing|enabling|making|so|where|such as) "
+)
 
 
 def summarize(document: Document) -> Summary:
-    described = (Block("paragraph", document.description),) if document.description else ()
-    subject = frozenset(plain_words(f"{document.title[:300]} {document.description[:600]}")) - FUNCTION_WORDS
-    sentences = _read(document.body, document.title)
-    is_publishers = False
-    if described and sum(sentence.size for sentence in sentences) < SUMMARY_LEAST:
-        own = _read(described, document.title)
-        if sum(sentence.size for sentence in own) > sum(sentence.size for sentence in sentences):
-            sentences, is_publishers = own, True
-    if not sentences:
+    candidates, is_description = _candidates(document)
+    if not candidates:
         return Summary("", "", "none")
-
-    for position, sentence in enumerate(sentences):
-        sentence.score = _score(sentence, position, subject)
-    chosen = _choose_summary(sentences)
-    is_teaser = len(chosen) == len(sentences) and sum(block.kind != "boilerplate" for block in document.body[:9]) <= 2
-    method: SummaryMethod = "publisher" if is_publishers or is_teaser else "extracted"
-    return Summary(_join(chosen), _overview(sentences), method)
-
-
-def _read(blocks: tuple[Block, ...], title: str) -> list[_Sentence]:
-    """The usable sentences of the opening, then those under a closing heading."""
-    sentences = list(_usable(blocks, title, _OPENING_SENTENCES))
-    if len(sentences) == _OPENING_SENTENCES:
-        for at in range(len(blocks) - 1, 0, -1):
-            if blocks[at].kind == "heading" and CLOSING_HEADINGS.match(blocks[at].text):
-                seen = {sentence.text for sentence in sentences}
-                for sentence in _usable(blocks[at : at + 4], title, _CLOSING_SENTENCES):
-                    if sentence.text in seen:
-                        break
-                    sentence.is_closing = True
-                    sentences.append(sentence)
-                break
-    return sentences
+    subject = frozenset(plain_words(f"{document.title[:300]} {document.description[:600]}")) - FUNCTION_WORDS
+    uses = Counter(chain.from_iterable(candidate.terms for candidate in candidates))
+    recurring = {term for term, count in uses.items() if count >= 3}
+    for position, candidate in enumerate(candidates):
+        candidate.score = _score(candidate, position, subject, recurring)
+    chosen = _choose(candidates)
+    is_teaser = chosen == candidates and sum(block.kind != "boilerplate" for block in document.body) <= _TEASER_BLOCKS
+    return Summary(_join(chosen), _overview(chosen), "publisher" if is_description or is_teaser else "extracted")
 
 
-def _usable(blocks: tuple[Block, ...], title: str, limit: int) -> Iterator[_Sentence]:
-    title_words = plain_words(title[:300])
-    previous: _Sentence | None = None
-    is_aside, read = False, 0
-    for kind, text, _ in blocks:
-        if kind == "heading":
-            is_aside = bool(ASIDE_HEADINGS.match(text))
-        if kind != "paragraph" or is_aside:
-            previous = previous if kind == "caption" else None
-            continue
-        for sentence in split_sentences(text[:_BLOCK_CHARACTERS]):
-            read += 1
-            words = plain_words(sentence)
-            fitness = judge(sentence, words)
-            if fitness is Fitness.UNFIT or (fitness is Fitness.LEANS_BACK and not previous) or words == title_words:
-                previous = None
-            else:
-                leans_on = previous if fitness is Fitness.LEANS_BACK else None
-                previous = _Sentence(sentence, count_words(sentence), frozenset(words) - FUNCTION_WORDS, leans_on)
-                limit -= 1
-                yield previous
-            if not limit or read == _MOST_READ:
-                return
+def _candidates(document: Document) -> tuple[list[Candidate], bool]:
+    """Sentences from the paragraphs, else from lists too, else from the description (and then True)."""
+    candidates = read_candidates(document.body, document.title)
+    if _size(candidates) < SUMMARY_LEAST and any(block.kind in ("bullet", "step") for block in document.body):
+        candidates = read_candidates(document.body, document.title, PARAGRAPHS_AND_LISTS)
+    if document.description and _size(candidates) < SUMMARY_LEAST:
+        described = read_candidates((Block("paragraph", document.description),), document.title)
+        if described and _size(described) >= _size(candidates):
+            return described, True
+    return candidates, False
 
 
-def _score(sentence: _Sentence, position: int, subject: frozenset[str]) -> float:
-    score = 0.8 if sentence.is_closing else 3.0 / (1 + position / 2.5)
-    score += 2.0 * len(sentence.terms & subject) / (len(subject) + 2)
-    score += 0.3 * sum(not sentence.terms.isdisjoint(role) for role in _ROLES)
-    if sentence.size < 9:
-        score -= 0.8
-    if sentence.text.endswith(("?", "？")):
-        score -= 0.8
-    return score
+def _score(candidate: Candidate, position: int, subject: frozenset[str], recurring: set[str]) -> float:
+    """Early sentences rank first, lifted by the title's words and by words that the article keeps using."""
+    score = 1.1 if candidate.is_closing else 3.0 / (1 + position / 2.5)
+    score += 5.0 * len(candidate.terms & subject) / (len(subject) + 2)
+    score += 1.5 * len(candidate.terms & recurring) / (len(candidate.terms) + 4)
+    score += 0.2 * sum(not candidate.terms.isdisjoint(role) for role in _ROLES)
+    score += 1.0 * candidate.is_thesis
+    return score - 0.8 * (candidate.size < 9) - 0.8 * candidate.text.endswith(("?", "？"))
 
 
-def _choose_summary(sentences: list[_Sentence]) -> list[_Sentence]:
-    ranked = sorted(sentences, key=lambda sentence: -sentence.score)
-    chosen: list[_Sentence] = []
-    _take_first(ranked, chosen, SUMMARY_MOST)
+def _choose(candidates: list[Candidate]) -> list[Candidate]:
+    """The best sentence, one for each role that is still missing, then the next best; in the article's order."""
+    if _size(candidates) <= SUMMARY_LEAST:
+        return list({candidate.text: candidate for candidate in candidates}.values())
+    chosen: list[Candidate] = []
+    _take_best(candidates, chosen, SUMMARY_MOST)
     for role in _ROLES:
-        if all(sentence.terms.isdisjoint(role) for sentence in chosen):
-            _take_first([sentence for sentence in ranked if not sentence.terms.isdisjoint(role)], chosen, SUMMARY_MOST)
-    while sum(sentence.size for sentence in chosen) < SUMMARY_LEAST and _take_first(ranked, chosen, SUMMARY_MOST):
+        if all(candidate.terms.isdisjoint(role) for candidate in chosen):
+            fit = [candidate for candidate in candidates if _can_play(candidate, role)]
+            _take_best(fit, chosen, SUMMARY_MOST)
+    while _size(chosen) < SUMMARY_LEAST and _take_best(candidates, chosen, SUMMARY_MOST):
         pass
-    return [sentence for sentence in sentences if sentence in chosen]
+    return [candidate for candidate in candidates if candidate in chosen]
 
 
-def _take_first(ranked: list[_Sentence], chosen: list[_Sentence], limit: int) -> bool:
+def _can_play(candidate: Candidate, role: frozenset[str]) -> bool:
+    """A measured result is worth a place wherever it stands; other roles need a sentence near the subject."""
+    if candidate.terms.isdisjoint(role):
+        return False
+    return candidate.score >= _ROLE_SCORE_LEAST or (role is RESULT_WORDS and bool(_MEASURED.search(candidate.text)))
+
+
+def _take_best(candidates: list[Candidate], chosen: list[Candidate], limit: int) -> bool:
     """Adds the best sentence that fits and is no repeat, with any that it leans on."""
-    room = limit - sum(sentence.size for sentence in chosen)
-    for sentence in ranked:
-        run = []
-        link: _Sentence | None = sentence
-        while link and link not in chosen:
-            run.append(link)
-            link = link.leans_on
-        if not run or sum(member.size for member in run) > room:
+    room = limit - _size(chosen)
+    # A sentence that continues a chosen one reads better than a jump.
+    for candidate in sorted(candidates, key=lambda each: -each.score - 0.5 * (each.follows in chosen)):
+        if candidate in chosen:
             continue
-        if any(len(sentence.terms & other.terms) > 0.7 * len(sentence.terms) for other in chosen):
-            continue
-        chosen.extend(run)
-        return True
+        run = [candidate]
+        while run[-1].needs_previous and (previous := run[-1].follows) and previous not in chosen:
+            run.append(previous)
+        is_repeat = any(len(candidate.terms & other.terms) > _REPEATED_SHARE * len(candidate.terms) for other in chosen)
+        if _size(run) <= room and not is_repeat:
+            chosen.extend(run)
+            return True
     return False
 
 
-def _overview(sentences: list[_Sentence]) -> str:
-    ranked = sorted(sentences, key=lambda sentence: -sentence.score)[:6]
-    chosen: list[_Sentence] = []
-    while sum(sentence.size for sentence in chosen) < _OVERVIEW_LEAST and _take_first(ranked, chosen, OVERVIEW_MOST):
+def _overview(summary: list[Candidate]) -> str:
+    """The summary's best sentences; where they are too long, the main clause of its first; else nothing."""
+    best = sorted(summary, key=lambda candidate: -candidate.score)[:3]
+    chosen: list[Candidate] = []
+    while _size(chosen) < _OVERVIEW_LEAST and _take_best(best, chosen, OVERVIEW_MOST):
         pass
-    if chosen:
-        return _join([sentence for sentence in sentences if sentence in chosen])
-    return first_words(sentences[0].text, OVERVIEW_MOST).rstrip(",;:") + "…"
+    if not chosen:
+        if clause := _main_clause(summary[0].text):
+            return clause
+        _take_best(summary, chosen, OVERVIEW_MOST)
+    return _join([candidate for candidate in summary if candidate in chosen])
 
 
-def _join(sentences: list[_Sentence]) -> str:
-    return " ".join(sentence.text for sentence in sentences)
+def _main_clause(sentence: str) -> str:
+    clauses = (sentence[: found.start()] for found in _CLAUSE_END.finditer(sentence))
+    fit = [clause for clause in clauses if 12 <= count_words(clause) <= OVERVIEW_MOST and not is_unbalanced(clause)]
+    return f"{fit[-1]}." if fit else ""
+
+
+def _size(candidates: list[Candidate]) -> int:
+    return sum(candidate.size for candidate in candidates)
+
+
+def _join(candidates: list[Candidate]) -> str:
+    return "".join(each.text + " " * (not each.text.endswith(("。", "！", "？"))) for each in candidates).rstrip()

@@ -8,7 +8,7 @@ from digest_assets.articles.explainers import passage_found
 from digest_assets.articles.fact_check import links_or_markup, unsupported
 from digest_assets.articles.sentences import count_words, is_unbalanced, is_whole, split_sentences
 from digest_assets.articles.summaries import OVERVIEW_MOST, SUMMARY_MOST
-from digest_assets.articles.summary_fitness import is_boilerplate, plain_words
+from digest_assets.articles.summary_fitness import Fitness, is_boilerplate, judge, plain_words
 from digest_assets.articles.summary_words import FUNCTION_WORDS, stem
 from digest_assets.errors import ModelError
 from digest_assets.records import Document, Explainer, ExplainerPart, Summary
@@ -17,6 +17,7 @@ _SUMMARY_LEAST = 40
 _TITLE_WORDS = 16
 _PASSAGE_WORDS = 80
 _SHARED_WORDS_LEAST = 0.5
+_REPEATED_SHARE = 0.9
 
 
 class CheckError(ModelError):
@@ -87,7 +88,8 @@ def _prose(answer: Mapping[str, Any], name: str, limit: int, source: str) -> str
             break
         if not is_whole(sentence) or is_unbalanced(sentence):
             raise CheckError(f"the {name} is not in whole sentences")
-        if sentence in kept:
+        terms = _terms(sentence)
+        if any(len(terms & _terms(earlier)) >= _REPEATED_SHARE * len(terms) for earlier in kept):
             raise CheckError(f"the {name} repeats itself")
         if is_boilerplate(sentence, plain_words(sentence)):
             raise CheckError(f"the {name} holds a greeting or a call to the reader")
@@ -95,6 +97,11 @@ def _prose(answer: Mapping[str, Any], name: str, limit: int, source: str) -> str
     if not kept:
         raise CheckError(f"the {name} is over {limit} words")
     text = " ".join(kept)
+    if (
+        text.startswith(("This ", "These ", "It ", "They "))
+        and judge(kept[0], plain_words(kept[0])) is Fitness.LEANS_BACK
+    ):
+        raise CheckError(f"the {name} opens with a word that points at nothing")
     _check_facts(name, text, source)
     terms = _terms(text)
     if len(terms & _terms(source)) < _SHARED_WORDS_LEAST * len(terms):

@@ -4,23 +4,30 @@ import re
 import string
 from enum import Enum
 
+from digest_assets.articles import summary_phrases as phrases
 from digest_assets.articles.sentences import count_words, is_unbalanced, is_whole
-from digest_assets.articles.summary_phrases import BOILERPLATE, CONNECTIVES, PAGE_WORDS, POINTERS, UNFIT_OPENERS
+from digest_assets.articles.summary_words import AUXILIARIES, FUNCTION_WORDS, is_ordinary, is_verb, word_set
 
-MIN_WORDS = 4
-MAX_WORDS = 90
-
-_GAPS = str.maketrans(dict.fromkeys(string.punctuation + "‘’“”—–…·", " "))
+_WORDS = range(4, 91)
+_GAPS = str.maketrans(dict.fromkeys(string.punctuation + "‘’“”—–‑…·", " "))
 _ASCII_GAPS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
+# Code, markup, formulas, addresses, footnote marks and flattened lists.
 _NOT_PROSE = re.compile(
-    r"[{}|\\`©→↩¶*\[$@=<:_](?:(?<=[{}|\\`©↩¶])|(?<=\*)\*|(?<=\[)[\d.…^]|(?<=:)//|(?<=<)[a-z/]|(?<==)[=>])"
+    r"[{}|\\`©↩¶•👉👇]|\*\*|\[[\d.…^*]|\]\(|://|<[a-z/]|=[=>]|@\w+\.\w|\$[a-zA-Z(]| #+ |[a-z]\.\.\. ?[A-Z]|… ?[A-Z]"
+    # A capital in mid-sentence, where a feed ran a heading into its paragraph.
+    r"| (?<=[\w)] )(?:The|For|In|We|Here|This|It|Our|As|To|Today|With|When|If|There|Introduction|I['’]m)"
+    r",? (?:[a-z]|We )"
 )
+_POINTERS = word_set("this these those")
+_PRONOUNS = word_set("it its they them their he she him his her")
+_LINKS = word_set("however also then therefore thus instead again though too another latter former aforementioned")
 
 
 class Fitness(Enum):
     STANDS_ALONE = 1
-    LEANS_BACK = 2  # reads well only after the sentence before it
-    UNFIT = 3
+    GLANCES_BACK = 2  # better after the sentence before it
+    LEANS_BACK = 3  # makes sense only after the sentence before it
+    UNFIT = 4
 
 
 def plain_words(text: str) -> list[str]:
@@ -33,48 +40,50 @@ def plain_words(text: str) -> list[str]:
 def judge(sentence: str, words: list[str]) -> Fitness:
     if not is_whole(sentence) or not is_prose(sentence, words):
         return Fitness.UNFIT
-    return Fitness.LEANS_BACK if _leans_back(sentence, words) else Fitness.STANDS_ALONE
+    if sentence[0] in '"“' and sentence[-1] in '"”':
+        return Fitness.UNFIT  # someone's words, with nothing to say whose
+    opening = " ".join(words[:8]) + " "
+    if phrases.SELF_CONTAINED.match(opening):
+        return Fitness.STANDS_ALONE
+    if phrases.CONNECTIVES.match(opening) or (not sentence.isascii() and phrases.UNSPACED_CONNECTIVES.match(sentence)):
+        return Fitness.LEANS_BACK
+    return _reference_fitness(words)
 
 
 def is_prose(sentence: str, words: list[str]) -> bool:
     """Whether it speaks of the subject, rather than being page furniture, code or a piece of something longer."""
-    if not words or not MIN_WORDS <= count_words(sentence) <= MAX_WORDS:
+    if not words or count_words(sentence) not in _WORDS:
         return False
-    opener = sentence.partition(" ")[0]
-    if not (opener[0].isalnum() or opener[0] in "\"“‘'「『¿¡$" or opener.startswith(".NET")):
+    opener = sentence.partition(" ")[0].rstrip(",")
+    if not (opener[:1].isalnum() or opener.startswith((*"\"“‘'「『¿¡$", ".NET"))):
         return False
-    if opener.islower() and opener.isalpha() and _is_english_word(opener):
+    if opener.islower() and opener.isalpha() and is_ordinary(opener):
         return False
-    if is_unbalanced(sentence) or _NOT_PROSE.search(sentence):
-        return False
-    return not is_boilerplate(sentence, words)
+    return not (is_unbalanced(sentence) or _NOT_PROSE.search(sentence) or is_boilerplate(sentence, words))
 
 
 def is_boilerplate(sentence: str, words: list[str]) -> bool:
-    if UNFIT_OPENERS.match(" ".join(words[:7]) + " "):
+    if phrases.UNFIT_OPENERS.match(" ".join(words[:7]) + " ") or phrases.BOILERPLATE.found(words):
         return True
-    if not sentence.isascii() and BOILERPLATE.found_unspaced(sentence):
+    if phrases.BYLINE_OR_CAPTION.match(sentence) or words[-1:] in (["here"], ["below"], ["above"]):
         return True
-    return BOILERPLATE.found(words)
+    return not sentence.isascii() and bool(phrases.UNSPACED_BOILERPLATE.search(sentence))
 
 
-def _is_english_word(word: str) -> bool:
-    from digest_assets.articles.summary_words import is_ordinary
-
-    return is_ordinary(word)
-
-
-def _leans_back(sentence: str, words: list[str]) -> bool:
-    opening = " ".join(words[:8]) + " "
-    if PAGE_WORDS.match(opening):
-        return False
-    if CONNECTIVES.match(opening) or (not sentence.isascii() and POINTERS.match(sentence)):
-        return True
-    # A pointer early in the sentence has nothing in the sentence to point at.
-    head = words[:7]
-    for at, word in enumerate(head):
-        if word in ("this", "these", "those", "such") and not PAGE_WORDS.match(" ".join(words[at : at + 3]) + " "):
-            return True
-        if word in ("it", "its", "they", "them", "their", "he", "she", "his", "her") and at < 4:
-            return True
-    return False
+def _reference_fitness(words: list[str]) -> Fitness:
+    """A pointer or pronoun early in a sentence has nothing in that sentence to point at."""
+    if not _LINKS.isdisjoint(words[:5]):
+        return Fitness.LEANS_BACK
+    fitness = Fitness.STANDS_ALONE
+    if not _POINTERS.isdisjoint(words):
+        for at, word in enumerate(words):
+            if word in _POINTERS and not phrases.SELF_CONTAINED.match(" ".join(words[at : at + 4]) + " "):
+                if at < 10:
+                    return Fitness.LEANS_BACK
+                fitness = Fitness.GLANCES_BACK
+    nouns = 0
+    for at, word in enumerate(words[:6]):
+        if word in _PRONOUNS and not phrases.SELF_CONTAINED.match(" ".join(words[at : at + 6]) + " "):
+            return Fitness.GLANCES_BACK if nouns else Fitness.LEANS_BACK
+        nouns += not (word in FUNCTION_WORDS or word in AUXILIARIES or word.endswith("ly") or is_verb(word))
+    return fitness

@@ -1,6 +1,6 @@
 """The wording that marks boilerplate, a sentence that leans on another, and a sentence's role in a summary.
 
-Patterns are matched against lower-case words without punctuation, so "we're" is `we re`.
+Phrases and openings are matched against lower-case words without punctuation, so "we're" is `we re`.
 """
 
 import re
@@ -11,12 +11,11 @@ from digest_assets.articles.summary_words import word_set
 class Phrases:
     """Many phrases, looked up by their longest word so that most sentences cost one set operation."""
 
-    def __init__(self, spaced: str, unspaced: str) -> None:
+    def __init__(self, listed: str) -> None:
         self._by_word: dict[str, list[str]] = {}
-        for words in map(str.split, spaced.split(",")):
+        for words in map(str.split, listed.split(",")):
             self._by_word.setdefault(max(words, key=len), []).append(f" {' '.join(words)} ")
         self._keys = frozenset(self._by_word)
-        self._unspaced = re.compile("|".join(unspaced.split()))
 
     def found(self, words: list[str]) -> bool:
         if not (keys := self._keys.intersection(words)):
@@ -24,78 +23,98 @@ class Phrases:
         line = f" {' '.join(words)} "
         return any(phrase in line for key in keys for phrase in self._by_word[key])
 
-    def found_unspaced(self, text: str) -> bool:
-        return bool(self._unspaced.search(text))
-
 
 def _opening(choices: str) -> re.Pattern[str]:
-    return re.compile(f"(?:{'|'.join(' '.join(line.split()) for line in choices.strip().splitlines())}) ")
+    return re.compile(f"(?:{'|'.join(line.strip() for line in choices.strip().splitlines())}) ")
 
 
 BOILERPLATE = Phrases(
     """appeared first on, first appeared on, originally published, originally appeared, originally posted, cross posted,
-    reposted from, republished, continue reading, read more, read the full, read the rest, keep reading, read on,
-    subscribe to our, subscribe to my, subscribe to the newsletter, subscribe now, subscribe for, subscribe today,
-    please subscribe, consider subscribing, paid subscriber, paid subscribers, paying subscribers, our newsletter,
-    my newsletter, this newsletter, sign up for, sign up to, sign up here, sign up today, sign up now, follow us,
-    follow me, join us, join our, let us know, let me know, contact us, reach out, get in touch, stay tuned, click here,
-    we re hiring, we are hiring, all rights reserved, privacy policy, we use cookies, enable javascript, your browser
-    does not, your browser doesn, sponsored by, for sponsoring, our sponsors, affiliate links, guest post, guest blog,
-    was contributed by, post was written, post is written, post was co, post is co, was authored by, co written,
-    co authored by, thank you, thanks to everyone, thanks to all, special thanks, many thanks, huge thanks, big thanks,
-    like to thank, want to thank, thanks for, grateful, min read, minute read, table of contents, photo by, image by,
-    image credit, image source, getty images, share this, leave a comment, in the comments, feel free, check out,
-    check it out, learn more, find out more, for more information, for more details, for details, more details,
-    available here, found here, shown below, see below, described below, listed below, details below, link below,
-    shown above, described above, mentioned above, discussed above, see above, the above, the following, as follows,
-    figure below, table below, diagram below, chart below, example below, video below, image below, code below,
-    graph below, next section, previous section, this section, shown in figure, see figure, in table, dive in,
-    let s get started, hope you, happy coding, happy reading, we d love, we would love, look forward to,
-    forward looking statements, editor s note, get started today, register now, register today, donate, don t miss""",
-    "こんにちは こんばんは はじめまして 皆さん みなさん お疲れ様 おつかれさま と申します 続きを読む もっと見る アドベントカレンダー 日目の記事"
-    " ご覧ください ありがとうござい よろしくお願い 以下の 大家好 阅读全文 阅读更多 欢迎关注 转载 如下 下图 上图",
+    first published on, reposted from, republished, continue reading, read more, read the full, read the rest,
+    keep reading, read on to, read on for, subscribe to our, subscribe to my, subscribe to the newsletter,
+    subscribe now, subscribe for, subscribe today, consider subscribing, paid subscriber, paid subscribers,
+    paying subscribers, our newsletter, my newsletter, this newsletter, sign up for, sign up to, sign up here,
+    sign up today, sign up now, follow us, follow me, join us, join our, let us know, let me know, contact us,
+    reach out, get in touch, stay tuned, click here, we re hiring, we are hiring, all rights reserved,
+    our privacy policy, we use cookies, enable javascript, your browser does not, your browser doesn, sponsored by,
+    brought to you by, for sponsoring, our sponsors, affiliate links, guest post, guest blog, was contributed by,
+    post was written, post is written, post was co, post is co, was authored by, co written, co authored by, thank you,
+    thanks to everyone, thanks to all, special thanks, many thanks, huge thanks, big thanks, like to thank, my name is,
+    want to thank, thanks for, grateful, min read, minute read, table of contents, photo by, image by, image credit,
+    image source, share this, leave a comment, in the comments, feel free, check out, check it out, to learn more,
+    find out more, for more information, for more details, for details, more details, available here, found here,
+    see below, see above, link below, the following, as follows, next section, previous section, this section,
+    shown in figure, see figure, in table, dive in, let s get started, hope you, happy coding, happy reading,
+    we d love, we would love, forward looking statements, editor s note, get started today, register now, please,
+    register today, donate, don t miss, are invited to, post is located, has moved to"""
+    + "".join(
+        f", {word} {place}"
+        for word in word_set("shown described listed detailed mentioned discussed outlined explained details the")
+        | word_set("figure table diagram chart example examples video image code graph steps list")
+        for place in ("above", "below")
+    )
+)
+UNSPACED_BOILERPLATE = re.compile(
+    "こんにちは|こんばんは|はじめまして|はじめに|皆さん|みなさん|お疲れ様|おつかれさま|と申します|続きを読む|もっと見る"
+    "|日目の記事|はこちら|担当して|所属して|ご覧ください|ありがとうござい|よろしくお願い|以下の|大家好|阅读全文|阅读更多|欢迎关注|转载|如下|下图|上图"
+    # A writer's introduction, and a space that shows where headings were run into the text.
+    "|(?:[しやめ]て(?:い|おりま)?[るす]|(?:エンジニア|チーム|グループ|部|室|課|担当)の).{1,24}です[。！]|^.{2,24}の[^はがをに]{1,12}です[。！]|^[とがをにはもの][^ぁ-ん]"
+    "|[\u3040-\u30ff\u4e00-\u9fff] [\u3040-\u30ff\u4e00-\u9fff]"
+)
+BYLINE_OR_CAPTION = re.compile(
+    r"By [A-Z][a-z]+ [A-Z]|(?:Figure|Fig\.|Table|Listing|Chart|Exhibit) [1-9]|(?:I am|I['’]m) [A-Z]"
+    r"|About [A-Z]\w+ [A-Z]"
+    r"|(?:Note|Edit|Updated?|Tags|Source|Authors?|Credits?|Photo|Image|Video|Related|Previously|Warning)\b[^:]{0,24}:"
 )
 
 UNFIT_OPENERS = _opening(
     r"""
     hi|hello|hey|howdy|greetings|dear|welcome|good (?:morning|afternoon|evening)|happy (?:new|holidays|\w+day)|cheers
-    thanks(?! to)|sorry|please|enjoy|disclaimer|disclosure|copyright|p s|ps|nb|note|edit|updated?|tags|via|source
-    (?:written|posted|published|authored|edited|reviewed|submitted|filed|contributed) (?:by|on|in|under)|authors?
-    (?:figure|fig|table|listing|image|photo|chart|exhibit) \d+|my name is|credits?|pictured
-    subscribe|sign up|click|visit|watch|listen|follow|register|download|contact|join|try (?:it|out)|head (?:over|to)
+    thanks(?! to)|sorry|enjoy|disclaimer|disclosure|copyright|p s|ps|nb|note that|via|pictured|congratulations
+    (?:written|posted|published|authored|edited|reviewed|submitted|filed|contributed|updated) (?:by|on|in|under)
+    subscribe|sign up|click|visit|register (?:for|here)|download|contact|join|try (?:it|out)|head (?:over|to)
     see(?! how| why| what)|read(?! how| why| about| only)|refer to|let s|let us|let me|here (?:s|is|are)|below|above
-    you can (?:find|read|see|watch|download|follow|check|also)|yes|no(?= (?:i|it|we|not|really))|ok|okay|oh|anyway|well
-    hallo|bonjour|salut|hola|olá|ciao|привет
+    you can (?:find|read|see|watch|download|follow|check|also)|yes|no (?:i|it|we|not|really)|ok|okay|oh|anyway
+    (?:watch|follow|listen to) (?:the|our|this|us|along)|hallo|bonjour|salut|hola|olá|ciao|привет
     """
 )
 
-# "This post" needs no earlier sentence.
-PAGE_WORDS = _opening(
+# Wording that looks like a reference to an earlier sentence and is none.
+SELF_CONTAINED = _opening(
     r"""
-    (?:in |with |for |throughout )?this (?:\w+ )?(?:post|article|blog|blogpost|paper|guide|tutorial|release|report|series|essay)
-    (?:in |earlier |later )?this (?:week|month|year|summer|spring|fall|autumn|winter|morning|quarter|episode|talk|work)
-    these days|such as|it (?:s|has) been (?:a|an|\w+ (?:years|months|weeks))|it (?:s|is) (?:time|no secret)
+    (?:in |with |for )?this (?:\w+ )?(?:post|article|blog|blogpost|paper|guide|tutorial|release|report|series|essay)
+    (?:in |earlier |later )?this (?:week|month|year|summer|spring|fall|autumn|winter|morning|quarter|episode|talk)
+    in this (?:work|update|edition|issue|video|piece|notebook|study|deep dive)|these days|those who|it our
+    it (?:s|has) been (?:a|an|\w+ (?:years|months|weeks))|it (?:s|is) (?:time|no secret|a common)
     it (?:s|is|can be) (?:\w+ )?(?:hard|easy|difficult|common|important|possible|tempting|impossible) (?:to|that|for)
+    it (?:possible|easy|easier|hard|harder) (?:to|for)
     """
 )
 
 CONNECTIVES = _opening(
     r"""
-    that|there s (?:also|another)|there (?:is|are) also|here|both|neither|either|each|another|others?|same|which
-    but|and|or|nor|so|yet|also|then|thus|hence|however|therefore|instead(?! of)|still|otherwise|plus|again|next|finally
+    that|there s (?:also|another)|here|both|neither|either|each|others?|same|which|such|not (?:only|just|so)
+    but|and|or|nor|so|yet|hence|still|otherwise|plus|next(?! js| gen)|finally|why|now that|mind you|of course|after all
     moreover|furthermore|additionally|besides|meanwhile|similarly|likewise|consequently|conversely|nevertheless|indeed
     nonetheless|accordingly|alternatively|specifically|unfortunately|fortunately|luckily|thankfully|ultimately|lastly
-    first(?:ly)?|second(?:ly)?|third(?:ly)?|fourth|later|together|rather(?! than)|worse|even (?:so|then|worse|better)
-    for (?:example|instance|that|one|comparison|context)|as (?:a result|such|an example|mentioned|noted|shown|you can see)
+    first(?:ly)?|second(?:ly)?|third(?:ly)?|fourth|later|together|rather(?! than)|worse|even (?:so|worse|better)|well
+    for (?:example|instance|that|one|comparison|context)|as (?:a result|such|an example|mentioned|noted|shown|you can)
     in (?:addition(?! to)|contrast(?! to)|fact|other words|particular|short|turn|that|both|doing so|the end|practice)
-    on (?:the other|the one|top of that)|by (?:contrast|comparison|then|doing)|at (?:the same time|that|the time)
-    (?:after|before|with|beyond|from|since|because of|despite|given|to|to do|to \w+|all|all of|none of) (?:that|then|there|so)
-    the (?:former|latter|same|other|second|third|rest|result|results|answer|reason|problem|catch|fix|solution|idea|goal)
-    one (?:of (?:them|these|those)|such|example|reason)|of course|after all|what s more|not only|why|because|now that
+    on (?:the other|the one|top of that)|by (?:contrast|comparison|doing)|at (?:the same time|that|the time)
+    (?:after|before|with|beyond|from|since|because of|despite|given|to \w+|all|all of|none of) (?:that|there|so)
+    the (?:same|other|second|third|rest|result|results|answer|reason|problem|catch|fix|solution|idea|goal|company|two)
+    notably|one (?:of (?:them|these|those)|such|example|reason)|what s more
     """
 )
-POINTERS = re.compile(
-    "これ|それ|この(?!記事)|その|そこで|しかし|また|さらに|ただし|そして|つまり|这|那|但|所以|因此|然而|而且|于是|它|他"
+UNSPACED_CONNECTIVES = re.compile(
+    "これ|それ|この(?!記事)|その|そこで|しかし|また|さらに|ただし|そして|つまり|这(?!篇)|那|但|所以|因此|然而|而且|于是|它|他"
+)
+
+# What publishers put in front of a first sentence: a label, or a press release's place and date.
+LEAD_IN = re.compile(
+    r"(?i:tl;?dr|summary|abstract|overview|introduction|in short|总结|摘要|概要) ?[:：–—-] ?|(?i:tl;?dr)[,.]? "
+    r"|[A-Z]{3}[^()]{0,70}\([A-Za-z ]{2,24}\) ?(?:--|—|–) ?"
+    r"|(?:はじめに|結論|概要|背景)(?![はをがのにとでもか、]) ?|News Summary "
 )
 
 PROBLEM_WORDS = word_set(
@@ -105,21 +124,31 @@ PROBLEM_WORDS = word_set(
     vulnerability stalled outgrew outgrown suffer suffers"""
 )
 MECHANISM_WORDS = word_set(
-    """built designed introduce introduces introducing introduced announce announcing announced launch launching launched
-    released releasing present presents propose developed implemented implements uses combines replaces replaced works
-    approach technique solution adds added enables allows lets provides moved migrated rewrote switched explains
-    describes shows show explore explores demonstrate"""
+    """built designed introduce introduces introducing introduced announce announcing announced launch launching
+    launched released releasing present presents propose developed implemented implements uses combines replaces
+    replaced works approach technique solution adds added enables allows lets provides moved migrated rewrote switched
+    explains describes shows show explore explores demonstrate"""
 )
 RESULT_WORDS = word_set(
     """faster reduced reduces reducing reduction improved improves improvement improvements speedup speedups achieves
     achieved achieving outperforms saved saves savings cut cuts fell dropped lower fewer higher result results resulting
-    cheaper halved doubled eliminated eliminates"""
+    cheaper halved doubled eliminated eliminates rose"""
 )
+# An author who says what the post is about has written its best summary.
+THESIS = re.compile(
+    r"(?:in )?this (?:\w+ )?(?:post|article|blog|paper|guide|tutorial) |(?:today )?(?:we|i) (?:re |are |m |am )?"
+    r"(?:\w+ to )?(?:announc|introduc|releas|launch|present)"
+)
+# It answers the problem stated before it, even where a list of details comes between.
+REMEDY = re.compile(r"To (?:address|solve|fix|tackle|overcome|avoid|meet) (?:this|these|that|those)\b")
 CLOSING_HEADINGS = re.compile(
-    r"(?:the |key |our |in )?(?:conclusions?|results?|summary|takeaways?|outcomes?|impact|wrapping up|tl;?dr)\b", re.I
+    r"(?:the |key |our |in )?(?:conclusions?|results?|summary|takeaways?|outcomes?|impact|wrapping up|tl;?dr)\b"
+    r"|what (?:changed|we gained)",
+    re.IGNORECASE,
 )
 ASIDE_HEADINGS = re.compile(
-    r"acknowledge?ments?|about (?:the authors?|us|\w+$)|references|footnotes|citation|related|further reading|credits"
-    r"|thanks|contributors|(?:table of )?contents|sponsor|comments|share\b|subscribe|prerequisites|disclaimer|authors?$",
-    re.I,
+    r"acknowledge?ments?|about (?:the authors?|us|me)|references|footnotes|citation|related (?:posts|articles|content)"
+    r"|further reading|credits|thanks|contributors|sponsor|comments$|share$|subscribe|prerequisites|disclaimer"
+    r"|authors?$|cautionary|forward.looking",
+    re.IGNORECASE,
 )
