@@ -20,7 +20,8 @@
   description: How languages are designed, specified and chosen.
   broad: true
   aliases: [programming language, language design]
-  keywords: [Smalltalk, COBOL, Fortran, Prolog, Perl, Nim, Mojo language, Gleam language, Crystal language, esolang]
+  keywords: [Smalltalk, COBOL, Fortran, Prolog, Perl, Mojo language, Gleam language, Crystal language, esolang]
+  ambiguous: [Nim]
   hints: [syntax, semantics, type system, standard library, compiler]
 
 - id: c
@@ -67,9 +68,9 @@
   aliases: [Golang]
   keywords: [goroutine, go.mod, gofmt, GopherCon, cgo, GOMAXPROCS, gopls, GOPATH, Go module, Go programming language]
   ambiguous: [Go]
-  hints: [pprof, gopher]
+  hints: [pprof, gopher, defer]
   ignore: [game of Go, Go player, Go champion, Pokemon Go, Go board, play Go, playing Go, ChatGPT Go, Legion Go,
-    Amazon Go, on the Go, Go-to, Go live, Android Go, Expo Go]
+    Amazon Go, on the Go, Go live, Android Go, Expo Go, letting Go, let it Go]
 
 - id: rust
   name: Rust
@@ -99,7 +100,7 @@
   keywords: [CPython, PyPy, PyPI, PyCon, asyncio, pytest, mypy, Cython, Pydantic, FastAPI, Pythonic, virtualenv,
     Pyodide, Numba, RPython, pyproject.toml, SQLAlchemy]
   ambiguous: [Python, Flask, GIL, PEP]
-  hints: [pip, conda, NumPy, uv, Ruff]
+  hints: [pip, conda, NumPy, uv, Ruff, decorator, type hint, dataclass, packaging, interpreter]
   ignore: [Monty Python]
 
 - id: django
@@ -156,7 +157,7 @@
   parent: programming-languages
   aliases: [ECMAScript, JS]
   keywords: [TC39, ES6, ES2015, ESLint, jQuery, SpiderMonkey, JavaScriptCore, CommonJS, ES module, Deno]
-  ambiguous: [V8, Bun]
+  ambiguous: [V8, Bun, JS]
   hints: [npm, promise, TypeScript]
 
 - id: typescript
@@ -254,9 +255,9 @@
   name: Functional programming
   description: Programming with pure functions and immutable data.
   parent: programming-languages
-  keywords: [monad, functor, lambda calculus, Lisp, algebraic effect, pure function, persistent data structure,
-    currying]
-  hints: [immutable, higher-order function, recursion, pattern matching]
+  keywords: [monad, functor, lambda calculus, algebraic effect, pure function, persistent data structure, Common Lisp]
+  ambiguous: [Lisp]
+  hints: [immutable, higher-order function, recursion, pattern matching, currying]
 
 - id: type-systems
   name: Type systems
@@ -314,7 +315,8 @@
   keywords: [domain-driven design, hexagonal architecture, clean architecture, modular monolith,
     architecture decision record, bounded context, multi-tenancy, multi-tenant architecture, cell-based architecture,
     rearchitecting, re-architecting]
-  hints: [architecture, monolith, coupling, trade-off, architect]
+  ambiguous: [monolith]
+  hints: [architecture, coupling, trade-off, architect]
 
 - id: microservices
   name: Microservices
@@ -345,15 +347,17 @@
   description: Readable code, refactoring and paying down technical debt.
   parent: software-engineering
   aliases: [refactoring, technical debt, code health]
-  keywords: [tech debt, clean code, code smell, legacy code, dead code, refactor, codemod, code readability,
-    coding standard, coding style]
+  keywords: [tech debt, clean code, code smell, legacy code, dead code, codemod, code readability, coding standard,
+    coding style]
+  ambiguous: [refactor]
   hints: [readability, readable, maintainability, maintainable, style guide]
 
 - id: code-review
   name: Code review
   description: Reviewing changes before they merge.
   parent: software-engineering
-  keywords: [code reviewer, pull request review, PR review, Gerrit, stacked diff, stacked PR, reviewing code]
+  keywords: [code reviewer, pull request review, PR review, stacked diff, stacked PR, reviewing code]
+  ambiguous: [Gerrit]
   hints: [reviewer, pull request]
 
 - id: static-analysis
@@ -373,7 +377,8 @@
   keywords: [unit test, unit testing, integration test, integration testing, end-to-end test, end-to-end testing,
     E2E test, flaky test, TDD, test-driven development, test coverage, code coverage, property-based testing,
     mutation testing, snapshot testing, automated test, automated testing, test double, pytest, JUnit, Vitest, RSpec,
-    Testcontainers, Selenium, regression testing, contract testing, simulation testing, GTAC]
+    Testcontainers, Selenium, regression testing, contract testing, simulation testing, GTAC, writing tests,
+    better tests, testing strategy]
   ambiguous: [testing, Playwright, Cypress, Jest]
   hints: [test, test suite, test case, mock, assertion, fixture, QA, flaky, tester]
   ignore: [A/B testing, penetration testing, safety testing, hypothesis testing]
@@ -398,9 +403,8 @@
   name: Debugging
   description: Tracking down bugs, and the tools that help.
   parent: software-engineering
-  keywords: [debugger, GDB, LLDB, core dump, segfault, strace, heisenbug, bug hunt, troubleshooting, Valgrind,
-    AddressSanitizer]
-  ambiguous: [debug]
+  keywords: [debugger, GDB, LLDB, core dump, segfault, strace, heisenbug, bug hunt, Valgrind, AddressSanitizer]
+  ambiguous: [debug, troubleshooting]
   hints: [stack trace, breakpoint, root cause, bug, crash, reproduce]
 
 - id: performance
@@ -410,8 +414,9 @@
   aliases: [performance optimization, performance engineering, performance tuning]
   keywords: [profiler, flame graph, flamegraph, tail latency, performance regression, performance improvement,
     load testing, load test, microbenchmark, pprof, p99, performance analysis]
-  ambiguous: [performance, latency, profiling, speedup, speeding up, speed up, faster]
-  hints: [throughput, bottleneck, overhead, optimization, optimizing, benchmark, slow, millisecond]
+  ambiguous: [performance, latency, profiling, speedup, speeding up, speed up, times faster, 2x faster, 3x faster,
+    4x faster, 5x faster, 10x faster, 100x faster]
+  hints: [throughput, bottleneck, overhead, optimization, optimizing, benchmark, slow, millisecond, faster]
   ignore: [high performance computing, performance review, art performance, human-level performance,
     frontier performance]
 
@@ -450,7 +455,8 @@
   parent: software-engineering
   aliases: [data compression]
   keywords: [zstd, Zstandard, gzip, Brotli, LZ4, zlib, compression algorithm, lossless compression]
-  hints: [compression, compression ratio, decompression, compressed]
+  ambiguous: [compression]
+  hints: [compression ratio, decompression, compressed]
 
 - id: text-processing
   name: Text processing
@@ -466,8 +472,9 @@
   aliases: [API design]
   keywords: [REST API, RESTful, OpenAPI, API gateway, API versioning, Swagger, webhook, API management,
     idempotency key, JSON-RPC]
-  ambiguous: [apis, api]
+  ambiguous: [apis, api, REST]
   hints: [endpoint, pagination, SDK]
+  ignore: [in the API, via the API, through the API, API key, API token]
 
 - id: graphql
   name: GraphQL
@@ -523,8 +530,8 @@
   description: Packaging software and managing its dependencies.
   parent: developer-tools
   aliases: [package manager, dependency management]
-  keywords: [lockfile, package registry, Homebrew, conda-forge, Python packaging, semantic versioning, semver,
-    dependency resolution, Dependabot, NixOS, nixpkgs, version selection]
+  keywords: [lockfile, package registry, Homebrew, conda-forge, semantic versioning, semver, dependency resolution,
+    Dependabot, NixOS, nixpkgs, version selection, software dependency]
   ambiguous: [Nix, packaging]
   hints: [dependency, package, PyPI, npm, conda, crates.io]
 
@@ -579,8 +586,9 @@
   name: Engineering culture
   description: How engineering teams are led, hired and grown.
   broad: true
-  keywords: [remote work, engineering values, pair programming, psychological safety, hack week, hackathon,
-    engineering principles]
+  keywords: [engineering values, pair programming, psychological safety, hack week, hackathon, engineering principles,
+    hackfest, hack day, coding competition]
+  ambiguous: [remote work]
 
 - id: engineering-management
   name: Engineering management
@@ -597,8 +605,8 @@
   aliases: [career]
   keywords: [staff engineer, career ladder, technical interview, coding interview, junior developer, junior engineer,
     career advice, engineering career]
-  ambiguous: [careers, career, internship, hiring, mentorship]
-  hints: [interview, intern, mentor, promotion, job, candidate]
+  ambiguous: [careers, career, internship, hiring, mentorship, interns]
+  hints: [interview, intern, mentor, promotion, job, candidate, salary, resume]
 
 - id: agile
   name: Agile and planning
@@ -606,7 +614,7 @@
   parent: engineering-culture
   aliases: [Agile, project management]
   keywords: [Kanban, sprint planning, story point, extreme programming, agile development, Scrum master]
-  ambiguous: [Agile, Scrum]
+  ambiguous: [Agile, Scrum, project management]
   hints: [sprint, backlog, retrospective, estimate]
 
 # Web, mobile and graphics
@@ -679,7 +687,7 @@
   parent: web-development
   aliases: [webperf]
   keywords: [Core Web Vitals, Web Vitals, Largest Contentful Paint, Interaction to Next Paint, bundle size,
-    page load time, code splitting, page speed, TTFB]
+    page load time, code splitting, page speed, TTFB, page load performance, frontend performance]
   hints: [Lighthouse, LCP, lazy loading, page load]
 
 - id: browsers
@@ -697,9 +705,10 @@
   description: Software that everyone can use.
   parent: applications
   aliases: [a11y]
-  keywords: [screen reader, WCAG, assistive technology, VoiceOver, TalkBack, WAI-ARIA]
+  keywords: [screen reader, WCAG, assistive technology, VoiceOver, TalkBack, WAI-ARIA, accessible web, accessible app,
+    accessible design, accessible component]
   ambiguous: [accessibility, ARIA]
-  hints: [alt text, keyboard navigation, disability, contrast]
+  hints: [alt text, keyboard navigation, disability, contrast, accessible]
 
 - id: design-systems
   name: Design and UX
@@ -851,12 +860,13 @@
   keywords: [syscall, system call, FreeBSD, OpenBSD, NetBSD, Unix, POSIX, device driver, microkernel, bootloader,
     illumos, unikernel]
   hints: [kernel, userspace, scheduler, interrupt, page table]
+  ignore: [robot operating system]
 
 - id: linux
   name: Linux
   description: The Linux kernel and its distributions.
   parent: operating-systems
-  keywords: [Ubuntu, Debian, systemd, RHEL, cgroup, io_uring, Wayland, CentOS, SELinux, kernel module]
+  keywords: [Ubuntu, Debian, systemd, RHEL, cgroup, io_uring, Wayland, CentOS, SELinux, kernel module, Fedora Linux]
   ambiguous: [Fedora, GNOME]
   hints: [kernel, distro]
 
@@ -889,7 +899,8 @@
   description: Hypervisors, virtual machines and sandboxes.
   parent: systems
   aliases: [virtualisation]
-  keywords: [hypervisor, KVM, QEMU, microVM, VMware, gVisor, Proxmox, KubeVirt, Hyper-V, Kata Containers, vSphere]
+  keywords: [hypervisor, KVM, QEMU, microVM, VMware, gVisor, Proxmox, KubeVirt, Hyper-V, Kata Containers, vSphere,
+    VM snapshot]
   ambiguous: [Firecracker, virtual machine]
   hints: [VM, guest, sandbox]
 
@@ -964,6 +975,7 @@
   aliases: [robot]
   keywords: [robotic, autonomous vehicle, self-driving car, autonomous driving, physical AI, embodied AI, ROS 2,
     humanoid, robotaxi, Isaac Sim, Isaac Lab, sim-to-real, lidar, MuJoCo]
+  ambiguous: [robot, robots]
   hints: [manipulation, drone, locomotion, dexterity]
   ignore: [robots.txt]
 
@@ -984,7 +996,7 @@
   keywords: [supercomputer, Slurm, MPI, OpenMP, ParallelCluster, exascale, Elastic Fabric Adapter,
     Parallel Computing Service, TOP500, parallel computing]
   ambiguous: [Lustre]
-  hints: [InfiniBand, job scheduler, compute node, simulation]
+  hints: [InfiniBand, job scheduler, compute node, simulation, AWS Batch, cluster, grid computing]
 
 - id: scientific-computing
   name: Scientific computing
@@ -994,7 +1006,8 @@
   keywords: [SciPy, NumPy, SciML, differential equation, linear algebra, computational fluid dynamics, CFD,
     molecular dynamics, finite element, numerical method, Monte Carlo simulation, weather forecasting,
     weather prediction, climate model, floating point, BLAS, LAPACK, computational chemistry, scientific Python,
-    automatic differentiation, materials science, OpenFOAM]
+    automatic differentiation, materials science, OpenFOAM, PDE, numerical simulation, physics simulation,
+    digital twin]
   hints: [simulation, solver, physics, numerical, scientific]
 
 - id: bioinformatics
@@ -1024,8 +1037,8 @@
   aliases: [cloud]
   keywords: [multi-cloud, multicloud, hybrid cloud, private cloud, public cloud, cloud infrastructure, OpenStack,
     Oracle Cloud, IaaS, PaaS]
-  ambiguous: [cloud]
-  hints: [cloud provider, region, availability zone]
+  ambiguous: [in the cloud, to the cloud]
+  hints: [cloud provider, region, availability zone, cloud]
   ignore: [point cloud, cloud native]
 
 - id: aws
@@ -1085,6 +1098,7 @@
   description: Building and running containers with Docker.
   parent: containers
   keywords: [Dockerfile, BuildKit, Docker Compose]
+  ignore: [dockers]
 
 - id: kubernetes
   name: Kubernetes
@@ -1178,7 +1192,7 @@
   aliases: [SRE, site reliability engineering, site reliability]
   keywords: [SLO, error budget, high availability, fault tolerance, fault-tolerant, disaster recovery,
     chaos engineering, failover, circuit breaker, load shedding, graceful degradation, fault injection,
-    service level objective]
+    service level objective, SREcon]
   ambiguous: [reliability, resilience, resiliency]
   hints: [uptime, downtime, availability, retry, redundancy, timeout, outage]
 
@@ -1187,8 +1201,9 @@
   description: Outages, on-call and what was learned.
   parent: reliability
   aliases: [incident response, incident management, postmortem, post-mortem]
-  keywords: [on-call, incident report, incident review, root cause analysis, PagerDuty, runbook]
-  ambiguous: [outage, incidents, incident]
+  keywords: [incident report, incident review, root cause analysis, PagerDuty, runbook, outage postmortem,
+    on-call rotation, service outage, partial outage, database outage]
+  ambiguous: [outage, incidents, incident, postmortem, post-mortem, on-call]
   hints: [root cause, downtime, mitigation, remediation]
 
 - id: scalability
@@ -1196,9 +1211,9 @@
   description: Handling more traffic, data and users.
   parent: infrastructure
   keywords: [autoscaling, auto-scaling, autoscaler, horizontal scaling, capacity planning, rate limiting,
-    rate limiter, backpressure]
-  ambiguous: [scalability]
-  hints: [scaling, at scale, requests per second, QPS, sharding, traffic spike]
+    rate limiter, backpressure, rate limit, how we scaled]
+  ambiguous: [scalability, sharding]
+  hints: [scaling, at scale, requests per second, QPS, traffic spike]
 
 - id: distributed-systems
   name: Distributed systems
@@ -1391,7 +1406,8 @@
   parent: search
   aliases: [vector database]
   keywords: [semantic search, similarity search, nearest neighbor search, approximate nearest neighbor, HNSW,
-    pgvector, FAISS, Weaviate, Qdrant, Milvus, vector store, vector index, vector DB, hybrid search]
+    pgvector, FAISS, Weaviate, Qdrant, Milvus, vector store, vector index, vector DB, hybrid search, multi-vector,
+    sparse vector, dense vector]
   ambiguous: [Pinecone]
   hints: [embedding, vector]
 
@@ -1401,10 +1417,11 @@
   parent: data
   aliases: [information retrieval]
   keywords: [full-text search, inverted index, BM25, Lucene, Solr, search ranking, search relevance, learning to rank,
-    reranker, reranking, Algolia, Meilisearch, search index, query understanding, search infrastructure]
+    reranker, reranking, Algolia, Meilisearch, search index, query understanding, search infrastructure, PageRank]
   ambiguous: [search, search engine]
   hints: [retrieval, ranking, relevance, search result, indexing, crawler]
-  ignore: [binary search, tree search, architecture search, beam search, grid search, job search, search for]
+  ignore: [binary search, tree search, architecture search, beam search, grid search, job search, search for,
+    hyperparameter search]
 
 - id: elasticsearch
   name: Elasticsearch
@@ -1457,7 +1474,6 @@
   parent: stream-processing
   aliases: [Kafka]
   keywords: [Redpanda, ksqlDB, KRaft mode, WarpStream, Kafka Streams]
-  ambiguous: [Kafka]
   hints: [broker, consumer group, partition, Confluent]
   ignore: [Franz Kafka]
 
@@ -1517,9 +1533,9 @@
   description: Dashboards, charts and business intelligence.
   parent: data
   aliases: [analytics, data visualization, business intelligence, data analytics, dataviz]
-  keywords: [Power BI, Looker, Metabase, Apache Superset, D3.js, Matplotlib, Plotly, product analytics, web analytics,
+  keywords: [Power BI, Metabase, Apache Superset, D3.js, Matplotlib, Plotly, product analytics, web analytics,
     Streamlit, data visualisation]
-  ambiguous: [analytics, Tableau]
+  ambiguous: [analytics, Tableau, Looker]
   hints: [dashboard, chart, visualization, analyst]
 
 - id: experimentation
@@ -1538,8 +1554,7 @@
   name: Artificial intelligence
   description: Building, studying and using intelligent systems.
   aliases: [AI]
-  keywords: [AGI, superintelligence]
-  hints: [OpenAI, Anthropic, DeepMind]
+  keywords: [AGI, superintelligence, OpenAI, Anthropic, DeepMind, chatbot, artificial general intelligence, A.I]
   ignore: [Ai Weiwei]
 
 - id: machine-learning
@@ -1549,8 +1564,8 @@
   aliases: [ML]
   keywords: [scikit-learn, XGBoost, LightGBM, gradient boosting, random forest, feature engineering,
     supervised learning, unsupervised learning, semi-supervised, federated learning, hyperparameter, AutoML,
-    meta-learning, transfer learning, active learning, NeurIPS, ICML, ICLR, logistic regression, anomaly detection]
-  ambiguous: [ML]
+    meta-learning, transfer learning, active learning, NeurIPS, ICML, ICLR, logistic regression, anomaly detection,
+    Hugging Face, HuggingFace, Gradio, zero-shot, few-shot learning]
   hints: [training data, classifier, dataset, model training, overfitting, prediction]
 
 - id: deep-learning
@@ -1561,7 +1576,7 @@
   keywords: [neural net, backpropagation, convolutional, LSTM, RNN, transformer model, transformer architecture,
     attention mechanism, self-attention, mixture of experts, autoencoder, state space model, TensorFlow, Keras,
     gradient descent, self-supervised, contrastive learning, ResNet, linear attention, sparse attention]
-  ambiguous: [JAX, MoE, Transformer]
+  ambiguous: [JAX, MoE, Transformer, Transformers]
   hints: [neural, gradient, attention, layer, activation, loss function]
 
 - id: pytorch
@@ -1577,7 +1592,8 @@
   parent: machine-learning
   aliases: [RL]
   keywords: [RLHF, RLVR, PPO, GRPO, policy gradient, Q-learning, reward model, reward hacking, reward function,
-    self-play, AlphaGo, AlphaZero, MuZero, imitation learning, OpenAI Gym, policy optimization]
+    self-play, AlphaGo, AlphaZero, MuZero, imitation learning, OpenAI Gym, policy optimization, experience replay,
+    actor-critic]
   hints: [reward, policy, rollout, Atari]
 
 - id: model-training
@@ -1594,9 +1610,9 @@
   description: Adapting a trained model to a task.
   parent: machine-learning
   aliases: [finetuning, post-training]
-  keywords: [fine-tune, finetune, fine-tuned, QLoRA, PEFT, SFT, instruction tuning, DPO, knowledge distillation,
-    model distillation, Unsloth]
-  ambiguous: [LoRA, distillation]
+  keywords: [finetune, QLoRA, PEFT, SFT, instruction tuning, DPO, knowledge distillation, model distillation, Unsloth,
+    supervised fine-tuning]
+  ambiguous: [LoRA, distillation, fine-tuning, fine-tune, fine-tuned]
   hints: [adapter, base model]
   ignore: [post-training quantization]
 
@@ -1606,8 +1622,8 @@
   parent: machine-learning
   aliases: [ML platform, LLMOps]
   keywords: [feature store, MLflow, Kubeflow, model registry, ML pipeline, machine learning platform,
-    machine learning pipeline, experiment tracking, model monitoring, Metaflow, SageMaker, model deployment,
-    ML workflow]
+    machine learning pipeline, experiment tracking, model monitoring, Metaflow, model deployment, ML workflow]
+  hints: [SageMaker]
 
 - id: inference
   name: Model inference
@@ -1616,9 +1632,9 @@
   aliases: [inference, model serving, LLM inference, AI inference]
   keywords: [vLLM, SGLang, TensorRT, KV cache, speculative decoding, LLM serving, inference engine, inference server,
     KServe, llm-d, ONNX, time to first token, TTFT, continuous batching, prefill, prefix caching, prompt caching,
-    NVIDIA Dynamo, NVIDIA NIM, disaggregated serving, PagedAttention, OpenVINO]
+    NVIDIA Dynamo, disaggregated serving, PagedAttention, OpenVINO]
   ambiguous: [inference]
-  hints: [serving, tokens per second, decode, throughput, batching]
+  hints: [serving, tokens per second, decode, throughput, batching, NVIDIA NIM]
   ignore: [type inference, causal inference, Bayesian inference, statistical inference, variational inference]
 
 - id: quantization
@@ -1699,11 +1715,10 @@
   description: Models that plan, call tools and act.
   parent: ai
   aliases: [agentic AI, agentic, LLM agent]
-  keywords: [multi-agent, tool calling, function calling, LangGraph, CrewAI, AutoGen, agent framework,
-    autonomous agent, computer use, agent harness, Agents SDK, Agent SDK, subagent, agent skill, A2A, browser agent,
-    agent memory, OpenClaw]
+  keywords: [multi-agent, tool calling, LangGraph, CrewAI, AutoGen, agent framework, autonomous agent, computer use,
+    agent harness, Agents SDK, Agent SDK, subagent, agent skill, A2A, browser agent, agent memory, OpenClaw]
   ambiguous: [agents, agent]
-  hints: [tool use, tool call, harness, LLM]
+  hints: [tool use, tool call, harness, LLM, function calling]
   ignore: [user agent, travel agent, estate agent, federal agent, FBI agent, SSH agent, Datadog agent, build agent,
     agent-based, Java agent, support agent, human agent]
 
@@ -1717,7 +1732,7 @@
 - id: ai-coding
   name: AI-assisted coding
   description: Writing software with models and coding agents.
-  parent: ai
+  parent: generative-ai
   aliases: [coding agent, AI-assisted programming, AI coding, vibe coding]
   keywords: [Claude Code, GitHub Copilot, coding assistant, agentic coding, agentic engineering, SWE-bench,
     Gemini CLI, Codex CLI, AI-generated code, AI code review, coding model, code model, Codestral, Devstral,
@@ -1733,7 +1748,8 @@
   keywords: [LLM-as-a-judge, LLM judge, SWE-bench, MMLU, Chatbot Arena, MLPerf, ARC-AGI, AI benchmark, LLM benchmark,
     evaluation harness, Terminal-Bench, agent evaluation, evaluating LLMs, evaluating AI, evaluating language models,
     evaluating large language models]
-  hints: [benchmark, evaluation, evaluating, leaderboard, grader, rubric, eval]
+  ambiguous: [eval]
+  hints: [benchmark, evaluation, evaluating, leaderboard, grader, rubric]
 
 - id: ai-safety
   name: AI safety
@@ -1769,7 +1785,8 @@
   parent: machine-learning
   keywords: [object detection, image classification, image segmentation, semantic segmentation, image recognition,
     OCR, OpenCV, ImageNet, vision transformer, facial recognition, pose estimation, Segment Anything, vision AI,
-    video analytics, 3D reconstruction, vision model, video understanding]
+    video analytics, 3D reconstruction, vision model, video understanding, DINOv2, DINOv3, object tracking,
+    depth estimation]
   ambiguous: [YOLO]
   hints: [segmentation, vision, camera, bounding box]
 
@@ -1788,8 +1805,9 @@
   parent: generative-ai
   aliases: [image generation, video generation, diffusion model]
   keywords: [text-to-image, text-to-video, image-to-video, Stable Diffusion, DALL-E, Midjourney, ComfyUI,
-    generative adversarial network, Nano Banana, SDXL, image generator, video model, flow matching]
-  ambiguous: [Sora, Veo, Imagen, GAN, FLUX]
+    generative adversarial network, Nano Banana, SDXL, image generator, video model, flow matching, inpainting,
+    outpainting]
+  ambiguous: [Sora, Veo, Imagen, GAN, FLUX, Diffusers]
   hints: [diffusion, image editing]
 
 - id: speech
@@ -1798,7 +1816,8 @@
   parent: ai
   aliases: [speech recognition, text-to-speech, voice AI, speech AI]
   keywords: [speech-to-text, ASR, TTS, speech synthesis, voice agent, voice assistant, voice cloning, WaveNet,
-    diarization, music generation, audio generation, audio model, speech model, speech-to-speech, voice model]
+    diarization, music generation, audio generation, audio model, speech model, speech-to-speech, voice model,
+    Stable Audio]
   ambiguous: [Whisper]
   hints: [speech, transcription, voice, audio]
 
@@ -1840,7 +1859,7 @@
   aliases: [CVE]
   keywords: [zero-day, 0-day, remote code execution, RCE, buffer overflow, use-after-free, privilege escalation,
     security advisory, security release, security fix, security update, security patch, bug bounty, security flaw,
-    responsible disclosure, CVSS, security vulnerability, side-channel]
+    responsible disclosure, CVSS, security vulnerability, side-channel, vulnerability in, critical vulnerability]
   ambiguous: [vulnerabilities, vulnerability]
   hints: [exploit, disclosure, attacker, patch, severity]
 
@@ -1888,8 +1907,9 @@
   description: Defending networks against floods, bots and intruders.
   parent: security
   aliases: [zero trust]
-  keywords: [DDoS, firewall, botnet, SASE, ZTNA, intrusion detection, bot management, bot detection,
-    denial of service, microsegmentation, CAPTCHA]
+  keywords: [DDoS, botnet, SASE, ZTNA, intrusion detection, bot management, bot detection, denial of service,
+    microsegmentation, CAPTCHA]
+  ambiguous: [firewall, firewalls]
 
 - id: cloud-security
   name: Cloud security

@@ -7,6 +7,7 @@ from digest_assets.text.slugs import slugify
 
 CONTENT_TYPES = ("article", "news", "tutorial", "release", "comparison", "opinion")
 _OPENING_LENGTH = 300
+_LONG_READ_BLOCKS = 40
 
 _VERSION = r"(?:v\d{1,4}(?:\.\d{1,4}){0,3}|\d{1,4}(?:\.(?:\d{1,4}|x)){1,3})(?:[-. ]?(?:alpha|beta|rc|a|b)[. ]?\d{0,3})?"
 # Tried in this order on the lower-case title.
@@ -23,7 +24,7 @@ _TITLE_RULES = tuple(
         ),
         (
             "comparison",
-            r"\S (?:vs\.?|versus) \S|\b(?:comparison|comparing|compared|alternatives to|showdown|head-to-head"
+            r"\S (?:vs\.?|versus) (?!code\b)\S|\b(?:comparison|comparing|compared|alternatives to|showdown|head-to-head"
             r"|differences? between|choosing between|which (?:is better|(?:one )?should you))\b",
         ),
         (
@@ -38,18 +39,22 @@ _TITLE_RULES = tuple(
             r"\b(?:considered harmful|thoughts (?:on|about)|the case (?:for|against)|in (?:defen[cs]e|praise) of"
             r"|i think|i believe|my take|(?:over|under)rated|is (?:dead|a mistake|a lie)|reflections on|hot take"
             r"|a rant|manifesto|you (?:should|shouldn.t|(?:probably )?don.t need)|we need to)\b"
-            r"|^(?:opinion\b|why i\b|stop \w+ing\b|please (?:stop|don.t)|it.s time (?:to|for)|against )",
+            r"|^(?:opinion ?[:|]|why i\b|stop \w+ing\b|please (?:stop|don.t)|it.s time (?:to|for)|against )",
         ),
         (
             "news",
-            r"\b(?:announces|launches|unveils|acquires|to acquire|acquisition of|raises \W?\d|series [a-f]\b|joins"
-            r"|appoints|partners with|partnership|partnering|teams up|newsletter|this (?:week|month) in|weekly|round-?up"
+            r"\b(?:announces|launches|unveils|acquires|to acquire|acquisition of|raises \W?\d\w*|series [a-f]|joins"
+            r"|appoints|partners with|partner(?:ship|ing)|teams up|newsletter|this (?:week|month) in|weekly|round-?up"
             r"|(?:monthly|quarterly|project|community) update|call for (?:papers|proposals|speakers)|financial results"
             r"|survey results|sues|says|named a leader|elections?|meetup|recap)\b|^(?:welcom(?:e|ing)|join us)\b",
         ),
     )
 )
 _LAUNCH = re.compile(r"(?:introducing|announcing|launching|open[- ]sourcing)\b")
+_NOT_A_PRODUCT = re.compile(
+    r"\b(?:program(?:me)?|fellowship|grant|fund(?:ing)?|award|winner|recipient|office|team|board|council|initiative"
+    r"|challenge|competition|conference|summit|survey|foundation|pricing|our new)s?\b"
+)
 _NAME_AND_VERSION = re.compile(rf"(?:[\w.+#/@-]{{1,30}} ){{0,3}}{_VERSION}(?:$|[:,!]| [-–—(])")
 _OPENING_RULES = (
     (
@@ -91,9 +96,11 @@ def content_type(document: Document) -> str:
     for kind, pattern in _OPENING_RULES:
         if pattern.search(opening):
             return kind
-    if "news" in tagged or _LAUNCH.match(title) or _NEWS_ADDRESS.search(document.url):
-        return "news"
-    return "article"
+    if _LAUNCH.match(title):
+        return "news" if _NOT_A_PRODUCT.search(title) else "release"
+    # Some sites keep every post under /news/, their long reads too.
+    is_long_read = title.startswith(("how ", "why ")) or len(document.body) > _LONG_READ_BLOCKS
+    return "news" if "news" in tagged or (_NEWS_ADDRESS.search(document.url) and not is_long_read) else "article"
 
 
 def _opening(document: Document) -> str:

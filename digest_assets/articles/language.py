@@ -38,7 +38,6 @@ _COMMON_WORDS = {
     "tr": "ve bir bu için ile nasıl olarak daha çok gibi olan nedir neden ama her da de",
     "id": "dan yang di untuk dengan ini dari dalam tidak kami pada adalah ke bagaimana cara akan itu bisa",
     "vi": "và của là các cho trong với không một những được này để có khi chúng cách",
-    "ca": "els les i és amb per que una del dels com més aquest aquesta però el la de en",
 }
 _LANGUAGES_OF_WORD: dict[str, list[str]] = {}
 for _code, _words in _COMMON_WORDS.items():
@@ -67,6 +66,19 @@ _SCRIPTS = {
 _NON_LATIN = frozenset(code for languages in _SCRIPTS.values() for code, _ in languages)
 _DENSE_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL")  # one character says as much as several Latin letters
 _BEYOND_LATIN = re.compile(r"[\u0370-\u1cff\u3040-\ud7ff]")
+_ACCENTED = re.compile(r"[ß-ʯ\u1e00-\u1eff]")
+_SPELLINGS = {
+    code: re.compile(pattern)
+    for code, pattern in {
+        "de": r"ß|ü\w{0,9}ung",
+        "es": "[¿¡]|ción",
+        "pt": "ção|ções",
+        "fr": r"\b[ld]['’][aeiouéh]|ées?\b",
+        "pl": "[łąężś]",
+        "cs": "[řěů]",
+        "tr": "[ğı]",
+    }.items()
+}
 _DECLARED = re.compile(r"([a-z]{2})(?:[-_]|$)")
 _OLD_CODES = {"nb": "no", "nn": "no", "iw": "he", "in": "id", "jp": "ja", "cn": "zh"}
 
@@ -126,8 +138,12 @@ def _by_words(words: set[str], sample: str, declared: str) -> str:
             votes[code] += _WORD // len(_LANGUAGES_OF_WORD[word])
     if declared:
         votes[declared] += _WORD + 1
-    elif sample.isascii() and any(map(str.isalpha, sample)):
-        votes["en"] += _WORD * 3 // 4  # a bare title of product names
+    elif any(map(str.isalpha, sample)):
+        # A bare title is mostly names, and one stray "plus" or "pro" does not make it French or Czech.
+        votes["en"] += _WORD // 2 if len(_ACCENTED.findall(sample)) * 60 > len(sample) else _WORD * 3 // 2
+    for code, spelling in _SPELLINGS.items():
+        if not sample.isascii() and spelling.search(sample):
+            votes[code] += _WORD
     if not votes:
         return UNKNOWN
     best = min(votes, key=lambda code: (-votes[code], code))

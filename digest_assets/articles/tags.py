@@ -18,14 +18,14 @@ _JUNK = frozenset(
 # Names that end in "s" and mean something else without it.
 _NOT_PLURAL = frozenset(
     """https windows rails news teams pandas sheets docs pages sales futures graphics rapids canvas atlas alias bias
-    chaos lens series kubernetes jenkins postgres keras less sass saas paas iaas faas cors nats ceos ethics goods
+    chaos lens series kubernetes jenkins postgres keras less sass saas paas iaas faas cors nats ethics goods
     actions means arms lts securities economics""".split()  # noqa: SIM905
 )
-_SHORT_PLURALS = frozenset({"uis", "vms", "dbs", "prs", "ads", "ips"})
+_SHORT_PLURALS = frozenset({"uis", "vms", "dbs", "prs"})
 _NOT_PLURAL_ENDINGS = ("ss", "us", "is", "os", "js", "ics", "ops", "fs", "dns", "tls")
-_ACRONYM_PLURALS = frozenset(
-    """apis gpus cpus tpus npus dpus vcpus clis guis tuis kpis slis slos repos monorepos videos demos photos metrics
-    topics generics loops laptops desktops workshops pdfs""".split()  # noqa: SIM905
+_PLURALS_WITH_THOSE_ENDINGS = (
+    *("apis", "clis", "guis", "tuis", "kpis", "slis", "gpus", "cpus", "tpus", "npus", "dpus", "pdfs", "slos", "repos"),
+    *("videos", "demos", "photos", "metrics", "topics", "loops", "laptops", "desktops", "workshops"),
 )
 
 
@@ -55,7 +55,7 @@ def spelling_key(slug: str) -> str:
 
 
 def _singular(key: str) -> str:
-    if key in _SHORT_PLURALS or key.endswith(tuple(_ACRONYM_PLURALS)):
+    if key in _SHORT_PLURALS or key.endswith(_PLURALS_WITH_THOSE_ENDINGS):
         return key[:-1]
     if len(key) > 3 and key.endswith("s") and key not in _NOT_PLURAL and not key.endswith(_NOT_PLURAL_ENDINGS):
         key = key[:-1]

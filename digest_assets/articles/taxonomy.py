@@ -1,5 +1,6 @@
 """Reads data/topics.yaml."""
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -65,7 +66,7 @@ def load_taxonomy(path: Path) -> Taxonomy:
 
 
 def _read_topic(fields: dict[str, YamlValue]) -> Topic:
-    topic_id, name = fields["id"].text(), fields["name"].text()
+    topic_id, name = fields["id"].text(), _composed(fields["name"].text())
     slug = slugify(topic_id)
     if not slug or slug != topic_id:
         advice = f"write {slug!r}" if slug else "use lower-case letters, digits and hyphens"
@@ -88,7 +89,12 @@ def _read_terms(value: YamlValue) -> tuple[str, ...]:
     for term in terms:
         if not any(character.isalnum() for character in term):
             raise value.error(f"{term!r} holds no letter or digit, so it can never match")
-    return tuple(dict.fromkeys(terms))
+    return tuple(dict.fromkeys(map(_composed, terms)))
+
+
+def _composed(text: str) -> str:
+    """Some editors save an accent apart from its letter, which feeds do not."""
+    return unicodedata.normalize("NFC", text)
 
 
 def _cycle_through(topic: Topic, topics: dict[str, Topic]) -> list[str]:

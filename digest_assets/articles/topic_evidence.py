@@ -1,16 +1,19 @@
 """Counts where an article mentions each topic."""
 
+import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from digest_assets.articles.topic_senses import Sense, is_part_of_address, sense_of_name
+from digest_assets.articles.topic_senses import Sense, is_in_list, is_part_of_address, sense_of_name
 from digest_assets.articles.topic_terms import Kind, Term, TermMatcher, fold
 from digest_assets.records import Document
 
 # An article has shown its subject by this point, and the cost of filing stays bounded.
-MAX_TEXT = 6000
+MAX_TEXT = 10_000
 MAX_TITLE = 500
 LEAD_LENGTH = 350
-TITLE, LEAD, BODY = ZONES = range(3)
+TITLE, LEAD, BODY = range(3)
+_TECHNICAL_HOST = re.compile(r"\b(?:engineering|eng|tech|techblog|dev|developers?|github)\b|lang\.org$")
 _SKIPPED_BLOCKS = ("boilerplate", "code")
 
 
@@ -20,6 +23,7 @@ class Mention:
 
     term: Term
     counts: list[int]  # by zone
+    is_listed: bool  # its last occurrence is an item of an enumeration
     sense: Sense = Sense.OTHER  # the surest among the occurrences of an ambiguous name
 
 
@@ -28,10 +32,17 @@ class Reading:
     mentions: dict[str, list[Mention]] = field(default_factory=dict)  # by topic
     length: int = 0  # of the text that was read, without the title
     technical_words: int = 0  # distinct ones
+    has_everyday_words: bool = False
+    host: str = ""  # of the article's address
 
     @property
     def is_technical(self) -> bool:
-        return self.technical_words > self.length // 1200
+        return self.technical_words > self.length // 1500
+
+    @property
+    def may_be_technical(self) -> bool:
+        """Digest reads engineering blogs, so a text too short to show its field is presumed to be technical."""
+        return self.is_technical or (self.length < LEAD_LENGTH and not self.has_everyday_words)
 
 
 def read(document: Document, matcher: TermMatcher) -> Reading:
@@ -39,30 +50,38 @@ def read(document: Document, matcher: TermMatcher) -> Reading:
     text = title + fold(f" {_running_text(document)} ")[:MAX_TEXT] + b" "
     lead_start = len(title)
     body_start = lead_start + LEAD_LENGTH
-    reading = Reading(length=len(text) - lead_start)
+    host = document.url.partition("://")[2].partition("/")[0].lower()
+    reading = Reading(length=len(text) - lead_start, host=host)
     found: dict[Term, Mention] = {}
     technical: set[int] = set()
     for start, end, phrase, enclosing in matcher.find(text):
         if phrase.is_technical:
             technical.add(id(phrase))
+        elif phrase.is_everyday:
+            reading.has_everyday_words = True
         for term in phrase.terms:
             kind = term.kind
             if kind is Kind.IGNORE or (enclosing and _is_overruled(term, enclosing)):
                 continue
             sense = Sense.OTHER
             if kind is Kind.PROPER:
-                if not (sense := sense_of_name(text, start, end, term.label.encode())):
+                if not (sense := sense_of_name(text, start, end, _folded_label(term.label))):
                     continue
             elif kind is Kind.COMMON and is_part_of_address(text, start, end):
                 continue
             if (mention := found.get(term)) is None:
-                mention = found[term] = Mention(term, [0, 0, 0])
+                mention = found[term] = Mention(term, [0, 0, 0], kind is not Kind.HINT and is_in_list(text, start, end))
                 reading.mentions.setdefault(term.topic_id, []).append(mention)
             mention.counts[BODY if start >= body_start else LEAD if start >= lead_start else TITLE] += 1
             if sense > mention.sense:
                 mention.sense = sense
-    reading.technical_words = len(technical)
+    reading.technical_words = len(technical) + bool(_TECHNICAL_HOST.search(host))
     return reading
+
+
+@lru_cache(maxsize=1024)
+def _folded_label(label: str) -> bytes:
+    return fold(label).strip()
 
 
 def _is_overruled(term: Term, enclosing: tuple[Term, ...]) -> bool:

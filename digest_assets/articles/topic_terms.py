@@ -10,6 +10,7 @@ from typing import NamedTuple
 import ahocorasick  # type: ignore[import-not-found]
 
 from digest_assets.articles.taxonomy import Topic
+from digest_assets.articles.topic_vocabulary import EVERYDAY_WORDS, TECHNICAL_WORDS
 
 
 class Kind(IntEnum):
@@ -34,9 +35,21 @@ class Phrase(NamedTuple):
     length: int
     terms: tuple[Term, ...]
     is_technical: bool  # a sign that the text is about computing
+    is_everyday: bool  # a sign that it is not
 
 
-_PUNCTUATION = {"’": "'", "‘": "'", "‐": "-", "‑": "-", "\xa0": " ", "\xad": "", "♯": "#", "＃": "#", "＋": "+"}
+_PUNCTUATION = {
+    "’": "'",
+    "‘": "'",
+    "‐": "-",
+    "‑": "-",
+    "·": "-",
+    "\xa0": " ",
+    "\xad": "",
+    "♯": "#",
+    "＃": "#",
+    "＋": "+",
+}
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "HANGUL")
 
 
@@ -45,7 +58,7 @@ class _Folding(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
-        base = unicodedata.normalize("NFKD", character)[0]
+        base = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", character)))
         if character in _PUNCTUATION:
             folded = _PUNCTUATION[character]
         elif unicodedata.category(character) == "Mn":
@@ -91,17 +104,18 @@ def words_of(folded: bytes) -> str:
 
 
 class TermMatcher:
-    def __init__(self, topics: Iterable[Topic], technical_words: Iterable[str]) -> None:
+    def __init__(self, topics: Iterable[Topic]) -> None:
         meanings: dict[str, list[Term]] = {}
         for topic in topics:
             for spelling, term in _spellings(topic).items():
                 meanings.setdefault(spelling, []).append(term)
-        technical = {form for word in technical_words for form in (_key(word), _plural(_key(word)))}
+        technical = {form for word in TECHNICAL_WORDS for form in (word, _plural(word))}
+        everyday = {form for word in EVERYDAY_WORDS for form in (word, _plural(word))}
         self._automaton = ahocorasick.Automaton()
-        for spelling in sorted((technical | meanings.keys()) - {""}):
+        for spelling in sorted((technical | everyday | meanings.keys()) - {""}):
             terms = tuple(meanings.get(spelling, ()))
             is_technical = spelling in technical or any(term.kind == Kind.KEYWORD for term in terms)
-            self._automaton.add_word(f" {spelling} ", Phrase(len(spelling), terms, is_technical))
+            self._automaton.add_word(f" {spelling} ", Phrase(len(spelling), terms, is_technical, spelling in everyday))
         self._automaton.make_automaton()
 
     def find(self, folded: bytes) -> Iterator[tuple[int, int, Phrase, tuple[Term, ...]]]:

@@ -1,0 +1,180 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from digest_assets.articles.taxonomy import load_taxonomy
+from digest_assets.articles.topics import MAX_TOPICS, Classifier
+from digest_assets.records import Block, Document
+
+BUNDLED = Path(__file__).parents[2] / "data" / "topics.yaml"
+TAXONOMY = load_taxonomy(BUNDLED)
+CLASSIFIER = Classifier(TAXONOMY)
+FILLER = "The team changed the code, read the config and shipped the software to a server that week. " * 20
+
+
+def document(title, *paragraphs, categories=(), description="", url=""):
+    blocks = tuple(text if isinstance(text, Block) else Block("paragraph", text) for text in paragraphs)
+    return Document(title, description, blocks, categories, url)
+
+
+def filed(*arguments, classifier=CLASSIFIER, **keywords):
+    return {found.topic_id: found for found in classifier.assign(document(*arguments, **keywords))}
+
+
+@pytest.mark.parametrize(
+    ("title", "topics"),
+    [
+        ("Rewriting our scheduler in Go", {"go"}),
+        ("Go 1.22 is here", {"go"}),
+        ("Why we switched from Go to Rust", {"go", "rust"}),
+        ("Error Handling In Go", {"go"}),
+        ("writing a compiler in rust", {"rust", "compilers"}),
+        ("Moving our app to Swift", {"swift"}),
+        ("Tuning Spark shuffles", {"spark", "data-engineering"}),
+        ("Pointers in C", {"c"}),
+        ("Ranges in C++20", {"cpp"}),
+        ("Sharing headers between C/C++ projects", {"c", "cpp"}),
+        ("Records in C#", {"csharp", "dotnet"}),
+        ("Upgrading to .NET 9", {"dotnet"}),
+        ("Routing in asp.net", {"dotnet"}),
+        ("NodeJS streams", {"nodejs", "javascript"}),
+        ("Lists in React Native", {"react-native", "mobile"}),
+        ("Fine-tuning PostgreSQL", {"postgresql", "databases"}),
+        ("Kubernetesの運用", {"kubernetes"}),
+        ("Redis’s new licence", {"redis", "databases"}),
+    ],
+)
+def test_a_title_is_enough(title, topics):
+    assert set(filed(title)) == topics
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "How to Go From Idea to Working Code",
+        "Go ahead and delete that code",
+        "Where did the software go?",
+        "Our Go-to config trick",
+        "Removing rust from cast iron",
+        "Swift response to floods in Java",
+        "Taylor Swift launches an app",
+        "Spark joy in your kitchen",
+        "Our software raised a Series C",
+        "A USB-C dock for the server",
+        "The code has moved to example.net",
+        "Security Council meets on migration",
+    ],
+)
+def test_ordinary_words_are_not_technologies(title):
+    assert filed(title) == {}
+
+
+def test_a_recipe_gets_no_topic_from_its_words_or_categories():
+    text = "Pack the jam into containers for storage, testing the seal. Troubleshooting is easy if you go slowly. " * 20
+    assert filed("Storage containers for jam", text, categories=("Storage", "Containers")) == {}
+
+
+def test_title_outweighs_excerpt_outweighs_body():
+    mentions = "Redis held the queue. " * 6
+    in_title = filed("Notes on Redis", FILLER)["redis"].score
+    in_excerpt = filed("Notes", mentions, FILLER)["redis"].score
+    in_body = filed("Notes", FILLER, mentions)["redis"].score
+    assert 1 > in_title > in_excerpt > in_body > 0
+    assert in_title > filed("Notes", mentions * 50)["redis"].score
+
+
+def test_one_mention_files_a_teaser_but_not_a_long_post():
+    assert "redis" in filed("Notes", "What a year of running Redis taught us.")
+    assert filed("Notes", FILLER, "We also run Redis.", FILLER) == {}
+
+
+def test_an_item_in_a_teasers_list_is_a_passing_mention():
+    assert set(filed("SQLite 4", "It brings new indexes, GraphQL and more.")) == {"sqlite", "databases"}
+
+
+@pytest.mark.parametrize("kind", ["boilerplate", "code"])
+def test_boilerplate_and_code_do_not_count(kind):
+    assert filed("Notes", Block(kind, "Try our Kubernetes service. " * 9), FILLER) == {}
+
+
+def test_a_description_that_repeats_the_opening_counts_once():
+    opening = "We put Redis in front of it."
+    assert filed("On Redis", opening, description=opening) == filed("On Redis", opening)
+
+
+def test_categories_count_unless_there_are_many_and_the_text_is_silent():
+    assert filed("Notes", FILLER, categories=("K8s",))["kubernetes"].evidence == "category: k8s"
+    assert "go" in filed("Notes", categories=("Go",))
+    assert set(filed("On Git", FILLER, categories=("K8s", *(f"label {n}" for n in range(9))))) == {"git"}
+
+
+def test_the_address_settles_an_ambiguous_name_but_files_nothing():
+    assert filed("Julia Turns Ten") == {}
+    assert set(filed("Julia Turns Ten", url="https://julia.example/ten")) == {"julia"}
+    assert filed("We turn ten", url="https://julia.example/ten") == {}
+
+
+def test_a_child_implies_its_parent_but_not_a_broad_heading():
+    topics = filed("Faster sums with CUDA")
+    assert list(topics) == ["cuda", "gpu"]
+    assert topics["gpu"].evidence == 'parent of cuda (title: "CUDA")'
+
+
+def test_evidence_says_where_each_term_was_found():
+    topics = filed("One GPU", "An H100 was enough.", FILLER, "GPUs, GPUs and GPUs.", categories=("GPU",))
+    assert topics["gpu"].evidence == 'title: "GPU"; category: gpu; excerpt: "H100"; body: "GPU" x3'
+
+
+def test_a_post_about_everything_keeps_a_few_topics():
+    text = "Redis. MySQL. SQLite. DuckDB. Kotlin. Haskell. GraphQL. Linux. DNS. CSS. Git. PHP. " * 9
+    assert len(filed("Notes", text)) == MAX_TOPICS
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Pairing a ZIGBEE lamp",
+        "Smart-thermostats with Go and CUDA",
+        "One heat pump",
+        "Ein Raumfuhler",
+        "スマート家電の話",
+    ],
+)
+def test_an_appended_topic_files_titles_with_its_keywords(tmp_path, title):
+    added = (
+        "- id: home\n  name: Home automation\n  keywords: [Zigbee, smart thermostat, heat pumps, Raumfühler, 家電]\n"
+    )
+    path = tmp_path / "topics.yaml"
+    path.write_text(BUNDLED.read_text(encoding="utf-8") + added, encoding="utf-8")
+    assert "home" in filed(title, "The cook was in the kitchen. " * 99, classifier=Classifier(load_taxonomy(path)))
+
+
+def test_every_bundled_keyword_files_a_title_and_every_id_is_its_own_tag():
+    for topic in TAXONOMY.topics:
+        assert CLASSIFIER.topic_of_tag(topic.topic_id) == topic.topic_id
+        doubtful = {label.lower() for label in topic.ambiguous + topic.hints}
+        for keyword in topic.keywords + topic.aliases:
+            assert keyword.lower() in doubtful or topic.topic_id in filed(f"Notes: {keyword}"), keyword
+
+
+@pytest.mark.parametrize(
+    ("tag", "covered", "named"),
+    [("llms", "llm", "llm"), ("golang", "go", "go"), ("kubectl", "kubernetes", None), ("company-news", None, None)],
+)
+def test_topic_of_a_tag(tag, covered, named):
+    assert (CLASSIFIER.topic_of_tag(tag), CLASSIFIER.topic_named_by(tag)) == (covered, named)
+
+
+PIECES = st.lists(st.sampled_from(["Go", "C++", ".NET", " ", "-", "GPU", "\ud800", "agent"]) | st.text(max_size=4))
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(PIECES.map("".join), PIECES.map("".join))
+def test_any_text_gives_distinct_topics_best_first(title, text):
+    assignments = CLASSIFIER.assign(document(title, text))
+    scores = [found.score for found in assignments]
+    assert scores == sorted(scores, reverse=True)
+    assert all(0 < found.score < 1 and found.evidence for found in assignments)
+    assert len({found.topic_id for found in assignments}) == len(assignments)
