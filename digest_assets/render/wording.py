@@ -20,7 +20,8 @@ EXPLAINER_ORIGINS = {
     "model": "Model-written, checked against the article",
 }
 SHAPES = {"workflow": "Workflow", "pipeline": "Pipeline", "tradeoff": "Trade-off map"}
-LIST_KINDS = {"home": "All posts", "topic": "Topic", "tag": "Tag", "source": "Source", "company": "Company"}
+LIST_KINDS = {"home": "Earlier", "topic": "Topic", "tag": "Tag", "source": "Source", "company": "Company"}
+RELATIONS = {"topic": "about", "tag": "tagged", "source": "from", "company": "from"}
 DISCLOSURE = (
     "These are paid picks. The links carry a referral code: if you buy or subscribe through one, "
     "we earn a commission, at no extra cost to you."

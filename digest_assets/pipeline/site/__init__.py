@@ -1,0 +1,1 @@
+"""Publishes the static site from the snapshot."""

@@ -1,0 +1,126 @@
+"""Changes the live site only by renaming whole files into it, so that a crash or a full disk leaves no torn page."""
+
+import errno
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from digest_assets.errors import PublishRefusedError
+
+# ruff: noqa: PTH  (pathlib would double the cost of each of several hundred thousand files)
+
+# What other pages link to arrives before them.
+_FIRST = {"static": 0, "articles": 1}
+_OUR_FOLDERS = ("archive", "articles", "companies", "digest", "explainers", "page", "sources", "tags", "topics")
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A folder that mirrors the site and holds only the files that differ from it."""
+
+    site: str
+    folder: str
+
+    def write(self, file: str, text: str) -> bool:
+        """Stages a file, unless the site already has these bytes."""
+        content = text.encode(errors="replace")
+        if _holds(f"{self.site}/{checked(file)}", content):
+            return False
+        write_file(f"{self.folder}/{file}", content)
+        return True
+
+    def move_in(self) -> None:
+        """New files go first, so no replaced page links to one that is not there yet."""
+        if not os.path.isdir(self.folder):
+            return
+        if not os.path.lexists(self.site):
+            _move(self.folder, self.site)
+            return
+        _merge(self.folder, self.site, replace=False)
+        _merge(self.folder, self.site, replace=True)
+
+    def clear(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def checked(file: str) -> str:
+    """A name that stays inside the site."""
+    if "\\" in file or not {"", ".", ".."}.isdisjoint(file.split("/")):
+        raise PublishRefusedError(f"the warehouse holds a slug that makes the unsafe file name {file!r}")
+    return file
+
+
+def write_file(path: str, content: bytes) -> None:
+    folder = path.rpartition("/")[0]
+    if not os.access(folder, os.F_OK):
+        try:
+            os.mkdir(folder)
+        except (FileNotFoundError, FileExistsError):
+            os.makedirs(folder, exist_ok=True)
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+    try:
+        while content:
+            content = content[os.write(descriptor, content) :]
+    finally:
+        os.close(descriptor)
+
+
+def remove_files(site: Path, files: Iterable[str]) -> int:
+    """Deletes files, and the folders that this empties. Returns how many were there."""
+    removed = 0
+    for file in files:
+        with suppress(FileNotFoundError):
+            os.unlink(site / file)
+            removed += 1
+        with suppress(OSError):
+            while file := file.rpartition("/")[0]:
+                with suppress(FileNotFoundError):
+                    os.rmdir(site / file)
+    return removed
+
+
+def find_files(site: Path, suffixes: tuple[str, ...]) -> Iterator[str]:
+    """Files with these endings in the places where ours come and go."""
+    yield from (file.name for file in site.glob("sitemap-*") if file.name.endswith(suffixes))
+    for top in _OUR_FOLDERS:
+        for folder, _, names in os.walk(site / top):
+            inside = folder[len(str(site)) + 1 :]
+            yield from (f"{inside}/{name}" for name in names if name.endswith(suffixes) and name.isprintable())
+
+
+def _holds(path: str, content: bytes) -> bool:
+    if not os.access(path, os.F_OK):
+        return False
+    with open(path, "rb", buffering=0) as file:
+        return file.read(len(content) + 1) == content
+
+
+def _merge(source: str, target: str, replace: bool) -> None:
+    for name in sorted(os.listdir(source), key=lambda name: _FIRST.get(name, len(_FIRST))):
+        staged, live = f"{source}/{name}", f"{target}/{name}"
+        if not os.access(live, os.F_OK):
+            _move(staged, live)
+        elif os.path.isdir(staged):
+            _merge(staged, live, replace)
+        elif replace:
+            _move(staged, live)
+
+
+def _move(source: str, target: str) -> None:
+    try:
+        os.replace(source, target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        # The site is on another file system: copy beside the target, then rename there.
+        if os.path.isdir(source):
+            os.makedirs(target, exist_ok=True)
+            _merge(source, target, replace=True)
+            return
+        arriving = os.path.join(os.path.dirname(target), ".arriving")
+        shutil.copyfile(source, arriving)
+        os.replace(arriving, target)
+        os.unlink(source)

@@ -1,0 +1,76 @@
+"""The small pages that Pagefind indexes, and the catalogue that the search page reads."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from html import escape
+from typing import NamedTuple
+
+from digest_assets.render.wording import day, one_line
+
+# The engine drops punctuation, so these names are indexed and searched for under a spelling without it.
+# The patterns also run in the browser.
+_SPELLINGS = {
+    r"\bc\+\+": "cplusplus ",
+    r"\bc#": "csharp ",
+    r"\bf#": "fsharp ",
+    r"\B\.net\b": "dotnet ",
+}
+_PATTERNS = [(re.compile(pattern, re.IGNORECASE), word) for pattern, word in _SPELLINGS.items()]
+
+
+class SearchTopic(NamedTuple):
+    key: str
+    name: str
+    aliases: Sequence[str]
+
+
+class Preview(NamedTuple):
+    slug: str
+    title: str
+    company: str
+    published_at: datetime
+    authors: Sequence[str]
+    overview: str
+    summary: str
+    topics: Sequence[str]
+
+
+def preview_page(post: Preview, topics: Mapping[str, SearchTopic]) -> str:
+    """A post is also found by the names and aliases of its topics, which its text may never use."""
+    filed = [topics[key] for key in post.topics if key in topics]
+    other_words = [post.company, *post.authors, *(name for topic in filed for name in (topic.name, *topic.aliases))]
+    shown = {"title": post.title, "company": post.company, "date": day(post.published_at), "overview": post.overview}
+    values = [
+        *(("meta", name, value) for name, value in shown.items()),
+        *(("filter", "topic", topic.key) for topic in filed),
+        ("filter", "company", post.company),
+        ("sort", "date", f"{post.published_at:%Y%m%d%H%M%S}"),
+    ]
+    head = "".join(
+        f'<meta data-pagefind-{role}="{name}[content]" content="{escape(one_line(value))}">'
+        for role, name, value in values
+    )
+    return (
+        f'<!doctype html><html lang="en"><head><meta charset="utf-8">{head}</head><body>'
+        f"<h1>{_indexed(post.title)}</h1><p>{_indexed(post.summary or post.overview)}</p>"
+        f'<p data-pagefind-weight="0.7">{_indexed(", ".join(other_words))}</p></body></html>'
+    )
+
+
+def catalogue(version: str, articles: int, topics: Sequence[SearchTopic], companies: Sequence[str]) -> str:
+    values = {
+        "version": version,
+        "articles": articles,
+        "spellings": _SPELLINGS,
+        "topics": [topic._asdict() for topic in topics],
+        "companies": [one_line(company) for company in companies],
+    }
+    return json.dumps(values, separators=(",", ":"))
+
+
+def _indexed(text: str) -> str:
+    for pattern, word in _PATTERNS:
+        text = pattern.sub(word, text)
+    return escape(one_line(text))

@@ -1,0 +1,5 @@
+<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+{% for page in paths %}
+<url><loc>{{ links.absolute(page) }}</loc></url>
+{% endfor %}
+{{ "".join(pieces)|safe }}</urlset>

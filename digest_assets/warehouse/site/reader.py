@@ -1,0 +1,74 @@
+"""A read-only view of the snapshot, with room for work tables."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import duckdb
+
+from digest_assets.errors import StateError
+
+SQL = Path(__file__).parent / "sql"
+# Articles whose lists and texts one query gathers; DuckDB cannot spill list aggregates to disk.
+BATCH_ROWS = 50_000
+
+Connection = duckdb.DuckDBPyConnection
+Row = tuple[Any, ...]
+
+
+class SnapshotIdentity(NamedTuple):
+    content: str  # the same for two snapshots that make the same site
+    built: str
+
+
+@contextmanager
+def open_snapshot(snapshot: Path, spill: Path, memory_megabytes: int) -> Iterator[Connection]:
+    """An in-memory database with the snapshot attached as `snapshot`."""
+    if not snapshot.exists():
+        raise StateError(f"there is no warehouse at {snapshot} to publish from: run `digest refresh` first")
+    shutil.rmtree(spill, ignore_errors=True)
+    spill.parent.mkdir(parents=True, exist_ok=True)
+    config: dict[str, Any] = {
+        # Half, because rendered pages and the worker processes need memory too.
+        "memory_limit": f"{max(256, memory_megabytes // 2)}MB",
+        "temp_directory": str(spill),
+        "preserve_insertion_order": False,
+        "autoinstall_known_extensions": False,
+    }
+    with duckdb.connect(":memory:", config=config) as connection:
+        connection.execute("SET enable_progress_bar = false")
+        connection.execute(f"ATTACH {literal(snapshot)} AS snapshot (READ_ONLY)")
+        connection.execute((SQL / "rules.sql").read_text(encoding="utf-8"))
+        yield connection
+
+
+def identify(connection: Connection) -> SnapshotIdentity:
+    content, as_of, built_at = one_row(
+        connection, "SELECT content_version, as_of, built_at FROM snapshot.snapshot_info"
+    )
+    return SnapshotIdentity(f"{content} {as_of} {duckdb.__version__}", str(built_at))
+
+
+def article_count(connection: Connection) -> int:
+    return int(one_row(connection, "SELECT count(*) FROM snapshot.articles")[0])
+
+
+def row_limit(connection: Connection) -> int:
+    """One more than the highest row number of an article."""
+    return int(one_row(connection, "SELECT coalesce(max(rowid) + 1, 0) FROM snapshot.articles")[0])
+
+
+def one_row(connection: Connection, query: str) -> Row:
+    return connection.execute(query).fetchall()[0]
+
+
+def in_chunks(result: Connection, size: int) -> Iterator[list[Row]]:
+    while rows := result.fetchmany(size):
+        yield rows
+
+
+def literal(path: Path) -> str:
+    """A path as SQL text, for the statements that take no parameter."""
+    return "'" + str(path).replace("'", "''") + "'"

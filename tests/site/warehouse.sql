@@ -1,0 +1,57 @@
+-- A small invented warehouse. Tests edit these tables; marts.sql then derives the rest.
+CREATE TABLE sources AS FROM (VALUES
+    ('acme-blog', 'Acme Blog', 'Acme', 'acme', 'https://acme.example/feed.xml', 'https://acme.example/', true),
+    ('bolt', 'Bolt Notes', 'Bolt', 'bolt', 'http://10.0.0.7/feed', 'https://bolt.example/', true),
+    ('birch', 'Birch Labs', 'Birch', 'birch', 'https://birch.example/feed?token=hunter2', NULL, true),
+    ('quiet', 'Quiet', 'Quiet Co', 'quiet-co', '/srv/feeds/quiet.xml', NULL, true)
+) AS t(source_id, name, company, company_slug, feed_url, site_url, enabled);
+
+CREATE TABLE topics AS FROM (VALUES
+    ('hardware', 'Hardware', 'Chips and machines.', NULL, []::VARCHAR[]),
+    ('gpu', 'GPU', 'Graphics processors.', 'hardware', ['graphics card']),
+    ('cpp', 'C++', 'The language.', NULL, ['cxx']),
+    ('kubernetes', 'Kubernetes', 'Container scheduling.', NULL, ['k8s'])
+) AS t(topic_id, name, description, parent_id, aliases);
+
+CREATE MACRO invented(first, last, hours) AS TABLE
+SELECT
+    'a' || n AS article_id, 'post-a' || n AS slug, 'Post ' || n AS title,
+    'https://' || company_slug || '.example/' || n AS url, ['Writer ' || n] AS authors,
+    company, company_slug, source_id,
+    TIMESTAMP '2026-03-01 12:00:00' - to_hours(n * hours) AS published_at,
+    TIMESTAMP '2026-03-01 12:00:00' + to_hours(greatest(0, -n)) AS first_seen_at,
+    'article' AS content_type, 'en' AS language,
+    'Excerpt of ' || n || '.' AS excerpt, 'Overview of ' || n || '.' AS overview, 'Summary of ' || n || '.' AS summary,
+    'extracted' AS summary_method, 900 AS word_count, false AS pinned
+FROM range(first, last + 1) AS t(n)
+JOIN sources ON source_id = ['acme-blog', 'acme-blog', 'bolt', 'birch'][abs(n) % 4 + 1];
+
+CREATE TABLE articles AS FROM invented(1, 45, 100);
+CREATE TABLE article_sources AS SELECT article_id, source_id, true AS is_original FROM articles;
+INSERT INTO article_sources VALUES ('a1', 'bolt', false);
+CREATE TABLE article_topics AS SELECT article_id, 'gpu' AS topic_id, 0.9::DOUBLE AS score FROM articles WHERE article_id != 'a45';
+INSERT INTO article_topics VALUES ('a1', 'cpp', 0.5), ('a9', 'cpp', 0.95), ('a30', 'kubernetes', 0.4);
+CREATE TABLE article_tags AS FROM (VALUES ('a1', 'cuda'), ('a2', 'cuda'), ('a3', 'cuda'), ('a1', 'rare'), ('a2', 'rare'), ('a1', '日本'), ('a2', '日本'), ('a3', '日本')) AS t(article_id, tag);
+CREATE TABLE article_redirects AS SELECT 'old-name-z9' AS old_slug, 'a2' AS article_id;
+
+CREATE TABLE explainers AS
+SELECT
+    shape AS explainer_id, 'a-' || shape AS slug, 'A ' || shape AS title, 'One idea.' AS blurb, shape,
+    'editor' AS origin, TIMESTAMP '2026-02-01' AS published_at, shape = 'workflow' AS featured
+FROM (VALUES ('workflow'), ('pipeline'), ('tradeoff')) AS t(shape);
+CREATE TABLE explainer_parts AS
+SELECT
+    explainer_id, n AS position, CASE WHEN shape = 'tradeoff' THEN ['gain', 'cost'][n % 2 + 1] ELSE '' END AS side,
+    'Label ' || n AS label, 'Claim ' || n AS claim, 'Passage ' || n AS passage, 'a3' AS article_id
+FROM explainers, range(1, 5) AS t(n);
+CREATE TABLE explainer_topics AS SELECT explainer_id, 'gpu' AS topic_id FROM explainers;
+
+CREATE TABLE picks AS SELECT 'gpu' AS topic_id, 1 AS position, 'A course' AS title, 'https://shop.example/?ref=1' AS url, 'Worth it.' AS blurb;
+CREATE TABLE related_topics AS SELECT 'gpu' AS topic_id, 'cpp' AS related_topic_id, 1 AS rank;
+CREATE TABLE rising_topics AS SELECT 'gpu' AS topic_id, 7 AS recent_posts, 2 AS previous_posts, 1 AS rank;
+CREATE TABLE digest_issues AS SELECT DATE '2026-02-16' AS week, NULL::TIMESTAMP AS sent_at;
+CREATE TABLE digest_articles AS
+SELECT
+    DATE '2026-02-16' AS week, article_id[2]::INTEGER AS position, article_id, nullif(slug, 'post-a2') AS slug,
+    title, url, company, 'GPU' AS topic_name, overview, summary_method
+FROM articles WHERE article_id IN ('a1', 'a2');
