@@ -51,7 +51,9 @@ def article_text(document: Document, max_words: int) -> str:
     kept, room = [], max_words
     for line in dict.fromkeys(filter(None, lines)):
         if count_words(line) > room:
-            kept.append(" ".join(split_sentences(first_words(line, room))[:-1]) or first_words(line, room))
+            opening = first_words(line, room)
+            sentences = " ".join(split_sentences(opening)[:-1])
+            kept.append(sentences or (opening if room > max_words // 2 else ""))
             break
         kept.append(line)
         room -= count_words(line)

@@ -11,7 +11,7 @@ CLOSERS = "\"'”’)]»」』）"
 
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _BOUNDARY = re.compile(
-    r"""[.!?।؟。！？](?:(?<=[。！？])[。！？”」』）]{0,3}+ ?+(?!と[^ぁ-ん]|という|について|って)|["'”’)\]»]{0,2} """
+    r"""[.!?।؟。！？](?:(?<=[。！？])[。！？”」』）]{0,3}+ ?+(?!(?<=[」』）])[ぁ-ん]|と[^ぁ-ん]|という|について|って)|["'”’)\]»]{0,2} """
     # Where a feed ran two paragraphs together.
     r"|(?<=[a-z]{2}.)(?=(?:The|This|These|That|In|It|We|Our|But|For|As|At|To|Today|With|Most|A|An|I)[ ,’']))"
 )

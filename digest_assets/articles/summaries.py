@@ -24,6 +24,7 @@ _ROLES = (PROBLEM_WORDS, MECHANISM_WORDS, RESULT_WORDS)
 _ROLE_SCORE_LEAST = 1.9
 _REPEATED_SHARE = 0.7
 _MEASURED = re.compile(r"\d(?:%|x\b|×| percent| times)|\bfrom (?:\w+ )?\$?\d.{0,30} to \w")
+_PERSONAL = re.compile(r"\bI[ '’]| my ")
 _CLAUSE_END = re.compile(
     r"; |: | [—–] |, (?:and (?:we|it|the)|which|while|but|with|including|allowing|enabling|making|so|where|such as) "
 )
@@ -33,7 +34,9 @@ def summarize(document: Document) -> Summary:
     candidates, is_description = _candidates(document)
     if not candidates:
         return Summary("", "", "none")
-    subject = frozenset(plain_words(f"{document.title[:300]} {document.description[:600]}")) - FUNCTION_WORDS
+    headings = " ".join(block.text for block in document.body[:30] if block.kind == "heading")
+    named = f"{document.title[:300]} {document.description[:600]} {headings[:200]}"
+    subject = frozenset(plain_words(named)) - FUNCTION_WORDS
     uses = Counter(chain.from_iterable(candidate.terms for candidate in candidates))
     recurring = {term for term, count in uses.items() if count >= 3}
     for position, candidate in enumerate(candidates):
@@ -56,13 +59,16 @@ def _candidates(document: Document) -> tuple[list[Candidate], bool]:
 
 
 def _score(candidate: Candidate, position: int, subject: frozenset[str], recurring: set[str]) -> float:
-    """Early sentences rank first, lifted by the title's words and by words that the article keeps using."""
+    """Early sentences rank first, lifted by the title's and headings' words and by words that recur."""
     score = 1.1 if candidate.is_closing else 3.0 / (1 + position / 2.5)
     score += 5.0 * len(candidate.terms & subject) / (len(subject) + 2)
     score += 1.5 * len(candidate.terms & recurring) / (len(candidate.terms) + 4)
     score += 0.2 * sum(not candidate.terms.isdisjoint(role) for role in _ROLES)
     score += 1.0 * candidate.is_thesis
-    return score - 0.8 * (candidate.size < 9) - 0.8 * candidate.text.endswith(("?", "？"))
+    # Asides, questions, and very short or very long sentences say little for their place.
+    score -= 0.4 * candidate.needs_previous + 0.6 * bool(_PERSONAL.search(candidate.text))
+    score -= 0.8 * (candidate.size < 9) + 0.03 * max(0, candidate.size - 30)
+    return score - 0.8 * candidate.text.endswith(("?", "？"))
 
 
 def _choose(candidates: list[Candidate]) -> list[Candidate]:

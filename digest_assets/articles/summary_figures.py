@@ -117,9 +117,11 @@ def _read_figure(text: str, tokens: list[Token], first: int) -> tuple[Figure | N
     before = tokens[first - 2] if tokens[first - 1].text in ("-", "v", "V") else tokens[first - 1]
     is_year = len(value) == 4 and "1900" <= word <= "2100"
     if not unit and not is_year:
-        if word[0].isdigit() and before.text != before.text.lower() and before.text.lower() not in FUNCTION_WORDS:
+        is_version = before.text.lower() in ("version", "release")
+        is_name = before.text != before.text.lower() and before.text.lower() not in FUNCTION_WORDS
+        if word[0].isdigit() and is_name and not is_version:
             start, owner = before.start, stem(before.text)
-        elif value.count(".") < 2 and before.text.lower() not in ("version", "release"):
+        elif value.count(".") < 2 and not is_version:
             at += tokens[at].text in ("-", "+") and tokens[at + 1].text[:1].isalpha()
             while len(counted) < 3 and tokens[at].text[:1].isalpha() and tokens[at].text.lower() not in FUNCTION_WORDS:
                 counted.append(stem(tokens[at].text))
