@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote, urlencode, urlsplit
 
-from playwright.sync_api import Browser, FloatRect, Page, sync_playwright
+from playwright.sync_api import Browser, FloatRect, Page, Route, sync_playwright
 from selectolax.lexbor import LexborHTMLParser
 
 from digest_assets.home import Home
@@ -89,7 +89,7 @@ def serve(site: Path, root: str) -> ThreadingHTTPServer:
 
 def samples(site: Path) -> dict[str, str]:
     """The largest and the smallest page of each kind."""
-    found = {}
+    found: dict[Path, str] = {}
     for kind, pattern in KINDS.items():
         files = sorted(site.glob(pattern), key=lambda file: (file.stat().st_size, file))
         files = [file for file in (*files[:20], *files[-1:]) if b'http-equiv="refresh"' not in file.read_bytes()]
@@ -103,10 +103,12 @@ def watched_page(browser: Browser, view: str, origin: str, faults: list[str]) ->
     page = browser.new_page(viewport={"width": width, "height": 900}, color_scheme=scheme)
     page.on("console", lambda said: faults.append(f"{page.url}: {said.text}") if said.type == "error" else None)
     page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
-    page.route(
-        lambda url: not url.startswith(origin),
-        lambda route: (faults.append(f"{page.url}: third-party request {route.request.url}"), route.abort()),
-    )
+
+    def refuse(route: Route) -> None:
+        faults.append(f"{page.url}: third-party request {route.request.url}")
+        route.abort()
+
+    page.route(lambda url: not url.startswith(origin), refuse)
     return page
 
 

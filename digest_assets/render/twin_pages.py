@@ -37,9 +37,6 @@ class TwinPages:
     def topic(self, data: Data, cards: list[str]) -> str:
         name, path = data["listing"]["name"], data["listing"]["path"]
         writers = [f"{self._section(writer)} ({writer['count']})" for writer in data["writers"]]
-        picks = [
-            f"{link(pick['title'], web_address(pick['url']))}: {text(pick['blurb'] or '')}" for pick in data["picks"]
-        ]
         return blocks(
             f"# {text(name)}",
             text(data["description"] or ""),
@@ -51,7 +48,7 @@ class TwinPages:
             _field("Who writes about it", writers and [*writers, self.link("All companies", f"{path}/companies")]),
             _field("Explainers", self._explainers(data["explainers"])),
             _field("Feed", [link("Atom", self._links.file(f"{path}/feed.xml"))]),
-            section(f"Paid picks: {DISCLOSURE}", bullets(picks)),
+            section(f"Paid picks: {DISCLOSURE}", bullets([_pick(pick) for pick in data["picks"]])),
             self._cards(data, cards),
         )
 
@@ -198,6 +195,11 @@ class TwinPages:
             f"Overview origin: {SUMMARY_ORIGINS[method]}" if story["overview"] else "",
             section("### AI overview" if method == "model" else "### Overview", text(story["overview"] or "")),
         )
+
+
+def _pick(pick: Data) -> str:
+    title = link(pick["title"], web_address(pick["url"]))
+    return f"{title} (sponsored). {text(pick['blurb'] or '')}".rstrip()
 
 
 def _field(label: str, values: Sequence[str]) -> str:

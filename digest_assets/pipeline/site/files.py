@@ -10,7 +10,8 @@ from pathlib import Path
 
 from digest_assets.errors import PublishRefusedError
 
-# ruff: noqa: PTH  (pathlib would double the cost of each of several hundred thousand files)
+# Paths are strings here: pathlib would double the cost of each of several hundred thousand files.
+# ruff: noqa: PTH102, PTH103, PTH105, PTH106, PTH108, PTH112, PTH118, PTH120, PTH123, PTH208
 
 # What other pages link to arrives before them.
 _FIRST = {"static": 0, "articles": 1}

@@ -1,0 +1,193 @@
+import re
+from collections import Counter
+from urllib.parse import unquote, urlsplit
+
+import feedparser
+import pytest
+from lxml import etree
+from selectolax.lexbor import LexborHTMLParser
+
+from digest_assets.settings import Settings, SiteSettings
+
+
+def texts(node, selector):
+    return [" ".join(found.text().split()) for found in node.css(selector)]
+
+
+def hrefs(node, selector):
+    return [found.attributes["href"] for found in node.css(selector)]
+
+
+def pages_from(site, address):
+    """The page at an address and each that follows it."""
+    while address:
+        page = site.page(unquote(urlsplit(address).path).removeprefix("/eng/"))
+        yield page
+        address = next(iter(hrefs(page, "a[rel=next]")), None)
+
+
+def rows_behind(site, address):
+    anchor = urlsplit(address).fragment
+    scope = f".rule:has(#{anchor}) + .rows" if anchor else ".rows"
+    return [title for page in pages_from(site, address) for title in texts(page, f"{scope} li > a")]
+
+
+def titles(site, condition):
+    query = f"""
+        SELECT title FROM articles JOIN article_topics USING (article_id)
+        WHERE topic_id = 'gpu' AND {condition} ORDER BY published_at DESC, article_id
+    """
+    return [title for (title,) in site.tables.execute(query).fetchall()]
+
+
+@pytest.fixture(params=["small", "large"])
+def site(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_a_topic_page_has_every_part(small):
+    page = small.page("topics/gpu")
+    assert texts(page, ".counts li") == ["44 posts", "3 companies", "3 explainers"]
+    assert texts(page, ".banner a") == ["A workflow"]
+    assert texts(page, ".tiles h3") == ["A pipeline", "A tradeoff", "A workflow", "A course"]
+    assert hrefs(page, "a[rel=sponsored]") == ["https://shop.example/?ref=1"]
+    assert "commission" in page.css_first(".picks").text()
+    assert {"/eng/topics/cpp/", "/eng/topics/"} <= set(hrefs(page, ".side a"))
+    card = page.css_first(".card")
+    assert texts(card, "h3, .text, .foot span") == ["Post 1", "Summary of 1.", "Extracted from the article"]
+    assert hrefs(card, ".out") == ["https://acme.example/1"]
+    assert hrefs(page, ".signup a") == ["/eng/digest/feed.xml"]
+
+
+def test_a_topic_without_posts_has_a_page_a_twin_and_a_feed(small):
+    assert texts(small.page("topics/hardware"), ".counts li") == ["0 posts", "0 companies", "0 explainers"]
+    assert not small.page("topics/hardware").css(".picks, .chart")
+    assert "page 1 of 1" in small.text("topics/hardware.md")
+    assert not feedparser.parse(small.text("topics/hardware/feed.xml")).bozo
+
+
+def test_paging_shows_posts_once_and_newest_first(small, large):
+    shown = [texts(page, ".card h3") for page in pages_from(small, "/eng/topics/gpu/")]
+    assert list(map(len, shown)) == [24, 20]
+    assert [*shown[0], *shown[1]] == titles(small, "true")
+    pages = list(pages_from(large, "/eng/topics/gpu/"))
+    shown = [title for page in pages for title in texts(page, ".card h3")]
+    assert (len(pages), shown) == (15, titles(large, "true")[:304])
+    assert "/eng/topics/gpu/archive/" in hrefs(pages[-1], ".pager a")
+
+
+def test_each_count_links_to_the_posts_behind_it(site):
+    page = site.page("topics/gpu")
+    bars, writers = page.css(".chart a"), page.css(".side .tally a")
+    assert len(bars) >= 6
+    assert len(writers) == 3
+    for bar in bars:
+        expected = titles(site, f"strftime(published_at, '%B %Y') = '{bar.attributes['aria-label'].split(' in ')[1]}'")
+        assert (int(bar.css_first("b").text()), rows_behind(site, bar.attributes["href"])) == (len(expected), expected)
+    for writer in writers:
+        company, count = texts(writer, "span")
+        expected = titles(site, f"company = '{company}'")
+        assert (int(count), rows_behind(site, writer.attributes["href"])) == (len(expected), expected)
+
+
+def test_the_archive_holds_every_post(site):
+    months = hrefs(site.page("topics/gpu/archive"), ".years a")
+    assert [title for month in months for title in rows_behind(site, month)] == titles(site, "true")
+
+
+def test_every_page_has_a_twin_and_no_link_is_broken(site):
+    files, addresses = site.files(), set()
+    for file, content in files.items():
+        if file.endswith(".html"):
+            page = LexborHTMLParser(content)
+            assert len(hrefs(page, "link[type='text/markdown']")) == 1
+            addresses.update(a for a in hrefs(page, "a, link") if a.startswith(("/", site.base)))
+        else:
+            addresses.update(re.findall(r"https://reads\.example[^\s<>\")]*", content.decode()))
+    for address in addresses:
+        path = unquote(urlsplit(address).path)
+        assert path.startswith("/eng/")
+        assert re.sub("/$", "/index.html", path).removeprefix("/eng/") in files
+
+
+def test_a_twin_has_every_field(small):
+    twin = small.text("topics/gpu.md")
+    assert "44 posts about GPU, from 3 companies" in twin
+    assert "page 1 of 2" in twin
+    assert "[Next page](<https://reads.example/eng/topics/gpu/page/2.md>)" in twin
+    assert twin.split("\n## ")[1].replace(small.base, "/").strip().split("\n\n") == [
+        "Post 1",
+        "Digest: [Post 1](</articles/post-a1.md>)",
+        "Original publisher: [Read original article](<https://acme.example/1>)",
+        "Author: Writer 1",
+        "Published: 2026-02-25T08:00:00Z",
+        "Content type: article",
+        "Language: en",
+        "Company: [Acme](</companies/acme.md>)",
+        "Sources: [Acme Blog](</sources/acme-blog.md>), [Bolt Notes](</sources/bolt.md>)",
+        "Topics: [GPU](</topics/gpu.md>), [C++](</topics/cpp.md>)",
+        "Tags: [cuda](</tags/cuda.md>), rare, [日本](</tags/%E6%97%A5%E6%9C%AC.md>)",
+        "Overview origin: Extracted from the article",
+        "### Overview",
+        "Overview of 1.",
+        "### Source excerpt",
+        "Excerpt of 1.",
+    ]
+
+
+def test_related_posts_share_two_topics_first_and_are_earlier(small):
+    assert texts(small.page("articles/post-a1"), ".rows li > a") == ["Post 9", "Post 2", "Post 3", "Post 4"]
+    assert not small.page("articles/post-a44").css(".rows")
+
+
+def test_a_merged_article_redirects(small):
+    assert small.page("articles/old-name-z9").css_first("[http-equiv]").attributes["content"] == (
+        "0; url=/eng/articles/post-a2/"
+    )
+    assert "https://reads.example/eng/articles/post-a2.md" in small.text("articles/old-name-z9.md")
+
+
+def test_an_issue_links_only_the_original_of_an_unpublished_post(small):
+    kept, unpublished = small.page("digest/2026-02-16").css(".card")
+    assert hrefs(kept, "a") == ["/eng/articles/post-a1/", "https://acme.example/1"]
+    assert hrefs(unpublished, "a") == ["https://bolt.example/2"]
+
+
+def test_feeds_parse_and_the_sitemap_names_each_article_once(small):
+    for file, count in [("feed.xml", 30), ("topics/cpp/feed.xml", 2), ("companies/bolt/feed.xml", 11)]:
+        feed = feedparser.parse(small.text(file))
+        assert (feed.bozo, feed.version, len({entry.id for entry in feed.entries})) == (False, "atom10", count)
+    assert feedparser.parse(small.text("digest/feed.xml")).entries[0].link == small.base + "digest/2026-02-16/"
+    listed = Counter(etree.fromstring(small.text("sitemap.xml").encode()).xpath("//*[local-name()='loc']/text()"))
+    assert (sum("/articles/" in address for address in listed), max(listed.values())) == (45, 1)
+
+
+def test_private_feed_addresses_are_published_nowhere(small):
+    assert etree.fromstring(small.text("sources.opml").encode()).xpath("//@xmlUrl") == ["https://acme.example/feed.xml"]
+    assert not re.search(rb"hunter2|10\.0\.0\.7|/srv/feeds", b"".join(small.files().values()))
+
+
+def test_pins_labels_and_the_signup_form(publication):
+    publication.settings = Settings(site=SiteSettings(signup_url="https://lists.example/form", signup_list="u-1"))
+    site = publication.edit(
+        "UPDATE articles SET pinned = true, summary_method = 'model' WHERE title = 'Post 40'"
+    ).built()
+    firsts = [texts(site.page(path), ".card h3")[0] for path in ("", "topics/gpu", "companies/acme")]
+    assert firsts == ["Post 40", "Post 40", "Post 1"]
+    assert [entry.title for entry in feedparser.parse(site.text("feed.xml")).entries] == [
+        f"Post {number}" for number in range(1, 31)
+    ]
+    assert site.text("topics/gpu.md").count("### AI overview") == 1
+    assert texts(site.page("articles/post-a40"), ".label")[0] == "Model-written summary"
+    form = site.page("").css_first("form[method=post][action='https://lists.example/form']")
+    assert {field.attributes["name"]: field.attributes.get("value") for field in form.css("input")} == {
+        "email": None,
+        "l": "u-1",
+    }
+
+
+def test_an_empty_warehouse_makes_a_site(publication):
+    for (table,) in publication.tables.execute("SHOW TABLES").fetchall():
+        publication.edit(f"DELETE FROM {table}")
+    assert texts(publication.built().page(""), ".counts li") == ["0 posts", "0 companies", "0 topics"]
+    assert not feedparser.parse(publication.text("digest/feed.xml")).bozo

@@ -1,0 +1,37 @@
+import gzip
+import json
+
+from digest_assets.pipeline.site.search import build_search_index
+
+
+def indexed(publication):
+    fragments = (publication.home.site / "pagefind/fragment").iterdir()
+    records = [json.loads(gzip.decompress(file.read_bytes()).removeprefix(b"pagefind_dcd")) for file in fragments]
+    return {record["url"]: record for record in records}
+
+
+def test_the_index_follows_the_snapshot_and_survives_a_refresh(publication):
+    publication.edit("UPDATE articles SET title = 'C++ <b>and</b> C#' WHERE article_id = 'a30'").built()
+    assert json.loads(publication.text("pagefind/catalogue.json"))["articles"] == 0
+
+    assert build_search_index(publication.home, publication.settings) == 45
+    record = indexed(publication)["/articles/post-a30/"]
+    assert record["meta"]["title"] == "C++ <b>and</b> C#"
+    assert record["filters"] == {"company": ["Bolt"], "topic": ["gpu", "kubernetes"]}
+    assert all(word in record["content"] for word in ("cplusplus", "csharp", "k8s", "Summary of 30"))
+
+    catalogue = publication.home.site / "pagefind/catalogue.json"
+    written = catalogue.stat()
+    assert build_search_index(publication.home, publication.settings) == 45
+    publication.edit("DELETE FROM articles WHERE article_id = 'a30'").built()
+    assert (catalogue.stat().st_ino, catalogue.stat().st_mtime_ns) == (written.st_ino, written.st_mtime_ns)
+
+    assert build_search_index(publication.home, publication.settings) == 44
+    assert len(indexed(publication)) == 44
+    assert not list(publication.home.site.glob(".*"))
+
+
+def test_no_articles_make_an_empty_index(publication):
+    publication.edit("DELETE FROM articles").snapshot()
+    assert build_search_index(publication.home, publication.settings) == 0
+    assert json.loads(publication.text("pagefind/catalogue.json"))["topics"] == []

@@ -1,0 +1,154 @@
+import errno
+import os
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from digest_assets.errors import StateError
+from digest_assets.pipeline.site import files, publish, workers
+from digest_assets.settings import ScaleSettings, SiteSettings
+
+# Each touches a different article, so that one edit cannot hide another's missing effect.
+EDITS = """
+    UPDATE articles SET title = 'Retitled' WHERE article_id = 'a4';
+    UPDATE articles SET summary = 'Rewritten.' WHERE article_id = 'a12';
+    UPDATE articles SET authors = ['Someone else'] WHERE article_id = 'a17';
+    UPDATE articles SET summary_method = 'model' WHERE article_id = 'a22';
+    UPDATE articles SET url = NULL WHERE article_id = 'a27';
+    UPDATE articles SET word_count = 5000 WHERE article_id = 'a35';
+    UPDATE article_topics SET score = 1 WHERE article_id = 'a30' AND topic_id = 'kubernetes';
+    UPDATE topics SET name = 'C plus plus' WHERE topic_id = 'cpp';
+    UPDATE sources SET name = 'Birch Research' WHERE source_id = 'birch';
+    UPDATE explainers SET title = 'Renamed', featured = shape = 'pipeline';
+    INSERT INTO article_tags VALUES ('a41', 'rare');
+    DELETE FROM picks
+"""
+REMOVALS = """
+    DELETE FROM articles WHERE article_id IN ('a1', 'a30') OR published_at < '2025-10-01';
+    DELETE FROM explainers WHERE shape = 'tradeoff';
+    DELETE FROM explainer_topics WHERE explainer_id = 'tradeoff';
+    DELETE FROM digest_issues;
+    UPDATE articles SET pinned = true WHERE article_id = 'a20'
+"""
+
+
+def changed_files(before, after):
+    return {file for file in before.keys() | after.keys() if before.get(file) != after.get(file)}
+
+
+def test_an_updated_site_equals_one_built_from_scratch(publication):
+    publication.built()
+    for change in (EDITS, REMOVALS):
+        before = publication.files()
+        results = publication.edit(change).snapshot().publish()
+        after = publication.files()
+        assert after == publication.from_scratch()
+        assert sum(result.written + result.removed for result in results) == len(changed_files(before, after))
+    assert not (publication.home.site / "articles/post-a1").exists()
+    assert not (publication.home.site / "tags/cuda").exists()
+
+
+def test_a_new_post_renders_only_the_pages_that_show_it(publication, monkeypatch):
+    publication.built().add_posts(-2, -2).snapshot()
+    rendered, write = [], files.Stage.write
+    monkeypatch.setattr(files.Stage, "write", lambda *given: rendered.append(given[1]) or write(*given))
+    publish.publish_twins(publication.home, publication.settings)
+    assert sorted(rendered) == [
+        *("archive.md", "articles/post-a-2.md", "companies.md", "companies/bolt.md", "index.md", "sources.md"),
+        *("sources/bolt.md", "topics.md", "topics/gpu.md", "topics/gpu/archive.md", "topics/gpu/companies.md"),
+    ]
+
+
+def test_the_same_content_renders_nothing(publication, monkeypatch):
+    first = publication.snapshot().publish()
+    monkeypatch.setattr(files.Stage, "write", lambda *given: pytest.fail(f"rendered {given[1]}"))
+    unchanged = [replace(result, written=0) for result in first]
+    assert publication.publish() == unchanged
+    assert publication.snapshot().publish() == unchanged
+
+
+def test_worker_processes_make_the_same_site(publication, large, monkeypatch):
+    monkeypatch.setattr(publish, "_LEAST_PARALLEL_WORK", 0)
+    monkeypatch.setattr("digest_assets.warehouse.site.changes.BATCH_ROWS", 500)
+    publication.settings = replace(publication.settings, scale=ScaleSettings(processes=2))
+    publication.home.data.mkdir()
+    shutil.copy(large.home.snapshot, publication.home.snapshot)
+    publication.publish()
+    assert publication.files() == large.files()
+
+
+def test_deleted_files_come_back_and_new_settings_apply(publication):
+    whole = publication.built().files()
+    for folder in ("topics/gpu", ""):
+        shutil.rmtree(publication.home.site / folder)
+        publication.publish()
+        assert publication.files() == whole
+    publication.settings = replace(publication.settings, site=SiteSettings(title="Renamed"))
+    publication.publish()
+    assert "Renamed: [Post 1](<http://localhost:8000/articles/post-a1.md>)" in publication.text("index.md")
+
+
+def test_without_manifests_our_stale_files_go_and_other_files_stay(publication):
+    theirs = {"CNAME": b"x", ".git/HEAD": b"x", "articles/notes.md": b"x", "articles/post-a1/photo.html": b"x"}
+    theirs["saved/index.html"] = publication.built().files()["index.html"]
+    for file, content in theirs.items():
+        files.write_file(f"{publication.home.site}/{file}", content)
+    shutil.rmtree(publication.home.scratch)
+    assert publication.edit(REMOVALS).built().files() == publication.from_scratch() | theirs
+
+
+def test_a_full_disk_leaves_the_site_as_it_was(publication, monkeypatch):
+    before = publication.built().files()
+    publication.edit(EDITS).snapshot()
+
+    def no_space(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(workers.Worker, "render_pages", no_space)
+        publication.publish()
+    assert publication.files() == before
+    publication.publish()
+    assert publication.files() == publication.from_scratch()
+
+
+def test_a_run_that_dies_while_moving_is_repaired_even_if_the_edit_is_undone(publication, monkeypatch):
+    before = publication.built().files()
+    publication.add_posts(-30, -1).snapshot()
+    move = files._move
+
+    def dying(source, target):
+        if target.endswith("topics/gpu.md"):
+            raise KeyboardInterrupt
+        move(source, target)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(files, "_move", dying)
+        publication.publish()
+    assert "articles/post-a-30.md" in changed_files(before, publication.files())
+    assert publication.edit("DELETE FROM articles WHERE article_id LIKE 'a-%'").built().files() == before
+
+
+def test_new_files_arrive_before_replacements_also_on_another_file_system(tmp_path, monkeypatch):
+    stage = files.Stage(str(tmp_path / "site"), str(tmp_path / "stage"))
+    files.write_file(f"{stage.site}/a/list.md", b"old")
+    for file in ("a/list.md", "z/post/index.html"):
+        stage.write(file, "new")
+    arrived, rename = [], os.replace
+
+    def across(source, target):
+        if source.startswith(stage.folder):
+            raise OSError(errno.EXDEV, "Invalid cross-device link")
+        arrived.append(target.removeprefix(stage.site))
+        rename(source, target)
+
+    monkeypatch.setattr(os, "replace", across)
+    stage.move_in()
+    assert arrived == ["/z/post/index.html", "/a/list.md"]
+    assert (tmp_path / "site/a/list.md").read_text() == "new"
+
+
+def test_a_missing_snapshot_says_what_to_do(publication):
+    with pytest.raises(StateError, match="digest refresh"):
+        publication.publish()
