@@ -418,7 +418,7 @@
     4x faster, 5x faster, 10x faster, 100x faster]
   hints: [throughput, bottleneck, overhead, optimization, optimizing, benchmark, slow, millisecond, faster]
   ignore: [high performance computing, performance review, art performance, human-level performance,
-    frontier performance]
+    frontier performance, performance per watt]
 
 - id: concurrency
   name: Concurrency
@@ -446,8 +446,8 @@
   aliases: [algorithms, data structures]
   keywords: [hash table, hash map, Bloom filter, B-tree, binary search, sorting algorithm, dynamic programming,
     HyperLogLog, linked list, time complexity, priority queue, hash function, graph algorithm, shortest path]
-  ambiguous: [algorithms, data structures]
-  hints: [trie, complexity, sorting, recursion]
+  ambiguous: [data structures]
+  hints: [trie, complexity, sorting, recursion, algorithms]
 
 - id: compression
   name: Compression
@@ -1341,6 +1341,7 @@
   parent: databases
   keywords: [window function, common table expression, stored procedure, materialized view, T-SQL]
   hints: [query, join, CTE]
+  ignore: [Cloud SQL]
 
 - id: postgresql
   name: PostgreSQL

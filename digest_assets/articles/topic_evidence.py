@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import takewhile
 
 from digest_assets.articles.topic_senses import Sense, is_in_list, is_part_of_address, sense_of_name
 from digest_assets.articles.topic_terms import Kind, Term, TermMatcher, fold
@@ -14,6 +15,7 @@ MAX_TITLE = 500
 LEAD_LENGTH = 350
 TITLE, LEAD, BODY = range(3)
 _TECHNICAL_HOST = re.compile(r"\b(?:engineering|eng|tech|techblog|dev|developers?|github)\b|lang\.org$")
+_SITE_NAME = re.compile(r"blog\b|ブログ|博客|블로그|блог", re.IGNORECASE)
 _SKIPPED_BLOCKS = ("boilerplate", "code")
 
 
@@ -46,7 +48,7 @@ class Reading:
 
 
 def read(document: Document, matcher: TermMatcher) -> Reading:
-    title = fold(f" {document.title[:MAX_TITLE]} \n")
+    title = fold(f" {_without_site_name(document.title[:MAX_TITLE])} \n")
     text = title + fold(f" {_running_text(document)} ")[:MAX_TEXT] + b" "
     lead_start = len(title)
     body_start = lead_start + LEAD_LENGTH
@@ -91,6 +93,12 @@ def _is_overruled(term: Term, enclosing: tuple[Term, ...]) -> bool:
         or (term.kind is not Kind.KEYWORD and outer.kind is Kind.KEYWORD)
         for outer in enclosing
     )
+
+
+def _without_site_name(title: str) -> str:
+    """Aggregators append the blog's name and slogan: "A post | Acme Blog | All about AWS"."""
+    own, *rest = title.split(" | ")
+    return " | ".join([own, *takewhile(lambda part: not _SITE_NAME.search(part), rest)])
 
 
 def _running_text(document: Document) -> str:

@@ -9,12 +9,14 @@ from digest_assets.articles.topic_terms import Kind
 
 ENOUGH = 3.0
 ENOUGH_ALONE = 2.2  # for the best topic of an article that would otherwise have none
+ENOUGH_BESIDE_HEADLINE = 4.5  # for a topic found only deep in the text, when the title names another
 TITLE_POINTS = 6.0
 CATEGORY_POINTS = 4.0
 CROWDED_CATEGORY_POINTS = 2.5  # one among many needs some support from the text
 MANY_CATEGORIES = 8
 LEAD_POINTS = 1.3
 MENTION_POINTS = 0.6  # in a text of FULL_LENGTH characters
+PASSING_POINTS = 1.0  # at most, for a lone mention beyond a teaser, or for items of an enumeration
 MAX_TEXT_POINTS = 4.9  # however often a text repeats a term, it stays below a title that names it
 HINT_POINTS = (1.0, 0.4, 0.2)  # by zone, once for each distinct hint
 MAX_HINT_POINTS = 1.4
@@ -63,12 +65,14 @@ def choose(
                 candidates[ancestor].text_points += CHILD_SHARE * min(points, ENOUGH)
     floor = min(MAX_FLOOR, max(ENOUGH, SHARE_OF_STRONGEST * max(own_points.values(), default=0)))
     ranked = sorted(candidates.values(), key=lambda candidate: (-candidate.points, candidate.topic_id))
+    has_headline = any(candidate.title_points for candidate in ranked)
+    body_floor = max(floor, ENOUGH_BESIDE_HEADLINE) if has_headline else floor
     kept = [
         candidate
         for candidate in ranked
-        if candidate.text_points >= floor
-        or candidate.title_points
+        if candidate.title_points
         or (candidate.category and candidate.points >= ENOUGH)
+        or candidate.text_points >= (floor if any(found.counts[LEAD] for found in candidate.mentions) else body_floor)
     ]
     return kept or [candidate for candidate in ranked[:1] if candidate.points >= ENOUGH_ALONE]
 
@@ -138,7 +142,9 @@ def _weigh(topic_id: str, reading: Reading) -> Candidate:
         occurrences += share * (counts[LEAD] + counts[BODY])
     # One mention is all that a teaser has room for, and next to nothing in a long text.
     per_mention = min(ENOUGH - LEAD_POINTS, MENTION_POINTS * (FULL_LENGTH / max(reading.length, 1)) ** 0.4)
-    if occurrences <= 1 and (reading.length > TEASER_LENGTH or any(found.is_listed for found in candidate.mentions)):
-        per_mention = min(per_mention, 1.0)
+    if occurrences <= 2 and all(mention.is_listed and sum(mention.counts) == 1 for mention in candidate.mentions):
+        per_mention = min(per_mention, PASSING_POINTS / max(occurrences, 1))
+    elif occurrences <= 1 and reading.length > TEASER_LENGTH:
+        per_mention = min(per_mention, PASSING_POINTS)
     candidate.text_points = round(lead + per_mention * occurrences + min(hints, MAX_HINT_POINTS), 6)
     return candidate

@@ -11,7 +11,7 @@ from digest_assets.records import Assignment, Document
 from digest_assets.text.slugs import slugify
 
 # Raise this with any change that can file an article differently: stored articles are then filed again.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 MAX_TOPICS = 7  # parents included
 MAX_TOPICS_NAMED_IN_TITLE = 10

@@ -42,6 +42,7 @@ def filed(*arguments, classifier=CLASSIFIER, **keywords):
         ("NodeJS streams", {"nodejs", "javascript"}),
         ("Lists in React Native", {"react-native", "mobile"}),
         ("Fine-tuning PostgreSQL", {"postgresql", "databases"}),
+        ("Tips | Git aliases | Acme Blog | All about AWS", {"git"}),
         ("Kubernetesの運用", {"kubernetes"}),
         ("Redis’s new licence", {"redis", "databases"}),
     ],
@@ -88,6 +89,12 @@ def test_title_outweighs_excerpt_outweighs_body():
 def test_one_mention_files_a_teaser_but_not_a_long_post():
     assert "redis" in filed("Notes", "What a year of running Redis taught us.")
     assert filed("Notes", FILLER, "We also run Redis.", FILLER) == {}
+
+
+def test_a_side_topic_needs_more_mentions_when_the_title_names_the_subject():
+    aside = "Redis held the queue. " * 3
+    assert "redis" in filed("Notes", FILLER, aside)
+    assert set(filed("On Git", FILLER, aside)) == {"git"}
 
 
 def test_an_item_in_a_teasers_list_is_a_passing_mention():
