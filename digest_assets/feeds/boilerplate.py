@@ -5,12 +5,12 @@ from collections import Counter
 
 from digest_assets.records import Block
 
-_ARROWS = r"[\s.…:»›→>\])⟶➔➡-]*"
+_ARROWS = r"[\s.…:»›→>\])⟶➔➡-]*+(?:\(\d+ min[a-z ]*\))?"
 _MORE = (
-    r"(?:(?:Click (?:here )?to |Continue to )[Rr]ead|Read|READ) (?:[Mm]ore|MORE|on|(?:the )?(?:[Ff]ull|[Rr]est|entire|whole)"
-    r"(?: of)?(?: th(?:e|is))?(?: (?:[Aa]rticle|[Pp]ost|[Ss]tory|entry|blog post))?|(?:the )?(?:article|post))"
+    r"(?:(?:Click (?:here )?to |Continue to )[Rr]ead|Read|READ) (?:[Mm]ore|MORE|on|(?:the )?(?:article|post)"
+    r"|(?:the )?(?:[Ff]ull|[Rr]est|entire|whole)(?: of)?(?: th(?:e|is))?(?: (?:[Aa]rticle|[Pp]ost|[Ss]tory|entry))?)"
     r"|(?:Continue|Keep) [Rr]eading|Weiterlesen|Lire la suite|Leer más|Seguir leyendo|Leia mais|Continua a leggere"
-    r"|Lees (?:meer|verder)|Читать (?:далее|дальше)|続きを読む|阅读全文|阅读更多"
+    r"|Lees (?:meer|verder)|Читать (?:далее|дальше)|続きを(?:読む|みる|見る)|阅读全文|阅读更多"
 )
 _FOOTER = re.compile(
     r"(?:The (?:post|article) .{1,400}? (?:appeared first|first appeared) on "
@@ -19,29 +19,39 @@ _FOOTER = re.compile(
     r"|L[’']articolo .{1,400}? proviene da |Het bericht .{1,400}? verscheen eerst op "
     r"|Сообщение .{1,400}? появил[ио]сь сначала на ).{1,200}$"
 )
-_TRAILER = re.compile(rf"(?:{_MORE})(?:{_ARROWS}$|(?P<rest>[ :].{{1,250}}$))")
+_TRAILER = re.compile(rf"(?:{_MORE})(?:{_ARROWS}$|(?=(?P<rest>[ :].{{1,250}}$)))")
 _STOCK = re.compile(
     rf"[\[(→» ]*(?:(?:{_MORE}|Learn more|More|Comments|Permalink|Source|Share this|Like this|Related|Subscribe(?: now)?"
-    rf"|Leave a comment|Share|Discuss|Table of [Cc]ontents|Advertisement|\(more|more){_ARROWS}$"
-    r"|Continue reading\b|Read (?:more|the (?:full|rest of the) \w+) (?:at|on|of)\b"
-    r"|(?:This (?:blog )?(?:post|article|story|entry) (?:was |is )?)(?:originally|first) (?:published|appeared|posted)\b"
+    rf"|Leave a comment|Share|Discuss|Table of [Cc]ontents|Advertisement|more){_ARROWS}$"
+    r"|Continue reading (?!for|to|if)|Read (?:more|the (?:full|rest of the) \w+) (?:at|on|of)\b"
+    r"|This (?:blog )?(?:post|article|story|entry) (?:was |is )?(?:originally|first) (?:published|appeared|posted)\b"
     r"|Originally (?:published|posted) (?:at|on|in)\b|This entry was posted\b|Thanks for reading .{0,100}Subscribe"
-    r"|.{1,300} was originally published (?:in|on|by) .{1,150} on (?:Medium|\w+ \d)|(?:Article|Comments) URL: )"
+    r"|(?:Article|Comments) URL: |(?:Tags|Filed under|Categories): [^.]*$|Posted (?:on|by|in)\b:? .{1,80}$"
+    r"|(?:[A-Z][a-z]{2,8} \d\d?, \d{4}\W{0,3})?(?:\d+[ -]min(?:ute)?s? read)?$)"
 )
+# One of these is in every footer and trailer; looking for them is far quicker than running the patterns.
+_CUES = (
+    *("Read", "READ", " read", " appeared ", "lesen", "erst ", "Lire ", "premier", "Lee", "leyendo", " prime", "Leia "),
+    *("leggere", "proviene", "Читать", "сначала", "続きを", "阅读"),
+)
+_SYNDICATED = re.compile(r" was originally published in .{1,150} on Medium, where people")
 _CUT_MARK = re.compile(r" ?[\[(] ?(?:…|\.\.\.|more…?|more\.\.\.) ?[\])]$")
-_EDGE_BLOCKS = 6
+_OPENING_BLOCKS, _CLOSING_BLOCKS = 3, 6
 
 
 def mark_stock_text(blocks: list[Block], title: str = "") -> list[Block]:
     """Footers and "read more" links become boilerplate, also where they trail inside a paragraph."""
     marked = blocks[:]
-    edges = {*range(min(2, len(blocks))), *range(max(0, len(blocks) - _EDGE_BLOCKS), len(blocks))}
-    for index in sorted(edges, reverse=True):
+    closing = max(0, len(blocks) - _CLOSING_BLOCKS)
+    for index in reversed([*range(min(_OPENING_BLOCKS, closing)), *range(closing, len(blocks))]):
         kind, text, rank = blocks[index]
         if kind in ("code", "row", "boilerplate"):
             continue
         end = _own_text_end(text, title)
-        own = _CUT_MARK.sub("…", text[:end].rstrip(" [(|–—-") if end < len(text) else text).replace(".…", ".")
+        own = text[:end].rstrip(" [(|–—-") if end < len(text) else text
+        if own.endswith(("]", ")")) and (cut := _CUT_MARK.search(own, max(0, len(own) - 15))):
+            own = own[: cut.start()]
+            own += "" if own.endswith((".", "!", "?", "…")) else "…"
         if own != text:
             own_part = [Block(kind, own, rank)] if own.strip("…. ") else []
             stock = text[end:] if own_part else text
@@ -50,9 +60,11 @@ def mark_stock_text(blocks: list[Block], title: str = "") -> list[Block]:
 
 
 def _own_text_end(text: str, title: str) -> int:
-    if len(text) < 600 and _STOCK.match(text):
-        return 0
     end = len(text)
+    if end < 600 and (_STOCK.match(text) or _SYNDICATED.search(text)):
+        return 0
+    if not any(map(text[-650:].__contains__, _CUES)):
+        return end
     footer = _FOOTER.search(text, max(0, end - 650))
     while footer:  # the last opening that fits: the author's own sentence may start "The post" too
         end = footer.start()
@@ -61,7 +73,8 @@ def _own_text_end(text: str, title: str) -> int:
     text = text[:end].rstrip()
     for trailer in _TRAILER.finditer(text, max(0, len(text) - 300)):
         rest, before = trailer["rest"], text[: trailer.start()].rstrip()
-        if not rest or (title and title[:30] in rest) or before.endswith(("…", "...", "…]")) or rest[-1] in "»→":
+        is_link = not rest or rest[-1] in "»→" or (title and rest.lstrip(' :“"«').startswith(title[:30]))
+        if is_link or before.endswith(("…", "...", "…]")):
             return trailer.start()
     return end
 

@@ -113,16 +113,17 @@ def _join_surrogates(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Valid text with single spaces, no control characters, and UTF-8 that was read as Latin-1 put right."""
-    if not text.isascii() and _MOJIBAKE.search(text):
+    if not text.isascii() and not text.encode("latin-1", "ignore").isascii() and _MOJIBAKE.search(text):
         text = _undo_mojibake(text)
-    text = text.replace("\n", " ").strip()
-    if "  " in text or not text.isprintable():
-        text = " ".join(text.split())
-        if not text.isprintable():
-            text = _join_surrogates(_TERMINAL_COLOUR.sub("", text))
-            # U+0080 to U+009F are never meant as controls: they are Windows-1252's quotes and dashes.
-            text = " ".join(_INVISIBLE.sub(lambda found: _visible(found[0]), text).split())
-    return text
+    text = text.strip().replace("\n", " ")
+    if "  " not in text and text.isprintable():
+        return text
+    text = " ".join(text.split())
+    if text.isprintable():
+        return text
+    text = _join_surrogates(_TERMINAL_COLOUR.sub("", text))
+    # U+0080 to U+009F are never meant as controls: they are Windows-1252's quotes and dashes.
+    return " ".join(_INVISIBLE.sub(lambda found: _visible(found[0]), text).split())
 
 
 def _visible(character: str) -> str:

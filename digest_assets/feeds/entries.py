@@ -59,7 +59,9 @@ def _body_and_summary(item: RawItem, title: str) -> tuple[list[Block], list[Bloc
     """The fullest text is the body, wherever the feed put it."""
 
     def read(text: RawText) -> list[Block]:
-        return mark_stock_text(to_blocks(text), title)
+        blocks = to_blocks(text)
+        # Many generators fill an empty description with the title.
+        return [] if len(blocks) == 1 and blocks[0].text == title else mark_stock_text(blocks, title)
 
     contents = [read(text) for text in item.contents[:3]]
     content = max(contents, key=text_length) if len(contents) > 1 else contents[0] if contents else []

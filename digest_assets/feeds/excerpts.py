@@ -9,6 +9,7 @@ MAX_EXCERPT_CHARS = 2000
 OPENING_CHARS = 600
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _RUNNING = ("paragraph", "quote", "bullet", "step")
 _CUT_OFF = ("…", "...")
 _SENTENCE_ENDS = tuple('.!?:;,…。！？"”’)')
@@ -64,4 +65,5 @@ def excerpt_of(description: str, body: list[Block], title: str) -> str:
 
 
 def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text).lower()
+    letters = text.lower().encode().translate(None, _ASCII_MARKS).decode()
+    return letters if letters.isascii() else _NOT_LETTERS.sub("", letters)

@@ -1,33 +1,39 @@
-"""Spots HTML so deeply nested that parsing it by the standard's rules would take quadratic time."""
+"""Spots HTML so deeply nested that parsing it by the standard's rules would take quadratic time or memory."""
 
 import re
 
 MAX_HTML_DEPTH = 200
 
-_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*+)[^<>]*+")
+_ALWAYS_QUICK_TAGS = 1000
+_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*+)")
 # An innermost element adds nothing to the depth, and most elements are innermost.
 _LEAF = re.compile(r"<([a-z]++)(?: [^<>]*+)?>[^<]*+</\1>")
 _NEVER_NEST = frozenset(
     """area base br col dd dt embed hr img input li link meta option p param source td th tr track wbr
     circle ellipse line path polygon polyline rect stop use""".split()  # noqa: SIM905
 )
+# A parser copies each of these that is left open into every later paragraph.
+_REOPENED = frozenset("a b big code em font i nobr s small strike strong tt u".split())  # noqa: SIM905
+_CROWDED_TAG = re.compile(r"""<[a-zA-Z][^\s<>]*+(?:\s++(?:[^\s<>"']|"[^"<]*+"|'[^'<]*+')++){500}""")
 
 
 def is_too_deep(html: str) -> bool:
-    if html.count("<") <= 5 * MAX_HTML_DEPTH:
+    tags = html.count("<")
+    if any(html.find("<", at, at + 5000) < 0 for at in range(0, len(html) - 5000, 5000)) and _CROWDED_TAG.search(html):
+        return True  # each attribute is compared with all before it
+    if tags <= MAX_HTML_DEPTH or (tags <= _ALWAYS_QUICK_TAGS and tags - 2 * html.count("</") < 100):
         return False
     open_counts: dict[str, int] = {}
-    depth = 0
-    for match in _TAG.finditer(_LEAF.sub("", html)):
-        slash, name = match.groups()
-        if name.lower() in _NEVER_NEST:
+    depth = left_open = copies = 0
+    for slash, written in _TAG.findall(_LEAF.sub("", html)):
+        name = written.lower()
+        copies += left_open
+        if name in _NEVER_NEST or (slash and not open_counts.get(name)):
             continue
-        if not slash:
-            open_counts[name] = open_counts.get(name, 0) + 1
-            depth += 1
-            if depth > 2 * MAX_HTML_DEPTH:
-                return True
-        elif open_counts.get(name):
-            open_counts[name] -= 1
-            depth -= 1
-    return False
+        step = -1 if slash else 1
+        open_counts[name] = open_counts.get(name, 0) + step
+        depth += step
+        left_open += step if name in _REOPENED else 0
+        if depth > 2 * MAX_HTML_DEPTH:
+            return True
+    return max(copies, left_open * tags) > 20 * tags

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from digest_assets.errors import FeedError
-from digest_assets.feeds.raw import Markup, RawFeed, RawItem, RawLink, RawText
+from digest_assets.feeds.raw import Markup, RawFeed, RawItem, RawLink, RawText, check_item_count
 
 
 def read_json(document: bytes) -> RawFeed:
@@ -26,7 +26,9 @@ def read_json(document: bytes) -> RawFeed:
         links=_links(feed, home_page_url="alternate", feed_url="self", next_url="next"),
         authors=_authors(feed),
     )
-    return RawFeed(head, [_read_item(item) for item in _list(feed.get("items")) if isinstance(item, dict)])
+    items = _list(feed.get("items"))
+    check_item_count(len(items))
+    return RawFeed(head, [_read_item(item) for item in items if isinstance(item, dict)])
 
 
 def _read_item(item: dict[str, Any]) -> RawItem:

@@ -1,4 +1,4 @@
-"""Reads XML that is beyond repair, with feedparser."""
+"""Reads RSS and Atom with feedparser, which forgives what no XML parser does."""
 
 import warnings
 from io import BytesIO
@@ -36,6 +36,10 @@ def _read_item(entry: Any) -> RawItem:
     if fields.get("link") and not fields.get("guidislink"):
         links.append(RawLink(fields["link"]))
     people = [person.get("name") or person.get("email") for person in fields.get("authors", [])]
+    summaries, contents = _texts([fields.get("summary_detail")]), _texts(fields.get("content", []))
+    if not summaries and len(contents) > 1:  # it files a description as content where the content came first
+        summaries = [min(contents, key=lambda text: len(text.value))]
+        contents.remove(summaries[0])
     return RawItem(
         guid=fields.get("id") or "",
         guid_may_be_link=bool(fields.get("guidislink", True)),
@@ -49,8 +53,8 @@ def _read_item(entry: Any) -> RawItem:
             for tag in fields.get("tags", [])
             if not (tag.get("scheme") or "").endswith("#kind")
         ],
-        summaries=_texts([fields.get("summary_detail")]),
-        contents=_texts(fields.get("content", [])),
+        summaries=summaries,
+        contents=contents,
     )
 
 

@@ -12,8 +12,9 @@ MAX_AUTHORS = 30
 MAX_CATEGORIES = 50
 
 _ADDRESS = re.compile(r"(?<![^\s(<\[,])[(<\[]?(?:(?:mailto:)?[\w.+-]+@[\w-]+(?:\.[\w-]+)*|https?://[^\s)>\]]+)[)>\]]?")
+_NAME_IN_RECORD = re.compile(r"""name["']? ?(?:=>|:) ?["']([^"']+)""")
 _BYLINE = re.compile(r"(?:(?:written|posted) )?by:? ", re.I)
-_JOINER = re.compile(r" ?[;、] ?|,? (?:and|&|und) |, ")
+_JOINER = re.compile(r" ?[;、] ?|,? (?:and|&|und) |, ?")
 _NOT_A_PERSON = re.compile(
     r"\b(?:team|inc|ltd|llc|gmbh|jr|sr|ph\.?d|engineer(?:ing)?|manager|director|officer|scientist|architect|lead|head"
     r"|president|founder|advocate|developer|research|development|university|foundation|vp|ceo|cto)\b",
@@ -30,6 +31,10 @@ def clean_authors(written: Iterable[str]) -> tuple[str, ...]:
 def _people(written: str) -> tuple[str, ...]:
     """Mail addresses are left out, since authors are published."""
     text = to_line(RawText(written))
+    if text.startswith("{"):  # a template printed the author's whole record
+        text = ", ".join(_NAME_IN_RECORD.findall(text))
+    elif text.startswith('["'):
+        text = "; ".join(text.split('"')[1::2])
     if "@" in text or "://" in text:
         text = " ".join(_ADDRESS.sub("", text).split())
     text = text.strip(' ,;-"')

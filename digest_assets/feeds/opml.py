@@ -7,7 +7,6 @@ from html import escape
 from html.parser import HTMLParser
 from pathlib import Path
 
-
 from digest_assets.errors import InputError, UsageError
 from digest_assets.feeds.addresses import normalize_address
 from digest_assets.feeds.characters import one_line, to_utf8
@@ -27,7 +26,7 @@ class _Outline:
 
 
 class _Outlines(HTMLParser):
-    """Exported lists are often not XML (bare quotes, unclosed tags), and an HTML tokenizer loses none of their feeds."""
+    """Exports are often not XML (bare quotes, unclosed tags), and an HTML tokenizer loses no feed of theirs."""
 
     def __init__(self) -> None:
         super().__init__()

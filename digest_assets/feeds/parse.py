@@ -7,9 +7,9 @@ from lxml import etree
 
 from digest_assets.errors import FeedError
 from digest_assets.feeds.characters import one_line, to_utf8
+from digest_assets.feeds.damaged_feed import read_damaged
 from digest_assets.feeds.entries import build_feed
 from digest_assets.feeds.json_feed import read_json
-from digest_assets.feeds.loose_feed import read_loosely
 from digest_assets.feeds.raw import RawFeed
 from digest_assets.feeds.xml_feed import read_tree
 from digest_assets.feeds.xml_repair import mend_characters, parse_xml, quote_text_fields
@@ -17,7 +17,6 @@ from digest_assets.records import ParsedFeed
 
 MAX_LEADING_JUNK_BYTES = 64_000
 MAX_UNZIPPED_BYTES = 50_000_000
-MAX_LOOSE_BYTES = 5_000_000
 
 _ROOT = re.compile(rb"<!--.*?(?:-->|\Z)|<((?:\w{1,20}:)?(?:rss|feed|RDF|channel))(?=[\s>/])", re.I | re.S)
 _JSON_FEED = re.compile(rb'\{\s*"version"\s*:\s*"https?:\\?/\\?/jsonfeed')
@@ -32,8 +31,7 @@ _OTHER_XML = {"opml": "an OPML list of feeds", "urlset": "a sitemap", "sitemapin
 
 def parse_feed(body: bytes, url: str, charset: str = "") -> ParsedFeed:
     """RSS, Atom or JSON Feed as plain entries, in the feed's order. `url` is where it came from. Raises FeedError."""
-    document = to_utf8(_unzipped(body), charset)
-    return build_feed(_read(document), url)
+    return build_feed(_read(to_utf8(_unzipped(body), charset)), url)
 
 
 def _unzipped(body: bytes) -> bytes:
@@ -93,9 +91,7 @@ def _read_xml(document: bytes) -> RawFeed:
             return read_tree(parse_xml(document))
         except etree.XMLSyntaxError as error:
             fault = f"not well-formed XML at line {error.lineno}: {one_line(error.msg.partition(', line')[0])[:200]}"
-    if len(document) <= MAX_LOOSE_BYTES and (feed := read_loosely(document)) and feed.items:
-        return feed
-    raise FeedError(fault)
+    return read_damaged(document, fault)
 
 
 def _what_it_is(opening: bytes) -> str:

@@ -3,6 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from digest_assets.errors import FeedError
+
+MAX_ITEMS = 50_000
+
 # "unknown" is RSS's way: HTML where it has tags, plain text otherwise.
 Markup = Literal["html", "text", "unknown"]
 
@@ -40,3 +44,8 @@ class RawFeed:
     head: RawItem  # the feed's own title, links, base and language, and the authors that items inherit
     items: list[RawItem]
     generator: str = ""
+
+
+def check_item_count(count: int) -> None:
+    if count > MAX_ITEMS:
+        raise FeedError(f"the feed has {count:,} items; the limit is {MAX_ITEMS:,}")

@@ -21,7 +21,7 @@ __all__ = ["append_sources", "normalize_address", "read_sources", "write_sources
 _TRUE = TRUE_WORDS | {"t", "x", "✓", "✔", "1.0", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "ja", "oui"}
 _FALSE = FALSE_WORDS | {"f", "0.0", "falsch", "faux", "falso", "onwaar", "nein", "nee", "non"}
 # What a spreadsheet would run as a formula, or we would take for a comment, is written behind an apostrophe.
-_NEEDS_GUARD = re.compile(r"'*[=+\-@#]")
+_NEEDS_GUARD = re.compile(r"'*(?:[=+\-@#]|```)")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"|=HYPERLINK\("([^"]*)".*\)', re.I)
 
 

@@ -47,7 +47,7 @@ def read_table(path: Path) -> SourceTable:
     _check_header(path, index + 1, header, positions)
     rows = []
     for number, cells in _records(path, lines, index + 1, separator):
-        if not any(cells) or cells[0].startswith("#") or _positions(cells) == positions:
+        if not any(cells) or cells[0].startswith(("#", "```")) or _positions(cells) == positions:
             continue
         if any(cells[len(header) :]):
             cause = (

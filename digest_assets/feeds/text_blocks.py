@@ -5,6 +5,7 @@ import re
 from digest_assets.feeds.characters import one_line
 from digest_assets.records import Block, BlockKind
 
+_WIDEST_WRAP = 140
 _HEADING = re.compile(r"(#{1,6}) +(?=\S)")
 _ITEM = re.compile(r"(?:[-*+•]|(\d{1,3})[.)]) +(?=\S)")
 _RULE = re.compile(r"[-=*_|: ]{3,}")
@@ -14,6 +15,14 @@ _EMPHASIS = re.compile(r"(?<![\w*])\*\*(?=\S)([^*]{1,300})\*\*(?![\w*])|`([^`]{1
 
 
 def text_blocks(text: str) -> list[Block]:
+    text = text.strip("\r\n").rstrip()
+    if "\n" not in text and "\r" not in text and not text.lstrip().startswith(("# ", "## ", "> ")):
+        return [Block("paragraph", line)] if (line := one_line(_without_marks(text))) else []
+    return _from_lines(_dedented(text))
+
+
+def _from_lines(typed_lines: list[str]) -> list[Block]:
+    is_wrapped = max(map(len, typed_lines)) <= _WIDEST_WRAP
     blocks: list[Block] = []
     lines: list[str] = []
     kind: BlockKind = "paragraph"
@@ -27,7 +36,7 @@ def text_blocks(text: str) -> list[Block]:
         lines.clear()
         kind, rank = next_kind, next_rank
 
-    for typed in _dedented(text):
+    for typed in typed_lines:
         line = typed.strip()
         if line.startswith(("```", "~~~")) and line.count("```") < 2:
             start("paragraph" if kind == "code" else "code")
@@ -57,12 +66,16 @@ def text_blocks(text: str) -> list[Block]:
                 start("quote")
             lines.append(line[2:])
         else:
-            # A long line that ends a sentence was not wrapped: it is a paragraph.
-            if lines and len(lines[-1]) > 100 and lines[-1][-1] in ".!?。":
+            if lines and not is_wrapped and not line[0].islower() and _ends_paragraph(lines[-1]):
                 start()
             lines.append(line)
     start()
     return blocks
+
+
+def _ends_paragraph(line: str) -> bool:
+    """In text that was not wrapped, a line is a paragraph unless it plainly runs on."""
+    return not line.endswith(",") and (len(line) < 60 or not line[-1].islower())
 
 
 def _dedented(text: str) -> list[str]:

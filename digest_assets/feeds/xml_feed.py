@@ -1,12 +1,13 @@
 """Reads RSS and Atom from a parsed tree."""
 
+from base64 import b64decode
 from functools import lru_cache
 from html import escape
 from urllib.parse import urljoin
 
 from lxml import etree
 
-from digest_assets.feeds.raw import Markup, RawFeed, RawItem, RawLink, RawText
+from digest_assets.feeds.raw import Markup, RawFeed, RawItem, RawLink, RawText, check_item_count
 
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -30,15 +31,16 @@ _VOCABULARIES = (
     ("harvard.edu/tech/rss", ""),
     ("rssboard.org/rss-specification", ""),
 )
+_ITEMS = ("item", "atom:entry", "entry")
 # Each field's elements, best first.
 _TITLES = ("title", "atom:title", "dc:title", "itunes:title")
 _DATES = (
     *("pubdate", "atom:published", "published", "atom:issued", "dc:issued", "dc:date", "date", "atom:created"),
-    *("dc:created", "atom:updated", "updated", "atom:modified", "dc:modified"),
+    *("dc:created", "atom:pubdate", "atom:updated", "updated", "atom:modified", "dc:modified"),
 )
 _AUTHORS = ("dc:creator", "atom:author", "author", "dc:author", "itunes:author", "dc:contributor")
 _CATEGORIES = ("category", "atom:category", "dc:subject", "tag")
-_SUMMARIES = ("description", "atom:summary", "summary", "dc:description", "dc:abstract")
+_SUMMARIES = ("description", "atom:summary", "summary", "atom:description", "dc:description", "dc:abstract")
 _LESSER_SUMMARIES = ("itunes:summary", "media:description", "itunes:subtitle", "atom:subtitle")
 _CONTENTS = ("content:encoded", "atom:content", "content", "xhtml:body", "body", "fulltext", "full-text", "encoded")
 
@@ -55,12 +57,9 @@ def read_tree(root: etree._Element) -> RawFeed:
     if not root.tag.lower().endswith("feed"):
         head.authors = []  # only Atom says that entries inherit; an RSS channel names its editor or webmaster
     holders = [*top.get("channel", []), root, *fields.get("items", [])]
-    items = [
-        _read_item(item, _children(item, own_namespace), head.base)
-        for holder in holders
-        for item in holder
-        if _name(item.tag, own_namespace) in ("item", "atom:entry", "entry")
-    ]
+    elements = [item for holder in holders for item in holder if _name(item.tag, own_namespace) in _ITEMS]
+    check_item_count(len(elements))
+    items = [_read_item(item, _children(item, own_namespace), head.base) for item in elements]
     return RawFeed(head, items, _first_text(fields, "generator", "atom:generator"))
 
 
@@ -79,7 +78,11 @@ def _children(element: etree._Element, own_namespace: str) -> Children:
 
 
 def _all(fields: Children, names: tuple[str, ...]) -> list[etree._Element]:
-    return [element for name in names if name in fields for element in fields[name]]
+    found = []
+    for name in names:
+        if name in fields:
+            found += fields[name]
+    return found
 
 
 def _plain(element: etree._Element) -> str:
@@ -103,7 +106,7 @@ def _read_item(element: etree._Element, fields: Children, outer_base: str) -> Ra
         guid=element.get(_RDF + "about", "") if guid is None else _plain(guid),
         guid_may_be_link=permalink.strip().lower() != "false",
         base=_join(outer_base, element.get(_XML_BASE, "")),
-        language=element.get(_XML_LANG) or _first_text(fields, "language", "dc:language"),
+        language=element.get(_XML_LANG) or _first_text(fields, "language", "dc:language", "atom:language"),
         titles=_texts(_all(fields, _TITLES)),
         links=_links(fields),
         authors=_authors(fields),
@@ -164,16 +167,14 @@ def _text(element: etree._Element) -> RawText:
         value = _from_base64(value)
     elif "/" in stated and not stated.startswith("text/") and "xml" not in stated:
         value = ""  # a picture or another file, inline
-    return RawText(value, markup_of(stated))
+    return RawText(value, _markup_of(stated))
 
 
-def markup_of(media_type: str) -> Markup:
+def _markup_of(media_type: str) -> Markup:
     return "html" if "html" in media_type else "text" if media_type.startswith(("text", "plain")) else "unknown"
 
 
 def _from_base64(value: str) -> str:
-    from base64 import b64decode
-
     try:
         return b64decode(value).decode(errors="ignore")
     except ValueError:
