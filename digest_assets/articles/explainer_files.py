@@ -15,6 +15,7 @@ _HEADING = re.compile(r"(#{1,6})(?: |$|(?<=##)(?!#))(.*)")
 _SIDE = re.compile(r"(gain|cost) ?(?:[:：]|[-–—] )(.*)", re.IGNORECASE)
 _SOURCE = re.compile(r"(?:[-*] )?[*_]{0,2}source[*_]{0,2} ?[:：][*_]{0,2}(.*)", re.IGNORECASE)
 _LINK = re.compile(r"\[[^\[\]]*\]\((\S+)\)|<(\S+)>|`(\S+)`")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff"))
 
 
@@ -30,6 +31,9 @@ class _Section:
 def read_explainer_file(path: Path) -> tuple[Explainer, tuple[str, ...], tuple[int, ...]]:
     """The explainer, its topic ids, and the line on which each part starts."""
     lines = read_typed(path).translate(_INVISIBLE).replace("\u00a0", " ").split("\n")
+    for number, line in enumerate(lines, start=1):
+        if found := _CONTROL.search(line):
+            raise InputError(path, number, f"holds the control character U+{ord(found[0]):04X}; delete it")
     front, body_start = _front_matter(path, lines)
     fields = front.fields(required=("title", "blurb", "shape"), optional=("topics",))
     for name in ("title", "blurb"):

@@ -9,9 +9,11 @@ UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 CHARACTERS_PER_WORD = 2.5
 CLOSERS = "\"'”’)]»」』）"
 
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _BOUNDARY = re.compile(
-    r"""[.!?।؟。！？](?:(?<=[。！？])[。！？”」』）]{0,3}+ ?+(?!(?<=[」』）])[ぁ-ん]|と[^ぁ-ん]|という|について|って)|["'”’)\]»]{0,2} """
+    r"""[.!?।؟。！？](?:(?<=[。！？])[。！？”」』）]{0,3}+ ?+"""
+    # A Japanese particle carries the sentence on.
+    r"""(?!(?<=[」』）])[ぁ-ん]|と[^ぁ-ん]|という|について|って)|["'”’)\]»]{0,2} """
     # Where a feed ran two paragraphs together.
     r"|(?<=[a-z]{2}.)(?=(?:The|This|These|That|In|It|We|Our|But|For|As|At|To|Today|With|Most|A|An|I)[ ,’']))"
 )
@@ -72,12 +74,16 @@ def is_whole(sentence: str) -> bool:
     return bare.endswith((".", "!", "?", "。", "！", "？", "।", "؟")) and not bare.endswith(("..", ". .", "…."))
 
 
+def is_unspaced(text: str) -> bool:
+    return not text.isascii() and bool(_UNSPACED_CHARACTER.search(text))
+
+
 def count_words(text: str) -> int:
     """Words between spaces; in an unspaced script, the words that its characters amount to."""
     words = len(text.split())
-    if text.isascii() or not (runs := _UNSPACED_RUN.findall(text)):
+    if not is_unspaced(text):
         return words
-    return words + int(sum(map(len, runs)) / CHARACTERS_PER_WORD)
+    return words + int(len(_UNSPACED_CHARACTER.findall(text)) / CHARACTERS_PER_WORD)
 
 
 def first_words(text: str, limit: int) -> str:

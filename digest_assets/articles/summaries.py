@@ -18,13 +18,14 @@ SUMMARY_LEAST = 90
 SUMMARY_MOST = 150
 OVERVIEW_MOST = 45
 
+_NOTHING = Summary("", "", "none")
 _OVERVIEW_LEAST = 22
 _TEASER_BLOCKS = 2
 _ROLES = (PROBLEM_WORDS, MECHANISM_WORDS, RESULT_WORDS)
 _ROLE_SCORE_LEAST = 1.9
 _REPEATED_SHARE = 0.7
 _MEASURED = re.compile(r"\d(?:%|x\b|×| percent| times)|\bfrom (?:\w+ )?\$?\d.{0,30} to \w")
-_PERSONAL = re.compile(r"\bI[ '’]| my ")
+_PERSONAL = re.compile(r"I[ '’](?<!\wI.)| my |^[\"“]")
 _CLAUSE_END = re.compile(
     r"; |: | [—–] |, (?:and (?:we|it|the)|which|while|but|with|including|allowing|enabling|making|so|where|such as) "
 )
@@ -33,7 +34,7 @@ _CLAUSE_END = re.compile(
 def summarize(document: Document) -> Summary:
     candidates, is_description = _candidates(document)
     if not candidates:
-        return Summary("", "", "none")
+        return _NOTHING
     headings = " ".join(block.text for block in document.body[:30] if block.kind == "heading")
     named = f"{document.title[:300]} {document.description[:600]} {headings[:200]}"
     subject = frozenset(plain_words(named)) - FUNCTION_WORDS
@@ -42,7 +43,12 @@ def summarize(document: Document) -> Summary:
     for position, candidate in enumerate(candidates):
         candidate.score = _score(candidate, position, subject, recurring)
     chosen = _choose(candidates)
-    is_teaser = chosen == candidates and sum(block.kind != "boilerplate" for block in document.body) <= _TEASER_BLOCKS
+    is_whole_text = chosen == candidates
+    while chosen and chosen[-1].text.endswith(("?", "？")) and _size(chosen) < SUMMARY_LEAST:
+        chosen.pop()  # its answer was cut off
+    if not chosen:
+        return _NOTHING
+    is_teaser = is_whole_text and sum(block.kind != "boilerplate" for block in document.body) <= _TEASER_BLOCKS
     return Summary(_join(chosen), _overview(chosen), "publisher" if is_description or is_teaser else "extracted")
 
 
@@ -65,7 +71,7 @@ def _score(candidate: Candidate, position: int, subject: frozenset[str], recurri
     score += 1.5 * len(candidate.terms & recurring) / (len(candidate.terms) + 4)
     score += 0.2 * sum(not candidate.terms.isdisjoint(role) for role in _ROLES)
     score += 1.0 * candidate.is_thesis
-    # Asides, questions, and very short or very long sentences say little for their place.
+    # Asides, quotations, questions, and very short or very long sentences say little for their place.
     score -= 0.4 * candidate.needs_previous + 0.6 * bool(_PERSONAL.search(candidate.text))
     score -= 0.8 * (candidate.size < 9) + 0.03 * max(0, candidate.size - 30)
     return score - 0.8 * candidate.text.endswith(("?", "？"))

@@ -1,5 +1,6 @@
 """Reads the sentences of an article that a summary may use. The work is bounded, however long the article."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ from digest_assets.articles.sentences import count_words, split_sentences
 from digest_assets.articles.summary_fitness import Fitness, judge, plain_words
 from digest_assets.articles.summary_phrases import ASIDE_HEADINGS, CLOSING_HEADINGS, LEAD_IN, REMEDY, THESIS
 from digest_assets.articles.summary_standfirsts import is_verbless
-from digest_assets.articles.summary_words import FUNCTION_WORDS
+from digest_assets.articles.summary_words import AUXILIARIES, FUNCTION_WORDS
 from digest_assets.records import Block
 
 PARAGRAPHS = ("paragraph",)
@@ -16,9 +17,9 @@ PARAGRAPHS_AND_LISTS = ("paragraph", "bullet", "step")
 _OPENING_SENTENCES = 20
 _CLOSING_SENTENCES = 4
 _SENTENCES_READ = 100
-_STANDFIRST_SENTENCES = 1
 _BLOCK_CHARACTERS = 6000
 _ITEM_WORDS_LEAST = 10
+_AFTER_TITLE = re.compile(r" [|—-] | (?=(?:The|We|Our|In|This|Today|An?|I|[A-Z][a-z]+ing)\b)")
 
 
 @dataclass(slots=True, eq=False)
@@ -78,8 +79,8 @@ def _usable(blocks: tuple[Block, ...], title: str, kinds: tuple[str, ...], limit
             if is_remedy := bool(REMEDY.match(sentence)):
                 previous = latest
             is_scrap = words == title_words or (kind != "paragraph" and len(words) < _ITEM_WORDS_LEAST)
-            is_scrap = is_scrap or (read <= _STANDFIRST_SENTENCES and is_verbless(sentence))
-            if is_scrap or fitness is Fitness.UNFIT or (fitness is Fitness.LEANS_BACK and not previous):
+            is_unfit = is_scrap or fitness is Fitness.UNFIT or (fitness is Fitness.LEANS_BACK and not previous)
+            if is_unfit or _is_fragment(sentence, words, title, is_exposed=read == 1 or sentence == text):
                 previous = None
             else:
                 previous = latest = Candidate(
@@ -96,7 +97,15 @@ def _usable(blocks: tuple[Block, ...], title: str, kinds: tuple[str, ...], limit
                 return
 
 
+def _is_fragment(sentence: str, words: list[str], title: str, is_exposed: bool) -> bool:
+    # A teaser that was cut at "Widget2." of "Widget2.5".
+    if sentence[-2:-1].isdigit() and sentence.rpartition(" ")[2] in title.rstrip("."):
+        return True
+    # Deep in a paragraph, an auxiliary is proof enough of a verb.
+    return (is_exposed or AUXILIARIES.isdisjoint(words)) and is_verbless(sentence)
+
+
 def _without_title(text: str, title: str) -> str:
-    if title and text.startswith(title) and text[len(title) : len(title) + 3] in (" | ", " - ", " — "):
-        return text[len(title) + 3 :]
+    if title and text.startswith(title) and (gap := _AFTER_TITLE.match(text, len(title))):
+        return text[gap.end() :]
     return text

@@ -5,18 +5,22 @@ import string
 from enum import Enum
 
 from digest_assets.articles import summary_phrases as phrases
-from digest_assets.articles.sentences import count_words, is_unbalanced, is_whole
+from digest_assets.articles.sentences import count_words, is_unbalanced, is_unspaced, is_whole
 from digest_assets.articles.summary_words import AUXILIARIES, FUNCTION_WORDS, is_ordinary, is_verb, word_set
 
 _WORDS = range(4, 91)
-_GAPS = str.maketrans(dict.fromkeys(string.punctuation + "‘’“”—–‑…·", " "))
 _ASCII_GAPS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
-# Code, markup, formulas, addresses, footnote marks and flattened lists.
+_WIDE_GAPS = "’‘“”—–‑…·"
+# Code, markup, formulas, addresses, captions, footnote marks and flattened lists. Each branch starts with a rare
+# character, which lets the search skip the rest.
 _NOT_PROSE = re.compile(
-    r"[{}|\\`©↩¶•👉👇]|\*\*|\[[\d.…^*]|\]\(|://|<[a-z/]|=[=>]|@\w+\.\w|\$[a-zA-Z(]| #+ |[a-z]\.\.\. ?[A-Z]|… ?[A-Z]"
-    # A capital in mid-sentence, where a feed ran a heading into its paragraph.
-    r"| (?<=[\w)] )(?:The|For|In|We|Here|This|It|Our|As|To|Today|With|When|If|There|Introduction|I['’]m)"
-    r",? (?:[a-z]|We )"
+    r"\{|\}|\||\\|`|©|↩|¶|•|👉|👇|\*\*|\[[\d.…^*]|\]\(|://|<[a-z/]|=[=>]|@\w+\.\w|\$[a-zA-Z(]|#(?<= #)#* "
+    r"|\.\.\. ?[A-Z]|… ?[A-Z]|\((?:left|right|top|bottom|above|below|pictured)\)"
+)
+# A capital in mid-sentence, where a feed ran a heading into its paragraph.
+_RUN_IN = re.compile(
+    r" (?=[A-Z])(?<=[\w)] )(?:The|For|In|We|Here|This|It|Our|As|To|Today|With|When|If|There|Introduction|I['’]m"
+    r"|Until|After|Since|While|Over|At|On|By|Last|You|These|But|Recently|Although|Most|Many),? (?:[a-z]|We )"
 )
 _POINTERS = word_set("this these those")
 _PRONOUNS = word_set("it its they them their he she him his her")
@@ -32,15 +36,17 @@ class Fitness(Enum):
 
 def plain_words(text: str) -> list[str]:
     """Lower-case words without punctuation."""
-    if text.isascii():
-        return text.lower().encode().translate(_ASCII_GAPS).decode().split()
-    return text.lower().translate(_GAPS).split()
+    if not text.isascii():
+        for mark in _WIDE_GAPS:
+            text = text.replace(mark, " ")
+    # Several times as fast as str.translate or a regex.
+    return text.lower().encode(errors="replace").translate(_ASCII_GAPS).decode().split()
 
 
 def judge(sentence: str, words: list[str]) -> Fitness:
     if not is_whole(sentence) or not is_prose(sentence, words):
         return Fitness.UNFIT
-    if sentence[0] in '"“' and sentence[-1] in '"”':
+    if sentence[0] in '"“「' and sentence[-1] in '"”」':
         return Fitness.UNFIT  # someone's words, with nothing to say whose
     opening = " ".join(words[:8]) + " "
     if phrases.SELF_CONTAINED.match(opening):
@@ -59,7 +65,8 @@ def is_prose(sentence: str, words: list[str]) -> bool:
         return False
     if opener.islower() and opener.isalpha() and is_ordinary(opener):
         return False
-    return not (is_unbalanced(sentence) or _NOT_PROSE.search(sentence) or is_boilerplate(sentence, words))
+    is_broken = is_unbalanced(sentence) or _NOT_PROSE.search(sentence) or _RUN_IN.search(sentence)
+    return not (is_broken or is_boilerplate(sentence, words))
 
 
 def is_boilerplate(sentence: str, words: list[str]) -> bool:
@@ -67,7 +74,7 @@ def is_boilerplate(sentence: str, words: list[str]) -> bool:
         return True
     if phrases.BYLINE_OR_CAPTION.match(sentence) or words[-1:] in (["here"], ["below"], ["above"]):
         return True
-    return not sentence.isascii() and bool(phrases.UNSPACED_BOILERPLATE.search(sentence))
+    return is_unspaced(sentence) and bool(phrases.UNSPACED_BOILERPLATE.search(sentence))
 
 
 def _reference_fitness(words: list[str]) -> Fitness:

@@ -29,7 +29,8 @@ def _opening(choices: str) -> re.Pattern[str]:
 
 
 BOILERPLATE = Phrases(
-    """appeared first on, first appeared on, originally published, originally appeared, originally posted, cross posted,
+    """
+    appeared first on, first appeared on, originally published, originally appeared, originally posted, cross posted,
     first published on, reposted from, republished, continue reading, read more, read the full, read the rest,
     keep reading, read on to, read on for, subscribe to our, subscribe to my, subscribe to the newsletter,
     subscribe now, subscribe for, subscribe today, consider subscribing, paid subscriber, paid subscribers,
@@ -41,12 +42,17 @@ BOILERPLATE = Phrases(
     post was written, post is written, post was co, post is co, was authored by, co written, co authored by, thank you,
     thanks to everyone, thanks to all, special thanks, many thanks, huge thanks, big thanks, like to thank, my name is,
     want to thank, thanks for, grateful, min read, minute read, table of contents, photo by, image by, image credit,
-    image source, share this, leave a comment, in the comments, feel free, check out, check it out, to learn more,
-    find out more, for more information, for more details, for details, more details, available here, found here,
-    see below, see above, link below, the following, as follows, next section, previous section, this section,
-    shown in figure, see figure, in table, dive in, let s get started, hope you, happy coding, happy reading,
-    we d love, we would love, forward looking statements, editor s note, get started today, register now, please,
-    register today, donate, don t miss, are invited to, post is located, has moved to"""
+    image source, share this, leave a comment, in the comments, feel free, check out, check it out, checking out,
+    to learn more, find out more, for more information, for more details, for details, more details, available here,
+    found here, see below, see above, link below, the following, as follows, next section, previous section,
+    this section, shown in figure, see figure, in table, dive in, let s get started, hope you, happy coding,
+    happy reading, we d love, we would love, forward looking statements, editor s note, get started today, register now,
+    please, register today, donate, don t miss, are invited to, post is located, has moved to, our gratitude, shout out,
+    shoutout, let s dive, let s take, let s look, let s see, make sure to, be sure to, don t forget, of this post,
+    stay up to date, sincere thanks, our thanks, my thanks, thanks go, your contribution, your donation, your support,
+    your feedback, this article was, this story was, this post was, this piece was, this blog was, all readers,
+    our readers
+    """
     + "".join(
         f", {word} {place}"
         for word in word_set("shown described listed detailed mentioned discussed outlined explained details the")
@@ -55,27 +61,39 @@ BOILERPLATE = Phrases(
     )
 )
 UNSPACED_BOILERPLATE = re.compile(
-    "こんにちは|こんばんは|はじめまして|はじめに|皆さん|みなさん|お疲れ様|おつかれさま|と申します|続きを読む|もっと見る"
-    "|日目の記事|はこちら|担当して|所属して|ご覧ください|ありがとうござい|よろしくお願い|以下の|大家好|阅读全文|阅读更多|欢迎关注|转载|如下|下图|上图"
-    # A writer's introduction, and a space that shows where headings were run into the text.
-    "|(?:[しやめ]て(?:い|おりま)?[るす]|(?:エンジニア|チーム|グループ|部|室|課|担当)の).{1,24}です[。！]|^.{2,24}の[^はがをに]{1,12}です[。！]|^[とがをにはもの][^ぁ-ん]"
-    "|[\u3040-\u30ff\u4e00-\u9fff] [\u3040-\u30ff\u4e00-\u9fff]"
+    # Greetings, thanks and requests.
+    "こんにちは|こんばんは|はじめまして|皆さん|みなさん|お疲れ様|おつかれさま|ありがとうござい|よろしくお願い|ください"
+    "|大家好|欢迎关注"
+    # A writer's introduction.
+    "|と申します|担当して|所属して|兼務|務めて|従事して|本ブログは|日目[はの]|^[^は]{2,30}です[。！]"
+    "|^[^は]*の[^は、]{1,12}です[。！]"
+    "|(?:[しやめ]て(?:い|おりま)?[るす]|(?:エンジニア|チーム|グループ|部|室|課|担当)の).{1,24}です[。！]"
+    # Pointers to other text, a link card's host name and a footnote mark.
+    "|続きを読む|もっと見る|はこちら|ご覧いただ|参照して|以下の|次の[0-9０-９よ通]|阅读全文|阅读更多|转载|如下|下图|上图"
+    r"|^[\w.-]{1,60}\.[a-z]{2,6} .*。|[ぁ-ん]\*\d"
+    # A phrase that starts with a particle or ends in a noun.
+    "|^[とがをにはもの][^ぁ-ん]|[ぁ-ん][^ぁ-んー）」？]{1,20}。$"
+    # Headings that were run into the text.
+    "|はじめに|とは？|[ぁ-ヿ一-鿿] [ぁ-ヿ一-鿿]|[ぁ-ん」] 「|[ァ-ヿ一-鿿](?:この記事|本記事|今回)で?は"
+    "|(?:背景|概要|目的|経緯|結論|まとめ|とは|対象読者|きっかけ)[ァ-ヿ一-鿿A-Za-z]"
 )
 BYLINE_OR_CAPTION = re.compile(
     r"By [A-Z][a-z]+ [A-Z]|(?:Figure|Fig\.|Table|Listing|Chart|Exhibit) [1-9]|(?:I am|I['’]m) [A-Z]"
+    r"|[A-Z][a-z]{2,8}\.? \d\d?, \d{4}(?: [-–—|·]| [A-Z]|:)"
     r"|About [A-Z]\w+ [A-Z]"
-    r"|(?:Note|Edit|Updated?|Tags|Source|Authors?|Credits?|Photo|Image|Video|Related|Previously|Warning)\b[^:]{0,24}:"
+    r"|(?:Note|Edit|Updated?|Tags|Source|Authors?|Credits?|Photo|Image|Video|Related|Previously|Warning"
+    r"|Keywords|Categories|Labels|Date|Attendees|Speakers?|Links?)\b[^:]{0,24}:"
 )
 
 UNFIT_OPENERS = _opening(
     r"""
     hi|hello|hey|howdy|greetings|dear|welcome|good (?:morning|afternoon|evening)|happy (?:new|holidays|\w+day)|cheers
-    thanks(?! to)|sorry|enjoy|disclaimer|disclosure|copyright|p s|ps|nb|note that|via|pictured|congratulations
+    thanks(?! to)|(?:also )?thanks to (?:\w+ ){1,4}for|sorry|enjoy|disclaimer|disclosure|copyright|p s|ps|nb|note that|via|pictured|congratulations
     (?:written|posted|published|authored|edited|reviewed|submitted|filed|contributed|updated) (?:by|on|in|under)
     subscribe|sign up|click|visit|register (?:for|here)|download|contact|join|try (?:it|out)|head (?:over|to)
     see(?! how| why| what)|read(?! how| why| about| only)|refer to|let s|let us|let me|here (?:s|is|are)|below|above
     you can (?:find|read|see|watch|download|follow|check|also)|yes|no (?:i|it|we|not|really)|ok|okay|oh|anyway
-    (?:watch|follow|listen to) (?:the|our|this|us|along)|hallo|bonjour|salut|hola|olá|ciao|привет
+    (?:watch|follow|listen to) (?:the|our|this|us|along)|what an?|hallo|bonjour|salut|hola|olá|ciao|привет
     """
 )
 
@@ -98,12 +116,13 @@ CONNECTIVES = _opening(
     moreover|furthermore|additionally|besides|meanwhile|similarly|likewise|consequently|conversely|nevertheless|indeed
     nonetheless|accordingly|alternatively|specifically|unfortunately|fortunately|luckily|thankfully|ultimately|lastly
     first(?:ly)?|second(?:ly)?|third(?:ly)?|fourth|later|together|rather(?! than)|worse|even (?:so|worse|better)|well
-    for (?:example|instance|that|one|comparison|context)|as (?:a result|such|an example|mentioned|noted|shown|you can)
+    for (?:example|instance|that|one|comparison|context)|as (?:i said|a result|such|an example)
+    as (?:mentioned|noted|shown|you can)
     in (?:addition(?! to)|contrast(?! to)|fact|other words|particular|short|turn|that|both|doing so|the end|practice)
     on (?:the other|the one|top of that)|by (?:contrast|comparison|doing)|at (?:the same time|that|the time)
     (?:after|before|with|beyond|from|since|because of|despite|given|to \w+|all|all of|none of) (?:that|there|so)
     the (?:same|other|second|third|rest|result|results|answer|reason|problem|catch|fix|solution|idea|goal|company|two)
-    notably|one (?:of (?:them|these|those)|such|example|reason)|what s more
+    notably|hopefully|one (?:of (?:them|these|those|the (?:most )?\w+ (?:is|was))|such|example|reason)|what s more
     """
 )
 UNSPACED_CONNECTIVES = re.compile(
@@ -115,6 +134,7 @@ LEAD_IN = re.compile(
     r"(?i:tl;?dr|summary|abstract|overview|introduction|in short|总结|摘要|概要) ?[:：–—-] ?|(?i:tl;?dr)[,.]? "
     r"|[A-Z]{3}[^()]{0,70}\([A-Za-z ]{2,24}\) ?(?:--|—|–) ?"
     r"|(?:はじめに|結論|概要|背景)(?![はをがのにとでもか、]) ?|News Summary "
+    r"|[^:.]{3,60} (?:writes|reports|(?:quotes|shares) (?:an?|this) [^:.]{3,50}): (?=[A-Z])"
 )
 
 PROBLEM_WORDS = word_set(

@@ -137,24 +137,25 @@ AUXILIARIES = word_set(
 _VERBS = """
     accelerate accept achieve add address affect aim allow analyze announce appear apply argue arrive ask assume avoid
     beat became become began begin believe boost bought break bring broke brought build built call came carry catch
-    caught cause change check choose chose claim collect combine come compare compile consist consume contain continue
-    convert copy cost cover create cut decide define deliver demand demonstrate deny depend describe detail detect
-    determine differ discuss draw drew drive drop drove eliminate emerge enable end enhance ensure enter examine exceed
-    exist expand expect explain explore expose extend face fail fall feature feel fell felt fill find fit fix focus
-    follow found gain gave generate get give go goes got grew grow handle happen held help hide highlight hit hold hope
-    implement improve include increase indicate integrate introduce involve join keep kept knew know lack land launch
-    lead learn leave led left let lie live load look lose lost made maintain make mark match matter mean meant measure
-    meet met move need occur offer open operate orchestrate outline outperform own pack paid partner pass pay perform
-    pick place plan play point power predict present prevent produce promise propose protect prove provide publish pull
-    push put raise ran reach read receive reduce refer reflect rely remain remove replace report represent require
-    return reveal rise rose run said sat save saw say scale see seek seem sell send sent serve set share shift ship show
-    simplify sit sold solve speak speed spend spent split stand start stay stood stop store stream streamline strengthen
-    struggle suffer suggest support take talk teach tell tend test think thought told took track transform treat try
-    turn unlock unveil use verify wait walk want warn waste went win won work write wrote
+    caught cause change check choose chose claim close collect combine come compare compile consist consume contain
+    continue contribute convert copy cost cover create cut decide define deliver demand demonstrate deny depend describe
+    detail detect determine differ discover discuss download draw drew drive drop drove eliminate emerge enable end
+    enhance ensure enter examine exceed exist expand expect explain explore expose extend face fail fall feature feel
+    fell felt fill find fit fix focus follow found gain gave generate get give go goes got grew grow handle happen hear
+    held help hide highlight hit hold hope implement improve include increase indicate install integrate introduce
+    involve join keep kept knew know lack land launch lead learn leave led left let lie live load look lose lost made
+    maintain make mark match matter mean meant measure meet met mitigate move need occur offer open operate orchestrate
+    outline outperform own pack paid partner pass pay perform pick place plan play point power predict prepare present
+    prevent produce promise propose protect prove provide publish pull push put raise ran reach read receive reduce
+    refer reflect reimagine rely remain remove replace report represent require return reveal rise rose run said sat
+    save saw say scale see seek seem sell send sent serve set share shift ship show simplify simulate sit sold solve
+    speak speed spend spent split stand start stay stood stop store stream streamline strengthen struggle stuck suffer
+    suggest supercharge support take talk teach tell tend test think thought told took track train transform treat try
+    turn unlock unveil upgrade use verify view wait walk want warn waste watch went win won work write wrote
 """
 _VERB_STEMS = frozenset(map(stem, _VERBS.split()))
 
 
 def is_verb(word: str) -> bool:
     """Whether a lower-case word is a form of a common verb."""
-    return stem(word) in _VERB_STEMS or word in ("uses", "used")
+    return stem(word) in _VERB_STEMS or word in ("uses", "used", "focuses", "focused")

@@ -97,6 +97,7 @@ def test_other_ways_of_typing_it_read_the_same(tmp_path, typed, instead):
         ("Source: 0123456789ab", "Sorce: 0123456789ab", 22, "expected 'Source: ADDRESS'"),
         ("0123456789ab", "the other post", 22, "address or id"),
         ("## Cost: Stale pages", "Cost: Stale pages", 24, "start the next with"),
+        ("sooner", "sooner\0", 10, "control character"),
         ("Cost:", "Gain:", 24, "1 to 4 costs"),
         ("Calm origin", "Speed", 24, "given twice"),
         (FILE[FILE.index("## Cost") :], "", 16, "3 to 7 parts"),

@@ -54,6 +54,14 @@ def test_a_long_article_runs_problem_mechanism_result():
         "and the rest of a sentence follows some code.",
         "A practical guide to exports for busy teams.",
         "Bringing faster exports to every finance team.",
+        "A tool called Exporter that streams invoices.",
+        "Notes on the wiki.",
+        "Keywords: exports, invoices, billing and cursors.",
+        "Our gratitude goes to the finance team for their patience.",
+        "Built for long nights and large ledgers.",
+        "Two of our engineers on what matters in an export.",
+        "May 4, 2031 - Last day for invoices to be sent.",
+        "Nightly billing that runs for hours.",
         "How we made the export sixteen times faster.",
         "Why exports matter The finance team reads them daily.",
         "“We were amazed by the speed of the new export.”",
@@ -100,6 +108,10 @@ def test_the_cut_tail_of_a_teaser_is_dropped():
     assert summarize(article(f"{PROBLEM} We repl…")) == Summary(PROBLEM, PROBLEM, "publisher")
 
 
+def test_a_teaser_cut_inside_a_version_loses_that_sentence():
+    assert summarize(article(f"{PROBLEM} Today we release Ledger2.", title="Ledger2.5 is out")).summary == PROBLEM
+
+
 def test_the_description_stands_in_for_a_body_with_no_prose():
     document = article(Block("code", "export --all"), description=MECHANISM)
     assert summarize(document) == Summary(MECHANISM, MECHANISM, "publisher")
@@ -109,7 +121,9 @@ def test_a_post_that_is_a_list_is_summarised_from_its_items():
     assert summarize(article("What changed:", Block("bullet", MECHANISM, 1))).summary == MECHANISM
 
 
-@pytest.mark.parametrize("body", [(), ("Streaming the invoice export.",), ("Read more…",), ("v2.1",)])
+@pytest.mark.parametrize(
+    "body", [(), ("Streaming the invoice export.",), ("Read more…",), ("v2.1",), ("Is your export slow?",)]
+)
 def test_nothing_usable_gives_no_summary(body):
     assert summarize(article(*body)) == Summary("", "", "none")
 
@@ -126,7 +140,9 @@ def test_no_overview_is_better_than_a_fragment():
 
 def test_japanese_is_bounded_by_characters_and_loses_its_greeting():
     sentences = [f"請求書の出力を第{n}段階で分割して、夜間の処理時間を短縮しました。" for n in range(40)]
-    summary, overview, _ = summarize(article("こんにちは、経理基盤チームです。", "".join(sentences)))
+    summary, overview, _ = summarize(
+        article("こんにちは。夏が苦手な経理基盤の山田です。blog.example.jp 前の話を書きました。", "".join(sentences))
+    )
     assert summary.startswith(sentences[0])
     assert len(summary) <= 450
     assert 0 < len(overview) <= 135
