@@ -65,8 +65,8 @@ UNSPACED_BOILERPLATE = re.compile(
     "こんにちは|こんばんは|はじめまして|皆さん|みなさん|お疲れ様|おつかれさま|ありがとうござい|よろしくお願い|ください"
     "|大家好|欢迎关注"
     # A writer's introduction.
-    "|と申します|担当して|所属して|兼務|務めて|従事して|本ブログは|日目[はの]|^[^は]{2,30}です[。！]"
-    "|^[^は]*の[^は、]{1,12}です[。！]"
+    "|と申します|ております|担当して|所属して|兼務|務めて|従事して|本ブログは|日目[はの]"
+    "|^[^は]{2,30}です[。！]|^[^は]*の[^は、]{1,12}です[。！]"
     "|(?:[しやめ]て(?:い|おりま)?[るす]|(?:エンジニア|チーム|グループ|部|室|課|担当)の).{1,24}です[。！]"
     # Pointers to other text, a link card's host name and a footnote mark.
     "|続きを読む|もっと見る|はこちら|ご覧いただ|参照して|以下の|次の[0-9０-９よ通]|阅读全文|阅读更多|转载|如下|下图|上图"
@@ -88,8 +88,9 @@ BYLINE_OR_CAPTION = re.compile(
 UNFIT_OPENERS = _opening(
     r"""
     hi|hello|hey|howdy|greetings|dear|welcome|good (?:morning|afternoon|evening)|happy (?:new|holidays|\w+day)|cheers
-    thanks(?! to)|(?:also )?thanks to (?:\w+ ){1,4}for|sorry|enjoy|disclaimer|disclosure|copyright|p s|ps|nb|note that|via|pictured|congratulations
+    thanks(?! to)|sorry|enjoy|disclaimer|disclosure|copyright|p s|ps|nb|note that|via|pictured|congratulations
     (?:written|posted|published|authored|edited|reviewed|submitted|filed|contributed|updated) (?:by|on|in|under)
+    (?:also )?thanks to (?:\w+ ){1,4}for
     subscribe|sign up|click|visit|register (?:for|here)|download|contact|join|try (?:it|out)|head (?:over|to)
     see(?! how| why| what)|read(?! how| why| about| only)|refer to|let s|let us|let me|here (?:s|is|are)|below|above
     you can (?:find|read|see|watch|download|follow|check|also)|yes|no (?:i|it|we|not|really)|ok|okay|oh|anyway
@@ -118,6 +119,7 @@ CONNECTIVES = _opening(
     first(?:ly)?|second(?:ly)?|third(?:ly)?|fourth|later|together|rather(?! than)|worse|even (?:so|worse|better)|well
     for (?:example|instance|that|one|comparison|context)|as (?:i said|a result|such|an example)
     as (?:mentioned|noted|shown|you can)
+    in the words
     in (?:addition(?! to)|contrast(?! to)|fact|other words|particular|short|turn|that|both|doing so|the end|practice)
     on (?:the other|the one|top of that)|by (?:contrast|comparison|doing)|at (?:the same time|that|the time)
     (?:after|before|with|beyond|from|since|because of|despite|given|to \w+|all|all of|none of) (?:that|there|so)

@@ -1,7 +1,6 @@
 """Tells a standfirst with no main verb ("A guide to X.", "Bringing X to Y.", "How we did X.") from a sentence."""
 
 import re
-from itertools import pairwise
 
 from digest_assets.articles.summary_words import AUXILIARIES, FUNCTION_WORDS, is_ordinary, is_verb, word_set
 
@@ -22,7 +21,8 @@ def _is_participle(word: str) -> bool:
 
 def is_verbless(sentence: str) -> bool:
     """Whether an English sentence shows no sign of a main verb. With no tagger, a rare verb can be missed."""
-    words = _WORD.findall(sentence.lower())
+    typed = _WORD.findall(sentence)
+    words = [word.lower() for word in typed]
     if not words or sentence.endswith("。"):
         return False
     first = words[0]
@@ -37,13 +37,15 @@ def is_verbless(sentence: str) -> bool:
         return False
     # After these openings, a noun that could be a verb usually is the noun.
     is_suspect = is_participle or first in _ARTICLES
-    open_clauses = 0
-    for before, (word, following) in zip(words, pairwise([*words[1:], ""]), strict=False):
+    open_clauses = int(first == "what" and not sentence.endswith("?"))
+    for before, word, following, spelling in zip(words, words[1:], [*words[2:], ""], typed[1:], strict=False):
+        if spelling != word and word not in AUXILIARIES:
+            continue  # a name
         if word in _RELATIVES:
             if before in ("on", "about") and word in ("how", "why", "what"):
                 return AUXILIARIES.isdisjoint(words) and _SUBJECTS.isdisjoint(words)
             # "Argues that" may be a verb that is not listed; "tool that" opens a clause with a verb of its own.
-            open_clauses += is_suspect or (word in ("that", "which", "who") and not before.endswith(("s", "ed")))
+            open_clauses += is_suspect or not before.endswith(("s", "ed"))
         elif _is_finite(before, word, following, is_suspect):
             if not open_clauses:
                 return False
@@ -59,8 +61,12 @@ def _is_command(words: list[str]) -> bool:
 
 
 def _is_finite(before: str, word: str, following: str, is_suspect: bool) -> bool:
-    if word in AUXILIARIES or before in _SUBJECTS or (word[0] in "'’" and before in ("that", "what", "here")):
+    if word in AUXILIARIES or (word[0] in "'’" and before in ("that", "what", "here", *_SUBJECTS)):
+        return before not in AUXILIARIES
+    if before in _SUBJECTS:
         return True
+    if before in AUXILIARIES:
+        return False  # the same verb, counted already
     if before in _NOUN_MARKS or word in FUNCTION_WORDS or word.endswith("ing") or not word.isalpha():
         return False
     if following in _OBJECT_MARKS:

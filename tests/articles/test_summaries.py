@@ -62,6 +62,8 @@ def test_a_long_article_runs_problem_mechanism_result():
         "Two of our engineers on what matters in an export.",
         "May 4, 2031 - Last day for invoices to be sent.",
         "Nightly billing that runs for hours.",
+        "What we are learning from our invoices.",
+        "The link between Ledger, the project, and our hosted SaaS platform.",
         "How we made the export sixteen times faster.",
         "Why exports matter The finance team reads them daily.",
         "“We were amazed by the speed of the new export.”",
