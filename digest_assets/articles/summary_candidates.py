@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from digest_assets.articles.sentences import count_words, split_sentences
+from digest_assets.articles.sentences import count_words, is_whole, split_sentences
 from digest_assets.articles.summary_fitness import Fitness, judge, plain_words
 from digest_assets.articles.summary_phrases import ASIDE_HEADINGS, CLOSING_HEADINGS, LEAD_IN, REMEDY, THESIS
 from digest_assets.articles.summary_standfirsts import is_verbless
@@ -16,6 +16,7 @@ PARAGRAPHS_AND_LISTS = ("paragraph", "bullet", "step")
 
 _OPENING_SENTENCES = 20
 _CLOSING_SENTENCES = 4
+_UNSPACED_TEASER_SENTENCES = 2
 _SENTENCES_READ = 100
 _BLOCK_CHARACTERS = 6000
 _ITEM_WORDS_LEAST = 10
@@ -48,6 +49,9 @@ def read_candidates(blocks: tuple[Block, ...], title: str, kinds: tuple[str, ...
     unspaced = [candidate for candidate in candidates if candidate.text.endswith(("。", "！", "？"))]
     if len(unspaced) * 4 < len(candidates):
         return [candidate for candidate in candidates if candidate not in unspaced]
+    # An unspaced teaser that was cut from the article has headings run into it unmarked, more of them further in.
+    if unspaced and len(blocks) == 1 and not is_whole(blocks[0].text):
+        return candidates[:_UNSPACED_TEASER_SENTENCES]
     return candidates
 
 

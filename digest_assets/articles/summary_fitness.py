@@ -46,6 +46,8 @@ def plain_words(text: str) -> list[str]:
 def judge(sentence: str, words: list[str]) -> Fitness:
     if not is_whole(sentence) or not is_prose(sentence, words):
         return Fitness.UNFIT
+    if phrases.AFTERTHOUGHT.match(sentence):
+        return Fitness.UNFIT
     if sentence[0] in '"“「' and sentence[-1] in '"”」':
         return Fitness.UNFIT  # someone's words, with nothing to say whose
     opening = " ".join(words[:8]) + " "

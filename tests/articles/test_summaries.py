@@ -64,6 +64,9 @@ def test_a_long_article_runs_problem_mechanism_result():
         "Nightly billing that runs for hours.",
         "What we are learning from our invoices.",
         "The link between Ledger, the project, and our hosted SaaS platform.",
+        "Not because we asked, but because the export was slow.",
+        "Which is what the finance team had feared.",
+        "For the full list of flags, see the manual.",
         "How we made the export sixteen times faster.",
         "Why exports matter The finance team reads them daily.",
         "“We were amazed by the speed of the new export.”",
@@ -148,6 +151,11 @@ def test_japanese_is_bounded_by_characters_and_loses_its_greeting():
     assert summary.startswith(sentences[0])
     assert len(summary) <= 450
     assert 0 < len(overview) <= 135
+
+
+def test_only_the_opening_of_a_flattened_japanese_teaser_is_used():
+    opening = "請求書の出力が遅くなりました。夜間の処理を分割して時間を短縮しました。"
+    assert summarize(article(f"{opening}実装の詳細カーソルで順に読み出します。次に圧")).summary == opening
 
 
 PIECES = [PROBLEM, MECHANISM, RESULT, "It is so.", "Step 1: Go", "Pros", "Cons", "A: b.", "TL;DR:", "(", "“", "。", "."]
