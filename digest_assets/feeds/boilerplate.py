@@ -13,20 +13,20 @@ _MORE = (
     r"|Lees (?:meer|verder)|Читать (?:далее|дальше)|続きを(?:読む|みる|見る)|阅读全文|阅读更多"
 )
 _FOOTER = re.compile(
-    r"(?:The (?:post|article) .{1,400}? (?:appeared first|first appeared) on "
+    r"(?=(?:The (?:post|article) .{1,400}? (?:appeared first|first appeared) on "
     r"|Der Beitrag .{1,400}? erschien zuerst auf |L[’']article .{1,400}? est apparu en premier sur "
     r"|La entrada .{1,400}? (?:se publicó|aparece) primero en |O post .{1,400}? apareceu primeiro em "
     r"|L[’']articolo .{1,400}? proviene da |Het bericht .{1,400}? verscheen eerst op "
-    r"|Сообщение .{1,400}? появил[ио]сь сначала на ).{1,200}$"
+    r"|Сообщение .{1,400}? появил[ио]сь сначала на ).{1,200}$)"
 )
 _TRAILER = re.compile(rf"(?:{_MORE})(?:{_ARROWS}$|(?=(?P<rest>[ :].{{1,250}}$)))")
 _STOCK = re.compile(
     rf"[\[(→» ]*(?:(?:{_MORE}|Learn more|More|Comments|Permalink|Source|Share this|Like this|Related|Subscribe(?: now)?"
     rf"|Leave a comment|Share|Discuss|Table of [Cc]ontents|Advertisement|more){_ARROWS}$"
-    r"|Continue reading (?!for|to|if)|Read (?:more|the (?:full|rest of the) \w+) (?:at|on|of)\b"
+    r"|(?:Continue reading|Read more|Read the (?:full|rest of the) \w+) (?:(?:at|on) \S+(?: [A-Z]\S*)*$|of this story)"
     r"|This (?:blog )?(?:post|article|story|entry) (?:was |is )?(?:originally|first) (?:published|appeared|posted)\b"
     r"|Originally (?:published|posted) (?:at|on|in)\b|This entry was posted\b|Thanks for reading .{0,100}Subscribe"
-    r"|(?:Article|Comments) URL: |(?:Tags|Filed under|Categories): [^.]*$|Posted (?:on|by|in)\b:? .{1,80}$"
+    r"|(?:Article|Comments) URL: |(?:Tags|Filed under|Categories): [^.]*$|Posted (?:on|by|in):? [A-Z\d].{1,80}$"
     r"|(?:[A-Z][a-z]{2,8} \d\d?, \d{4}\W{0,3})?(?:\d+[ -]min(?:ute)?s? read)?$)"
 )
 # One of these is in every footer and trailer; looking for them is far quicker than running the patterns.
@@ -65,11 +65,10 @@ def _own_text_end(text: str, title: str) -> int:
         return 0
     if not any(map(text[-650:].__contains__, _CUES)):
         return end
-    footer = _FOOTER.search(text, max(0, end - 650))
-    while footer:  # the last opening that fits: the author's own sentence may start "The post" too
-        end = footer.start()
-        is_titled = title and title[:30] in text[end : end + 45]
-        footer = None if is_titled else _FOOTER.search(text, end + 1)
+    openings = [found.start() for found in _FOOTER.finditer(text, max(0, end - 650))]
+    if openings:  # the author's own sentence may start "The post" too, and so may the title
+        titled = [at for at in openings if title and text[at : at + 12 + len(title)].find(title) > 0]
+        end = titled[0] if titled else openings[-1]
     text = text[:end].rstrip()
     for trailer in _TRAILER.finditer(text, max(0, len(text) - 300)):
         rest, before = trailer["rest"], text[: trailer.start()].rstrip()

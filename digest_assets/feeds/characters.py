@@ -51,7 +51,7 @@ def to_utf8(body: bytes, charset: str = "") -> bytes:
     wide = next((name for mark, name in _BYTE_ORDER_MARKS if body.startswith(mark)), _WIDE_OPENINGS.get(opening))
     if wide:
         return body.decode(wide, "ignore").lstrip("\ufeff").encode()
-    body = body.removeprefix(codecs.BOM_UTF8)
+    body = body.removeprefix(codecs.BOM_UTF8).removeprefix(codecs.BOM_UTF8)  # two templates may each add one
     try:
         body.decode()
     except UnicodeDecodeError:

@@ -9,12 +9,16 @@ from digest_assets.feeds.date_words import MONTHS, WEEKDAYS, ZONE_MINUTES
 _RFC_822 = re.compile(r"(?:\w{3}, )?(\d\d?) ([A-Za-z]{3}) (\d{4}) (\d\d):(\d\d):(\d\d) (?:GMT|UTC|([+-]\d\d)(\d\d))")
 _EPOCH = re.compile(r"(?:@|/date\()?(\d{9,10})(?:\d{3}|\d{6}|\.\d+)?(?:[+-]\d{4})?(?:\)/)?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:[t ]?(\d\d)(\d\d)(\d\d)?)?(?=$|[ z+-])")
+_LOG_STYLE = re.compile(r"(/\d{4}):")
 _TIME = re.compile(r"(?<![\d+:])(\d\d?)(?::|h(?=\d))(\d\d?)(?::(\d\d?)(?:[.,:]\d+)?)?(?: ?([ap])\.? ?m\b\.?)?")
 _LOOSE_TIME = re.compile(r"(?<= )(\d\d?)(?:\.(\d\d)(?:\.(\d\d))?(?![\d.])|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?)?")
 _OFFSET = re.compile(r"(?:^|(?<=[ a-z(]))([+-]) ?(\d\d?)(?::?(\d\d))?(?::00)?(?![\d/.-])")
+_UNSIGNED_OFFSET = re.compile(r" (?=(?:0\d|1[0-4]):?(?:00|30|45)$)")  # a plus sign that was decoded as a space
 _REGION = re.compile(r"\b[A-Z][a-z]+(?:/[A-Z][A-Za-z_-]+){1,2}|\bUS/[A-Z][a-z]+")
 _EAST_ASIAN_DATE = re.compile(r"(\d+) ?[年년] ?(\d+) ?[月월] ?(\d+) ?[日일]")
 _EAST_ASIAN_TIME = re.compile(r"(\d+) ?[時时点시] ?(\d+) ?[分분](?: ?(\d+) ?[秒초])?")
+_CHINESE_NUMERALS = (*"一二三四五六七八九十", "十一", "十二")
+_CHINESE_MONTH = re.compile("(十[一二]?|[一二三四五六七八九])月")
 _NUMBERED_MONTH = re.compile(r"(\d\d?) ?[月월]|(?:thg|thang) (\d\d?)")
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|er)\b")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
@@ -50,6 +54,7 @@ def _standard(written: str) -> datetime | None:
 def _loose(written: str, language: str) -> datetime | None:
     region = _REGION.search(written)
     text = _plain(written.replace(region[0], " ") if region else written)
+    text = _LOG_STYLE.sub(r"\1 ", text)
     if epoch := _EPOCH.fullmatch(text):
         return datetime(1970, 1, 1) + timedelta(seconds=int(epoch[1]))
     if compact := _COMPACT.match(text):
@@ -58,7 +63,7 @@ def _loose(written: str, language: str) -> datetime | None:
     if clock := _TIME.search(text) or _LOOSE_TIME.search(text):
         time_of_day = _time_of_day(clock, text)
         text, tail = text[: clock.start()], text[clock.end() :]
-        if stated := _OFFSET.search(tail):
+        if stated := _OFFSET.search(_UNSIGNED_OFFSET.sub("+", tail)):
             offset = int(stated[1] + "1") * (int(stated[2]) * 60 + int(stated[3] or 0))
             tail = tail[: stated.start()] + " " + tail[stated.end() :]
     if not (day := _day(f"{text} {tail}", language)):
@@ -73,6 +78,7 @@ def _plain(written: str) -> str:
     text = " ".join(written.lower().replace("−", "-").split())
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).replace("ı", "i")
+        text = _CHINESE_MONTH.sub(lambda name: f"{_CHINESE_NUMERALS.index(name[1]) + 1}月", text)
         text = _EAST_ASIAN_DATE.sub(r"\1-\2-\3 ", text)
         text = _EAST_ASIAN_TIME.sub(lambda time: f" {time[1]}:{time[2]}:{time[3] or 0}", text)
     return _ORDINAL.sub("", text)
@@ -109,7 +115,8 @@ def _day(text: str, language: str) -> datetime | None:
         return datetime(int(first), int(second), int(third))
     is_american = "." not in text and language in ("", "en", "en-us")
     month_first = int(second) > 12 or (int(first) <= 12 and is_american)
-    return datetime(_year(third), *map(int, (first, second) if month_first else (second, first)))  # type: ignore[arg-type]
+    month, day_of_month = (int(first), int(second)) if month_first else (int(second), int(first))
+    return datetime(_year(third), month, day_of_month)
 
 
 def _year(digits: str) -> int:

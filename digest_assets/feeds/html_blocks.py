@@ -12,6 +12,9 @@ from digest_assets.records import Block, BlockKind
 # Stands for <br> while the text of an element is gathered in C.
 _BREAK = "\u2028"
 _BREAK_TAG = re.compile(r"<(?:br|BR|/br)(?:\s[^<>]{0,200})?/?>")
+# Flattened as it is, 10<sup>6</sup> would become the figure 106.
+_EXPONENT = re.compile(r"<sup>([-−]?\d{1,4})</sup>")
+_NOTE_NUMBER = re.compile(r"<sup>(?:(?<=[.,;:!? ]<sup>)|(?<=[a-z]{4}<sup>))\[?\d{1,3}\]?</sup>")
 _DOUBLE_BREAK = re.compile(r"\u2028[ \t\r\n\xa0]*+\u2028")
 # WordPress and others leave paragraphs unwrapped, with a blank line between them.
 _BLANK_LINE = re.compile(r"""(?<=[.!?:"”。\]])[ \r]*+\n[ \t\r]*+\n""")
@@ -42,6 +45,8 @@ class _TooDeepError(Exception):
 
 def html_blocks(html: str) -> list[Block]:
     html = _BREAK_TAG.sub(_BREAK, html)
+    if "<sup>" in html:
+        html = _EXPONENT.sub(r"^\1", _NOTE_NUMBER.sub("", html))
     if is_too_deep(html):
         return _without_structure(html)
     if (body := LexborHTMLParser(html.encode(errors="ignore")).body) is None:

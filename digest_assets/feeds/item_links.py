@@ -8,7 +8,7 @@ from digest_assets.text.links import clean_link, host_of, link_key, site_of
 
 _ESCAPED_AMPERSAND = re.compile(r"&(?:amp|#0?38|#x26);")
 _PROXY_HOSTS = ("feedproxy.google.com", "feeds.feedburner.com", "feeds.feedblitz.com", "tracking.feedpress.it")
-_DEVELOPMENT_LINK = re.compile(r"https?://(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::\d+)?(?=/|$)")
+_DEVELOPMENT_LINK = re.compile(r"https?://(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])(?::\d+)?(?=/|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +16,7 @@ class FeedAddresses:
     site: str
     base: str  # what relative links are resolved against
     older: str
+    public: str  # where the feed was fetched, unless that is a file or this machine
 
     @classmethod
     def of(cls, head: RawItem, url: str) -> "FeedAddresses":
@@ -27,7 +28,9 @@ class FeedAddresses:
         homes = [address for address in (fetched, own) if address and (not site or host_of(address) == host_of(site))]
         base = (own if not site else "") or next(iter(homes), "") or _as_folder(site)
         older_base = fetched or own or base
-        return cls(site, base, _first(head, "prev-archive", older_base) or _first(head, "next", older_base))
+        older = _first(head, "prev-archive", older_base) or _first(head, "next", older_base)
+        public = "" if _DEVELOPMENT_LINK.match(fetched) else fetched
+        return cls(_published(site, public), base, older, public)
 
 
 def item_links(item: RawItem, feed: FeedAddresses) -> tuple[str, str]:
@@ -44,10 +47,15 @@ def item_links(item: RawItem, feed: FeedAddresses) -> tuple[str, str]:
         link = permalink or related or written_guid or _first(item, "enclosure", base)
     elif not related and permalink and site_of(permalink) == site_of(feed.site) != site_of(link):
         related = permalink
-    if (local := _DEVELOPMENT_LINK.match(link)) and feed.base and not _DEVELOPMENT_LINK.match(feed.base):
-        link = clean_link(link[local.end() :] or "/", feed.base)  # a static site built with its preview address
+    link = _published(link, feed.public)
     is_elsewhere = related and site_of(related) != site_of(link) and link_key(related) != link_key(link)
     return link, related if is_elsewhere else ""
+
+
+def _published(link: str, public: str) -> str:
+    """A static site is sometimes built with its preview address, such as http://localhost:4000/."""
+    local = _DEVELOPMENT_LINK.match(link) if public else None
+    return clean_link("/" + link[local.end() :].lstrip("/"), public) if local else link
 
 
 def _first(item: RawItem, rel: str, base: str) -> str:

@@ -1,17 +1,20 @@
 """Reads JSON Feed 1.0 and 1.1, forgiving values of the wrong type."""
 
 import json
+import re
 from typing import Any
 
 from digest_assets.errors import FeedError
 from digest_assets.feeds.raw import Markup, RawFeed, RawItem, RawLink, RawText, check_item_count
 
+_BAD_ESCAPE = re.compile(r"""(\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\(')?""")
+_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])', re.S)
+
 
 def read_json(document: bytes) -> RawFeed:
     text = document.decode()
     try:
-        # Numbers stay as written: they are only ever ids.
-        feed, _ = json.JSONDecoder(strict=False, parse_int=str, parse_float=str).raw_decode(text)
+        feed = _decode(text)
     except json.JSONDecodeError as error:
         if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated string"):
             raise FeedError(f"the feed is cut short: its JSON stops at line {error.lineno}") from None
@@ -29,6 +32,16 @@ def read_json(document: bytes) -> RawFeed:
     items = _list(feed.get("items"))
     check_item_count(len(items))
     return RawFeed(head, [_read_item(item) for item in items if isinstance(item, dict)])
+
+
+def _decode(text: str) -> Any:
+    decoder = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)  # numbers are only ever ids
+    try:
+        return decoder.raw_decode(text)[0]
+    except json.JSONDecodeError:
+        # Hand-written templates leave a comma after the last item, and escape as JavaScript does.
+        text = _BAD_ESCAPE.sub(lambda escape: escape[1] or ("'" if escape[2] else "\\\\"), text)
+        return decoder.raw_decode(_LAST_COMMA.sub(r"\1", text))[0]
 
 
 def _read_item(item: dict[str, Any]) -> RawItem:

@@ -22,42 +22,52 @@ def read_loosely(document: bytes) -> RawFeed | None:
     head = _read_item(parsed.feed)
     if not parsed.get("version", "").startswith("atom"):
         head.authors = []
-    return RawFeed(head, [_read_item(entry) for entry in parsed.entries], parsed.feed.get("generator") or "")
+    return RawFeed(head, [_read_item(entry) for entry in parsed.entries], _string(parsed.feed, "generator"))
 
 
 def _read_item(entry: Any) -> RawItem:
     fields = dict(entry)  # a plain dict, without feedparser's aliases between keys
-    links = [RawLink(fields[key], "original") for key in ("feedburner_origlink", "pheedo_origlink") if fields.get(key)]
+    links = [RawLink(_string(fields, key), "original") for key in ("feedburner_origlink", "pheedo_origlink")]
     links += [
-        RawLink(link["href"], link.get("rel", "alternate"), link.get("type", ""))
-        for link in fields.get("links", [])
-        if link.get("href")
+        RawLink(_string(link, "href"), _string(link, "rel") or "alternate", _string(link, "type"))
+        for link in _records(fields, "links")
     ]
-    if fields.get("link") and not fields.get("guidislink"):
-        links.append(RawLink(fields["link"]))
-    people = [person.get("name") or person.get("email") for person in fields.get("authors", [])]
-    summaries, contents = _texts([fields.get("summary_detail")]), _texts(fields.get("content", []))
+    if not fields.get("guidislink"):
+        links.append(RawLink(_string(fields, "link")))
+    people = [_string(person, "name") or _string(person, "email") for person in _records(fields, "authors")]
+    summaries, contents = _texts(fields, "summary_detail"), _texts(fields, "content")
     if not summaries and len(contents) > 1:  # it files a description as content where the content came first
         summaries = [min(contents, key=lambda text: len(text.value))]
         contents.remove(summaries[0])
     return RawItem(
-        guid=fields.get("id") or "",
+        guid=_string(fields, "id"),
         guid_may_be_link=bool(fields.get("guidislink", True)),
-        language=fields.get("language") or "",
-        titles=_texts([fields.get("title_detail")]),
-        links=links,
+        language=_string(fields, "language"),
+        titles=_texts(fields, "title_detail"),
+        links=[link for link in links if link.href],
         authors=list(filter(None, people)),
-        dates=[fields.get(key) or "" for key in ("published", "created", "updated")],
+        dates=[_string(fields, key) for key in ("published", "created", "updated")],
         categories=[
-            tag.get("label") or tag.get("term") or ""
-            for tag in fields.get("tags", [])
-            if not (tag.get("scheme") or "").endswith("#kind")
+            _string(tag, "label") or _string(tag, "term")
+            for tag in _records(fields, "tags")
+            if not _string(tag, "scheme").endswith("#kind")
         ],
         summaries=summaries,
         contents=contents,
     )
 
 
-def _texts(details: list[Any]) -> list[RawText]:
+def _string(record: dict[str, Any], key: str) -> str:
+    """feedparser stores any unknown element under its name, so any key may hold any type."""
+    value = record.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def _records(fields: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    value = fields.get(key)
+    return [record for record in (value if isinstance(value, list) else [value]) if isinstance(record, dict)]
+
+
+def _texts(fields: dict[str, Any], key: str) -> list[RawText]:
     """feedparser's types are its own guesses for RSS, so ours are made afresh."""
-    return [RawText(detail["value"]) for detail in details if detail and detail.get("value")]
+    return [RawText(value) for detail in _records(fields, key) if (value := _string(detail, "value"))]

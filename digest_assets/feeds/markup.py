@@ -18,7 +18,7 @@ _BLOCK = "p|div|h[1-6]|ul|ol|li|dl|pre|blockquote|table|tr|td|figure|section|art
 _SURELY_HTML = re.compile(
     rf"<(?:/(?:{_INLINE}|{_BLOCK})>|(?:{_INLINE}|{_BLOCK}|img|br|hr)\s+[\w-]+=|(?:br|hr) ?/?>|p>|!--)", re.I
 )
-_ESCAPED_HTML = re.compile(r"&lt;(?:/(?:p|a|div|li|h[1-6]|strong|em|code)&gt;|(?:img|a) (?:src|href)=)")
+_ESCAPED_HTML = re.compile(r"&lt;(?:/(?:p|a|div|li|h[1-6]|strong|em|code)&gt;|(?:img|a|p|div) [\w-]+=|p&gt;\w)")
 _CUT_TAG = re.compile(r"""<(?:[a-z]+\d? (?:/|[\w-]+=)|/[a-z])[^<>]*+$""")
 # The `<T>` of `Option<T>`, which an HTML parser would swallow.
 _TYPE_PARAMETER = re.compile(

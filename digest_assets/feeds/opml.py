@@ -16,6 +16,8 @@ from digest_assets.text.typed_files import FALSE_WORDS, TRUE_WORDS
 
 _NAMESPACE = "urn:digest:opml"
 _OPML = re.compile(rb"<(?:opml|outline)[\s>]", re.I)
+# A name runs to the quote that another attribute or the tag's end follows, whatever bare quotes it holds.
+_LABEL = re.compile(r"""\b(text|title|description)="([^\n]{0,1000}?)"(?=\s*[\w:]+\s*=\s*["']|\s*/?>)""")
 
 
 @dataclass(slots=True)
@@ -67,7 +69,7 @@ def read_opml(path: Path) -> tuple[list[SourceRow], list[str]]:
     if not _looks_like_opml(document):
         raise InputError(path, None, "is not OPML: it has no <opml> element")
     outlines = _Outlines()
-    outlines.feed(mend_characters(document).decode().replace("<![CDATA[", ""))
+    outlines.feed(_LABEL.sub(_quoted_label, mend_characters(document).decode().replace("<![", "&lt;![")))
     rows: list[SourceRow] = []
     skipped: list[str] = []
     first_lines: dict[str, int] = {}
@@ -85,6 +87,10 @@ def read_opml(path: Path) -> tuple[list[SourceRow], list[str]]:
         last_line = document.rstrip().count(b"\n") + 1
         skipped.append(f"line {last_line}: the file stops before </opml>, so feeds may be missing")
     return rows, skipped
+
+
+def _quoted_label(label: re.Match[str]) -> str:
+    return label[0] if "=" in label[2] else '{}="{}"'.format(label[1], label[2].replace('"', "&quot;"))
 
 
 def _row(outline: _Outline, name: str) -> SourceRow | None:

@@ -19,11 +19,13 @@ MAX_LEADING_JUNK_BYTES = 64_000
 MAX_UNZIPPED_BYTES = 50_000_000
 
 _ROOT = re.compile(rb"<!--.*?(?:-->|\Z)|<((?:\w{1,20}:)?(?:rss|feed|RDF|channel))(?=[\s>/])", re.I | re.S)
+_NEARLY_CLOSED = re.compile(rb"(</channel>)\s*(?:</\w*\s*>?)?$|</feed\s*>$", re.I)
+_JSON = re.compile(rb'\s*(?:\{|\[\s*[\[\]{"])')
 _JSON_FEED = re.compile(rb'\{\s*"version"\s*:\s*"https?:\\?/\\?/jsonfeed')
 _PAGE = re.compile(rb"<(?:!doctype html|html|head|body|title|div|p|h1|script|meta|br)[\s>/]", re.I)
 _PAGE_TITLE = re.compile(rb"<title[^<>]{0,100}>([^<]{1,200})", re.I)
 _CHALLENGE = re.compile(
-    rb"just a moment|checking your browser|captcha|are you a (?:ro)?bot|not a bot|are (?:a )?human", re.I
+    rb"just a moment|checking your browser|captcha|are you a (?:ro)?bot|not a bot|are (?:a )?human|one moment", re.I
 )
 _FIRST_TAG = re.compile(rb"<([A-Za-z][\w:.-]{0,40})")
 _OTHER_XML = {"opml": "an OPML list of feeds", "urlset": "a sitemap", "sitemapindex": "a sitemap"}
@@ -50,7 +52,7 @@ def _unzipped(body: bytes) -> bytes:
 
 def _read(document: bytes) -> RawFeed:
     opening = document[:MAX_LEADING_JUNK_BYTES]
-    if opening.lstrip().startswith((b"{", b"[")):
+    if _JSON.match(opening):
         return read_json(document.lstrip())
     root = next((match for match in _ROOT.finditer(opening) if match[1]), None)
     if root and _is_feed_root(root, document):
@@ -71,14 +73,13 @@ def _root_element(document: bytes, root: re.Match[bytes]) -> bytes:
     """The root alone, on its own lines. What goes is server noise and the DTD, so no entity is ever defined."""
     lines_before = b"\n" * document.count(b"\n", 0, root.start())
     closing = b"</%s>" % root[1]
-    end = max(document.rfind(closing[:-1]), root.start() - 1)
-    if end >= root.start():
+    if (end := document.rfind(closing, root.start())) >= 0:
         return lines_before + document[root.start() : end] + closing
     rest = document[root.start() :].rstrip()
     if rest.endswith(b"/>") and rest.count(b"<") == 1:
         return lines_before + rest
-    if rest.endswith(b"</channel>") and root[1].lower() == b"rss":
-        return lines_before + rest + closing
+    if (last_words := _NEARLY_CLOSED.search(rest[-100:])) and root[1].lower() in (b"rss", b"feed"):
+        return lines_before + rest.removesuffix(last_words[0]) + (last_words[1] or b"") + closing
     last_line = document.rstrip().count(b"\n") + 1
     raise FeedError(f"the feed is cut short: it stops at line {last_line}, before its closing {closing.decode()}")
 

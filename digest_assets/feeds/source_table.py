@@ -54,6 +54,8 @@ def read_table(path: Path) -> SourceTable:
                 f"has {len(cells)} cells under {len(header)} columns; put quotes round a cell that holds {separator!r}"
             )
             raise InputError(path, number, cause)
+        if len(cells) == 1 < len(header) and re.search("[,;|]", cells[0]) and "?" not in cells[0]:
+            raise InputError(path, number, f"is not split by the header's separator, {separator!r}")
         rows.append((number, cells + [""] * (len(header) - len(cells))))
     return SourceTable(lines, separator, index, header, positions, rows)
 
