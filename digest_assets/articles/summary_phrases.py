@@ -68,7 +68,8 @@ UNSPACED_BOILERPLATE = re.compile(
     "|と申します|ております|担当して|所属して|兼務|務めて|従事して|本ブログは|日目[はの]"
     "|^[^は]{2,30}です[。！]|^[^は]*の[^は、]{1,12}です[。！]"
     "|(?:[しやめ]て(?:い|おりま)?[るす]|(?:エンジニア|チーム|グループ|部|室|課|担当)の).{1,24}です[。！]"
-    "|入社|をしている[ 、]?[A-Za-z]|@[A-Za-z]|^(?:私|わたし|僕|筆者|普段)は|の記事(?:です|にな)|連載|[ 、][a-z]{3,20}です"
+    "|入社|をしている[ 、]?[A-Za-z]|@[A-Za-z]|^(?:私|わたし|僕|筆者|普段)は"
+    "|の記事(?:です|にな)|連載|[ 、][a-z]{3,20}です"
     # Pointers to other text, a link card's host name and a footnote mark.
     "|続きを読む|もっと見る|はこちら|こちらから|ご覧いただ|参照して|以下の|次の[0-9０-９よ通]|阅读全文|阅读更多|转载|如下|下图|上图"
     r"|^[\w.-]{1,60}\.[a-z]{2,6} .*[。！？]|[ぁ-ん]\*\d"
@@ -142,7 +143,8 @@ UNSPACED_CONNECTIVES = re.compile(
 
 # What publishers put in front of a first sentence: a label, or a press release's place and date.
 LEAD_IN = re.compile(
-    r"(?i:tl;?dr|summary|abstract|overview|introduction|in short|总结|摘要|概要) ?[:：–—-] ?|(?i:tl;?dr)(?:[,.]? |(?=[^ -~]))"
+    r"(?i:tl;?dr|summary|abstract|overview|introduction|in short|总结|摘要|概要) ?[:：–—-] ?"
+    r"|(?i:tl;?dr)(?:[,.]? |(?=[^ -~]))"
     r"|[A-Z]{3}[^()]{0,70}\([A-Za-z ]{2,24}\) ?(?:--|—|–) ?"
     r"|(?:はじめに|結論|概要|背景)(?![はをがのにとでもか、]) ?|News Summary "
     r"|[^:.]{3,60} (?:writes|reports|(?:quotes|shares) (?:an?|this) [^:.]{3,50}): (?=[A-Z])"
