@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -113,8 +114,10 @@ def _join_surrogates(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Valid text with single spaces, no control characters, and UTF-8 that was read as Latin-1 put right."""
-    if not text.isascii() and not text.encode("latin-1", "ignore").isascii() and _MOJIBAKE.search(text):
-        text = _undo_mojibake(text)
+    if not text.isascii():
+        if not text.encode("latin-1", "ignore").isascii() and _MOJIBAKE.search(text):
+            text = _undo_mojibake(text)
+        text = unicodedata.normalize("NFC", text)  # or one company could be counted under two spellings of é
     text = text.strip().replace("\n", " ")
     if "  " not in text and text.isprintable():
         return text

@@ -76,3 +76,7 @@ def test_sound_text_is_left_alone(text):
 
 def test_one_line_has_no_controls():
     assert one_line(" a\r\n\tb\u2028c\xa0d\u202e\ud800 \x1b[31me\x7f ") == "a b c d e"
+
+
+def test_accents_have_one_spelling():
+    assert one_line("Cafe\u0301") == "Caf\xe9"
