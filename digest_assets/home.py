@@ -55,11 +55,6 @@ class Home:
         return self.data / "site"
 
     @property
-    def dagster(self) -> Path:
-        """Dagster's run history."""
-        return self.data / "dagster"
-
-    @property
     def state(self) -> Path:
         return self.data / "state"
 
@@ -70,6 +65,14 @@ class Home:
     @property
     def raw(self) -> Path:
         return self.state / "raw"
+
+    @property
+    def mail_ledger(self) -> Path:
+        return self.state / "mail"
+
+    @property
+    def locks(self) -> Path:
+        return self.state / "locks"
 
     @property
     def scratch(self) -> Path:

@@ -89,7 +89,7 @@ class ScaleSettings:
     executor: str = _key("local", "`local` or `celery`.", choices=("local", "celery"))
     broker_url: str = _key("redis://localhost:6379/0", "Redis, for Celery and for shards in transit.")
     shards: int = _key(4, "Shards per step on Celery.", least=1)
-    step_timeout_seconds: int = _key(900, "On Celery, a run with no news from its workers this long fails.", least=5)
+    step_timeout_seconds: int = _key(900, "On Celery, a step unfinished this long after it is queued fails.", least=5)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,101 @@
+"""Rebuilds models whose inputs changed, and runs the checks."""
+
+import re
+from typing import NamedTuple
+
+from digest_assets.errors import PublishRefusedError
+from digest_assets.text.slugs import short_hash
+from digest_assets.warehouse.catalog import Check, Model, checks, models, tables_read
+from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.store import Store
+
+SAMPLE_ROWS = 20
+
+
+class Faults(NamedTuple):
+    total: int
+    sample: list[Row]
+
+
+class Marts:
+    def __init__(self, store: Store, **variables: object) -> None:
+        self.store = store
+        self._variables: dict[str, object] = {}
+        self._verdicts: dict[str, tuple[str, Faults]] = {}
+        self.set_variables(**variables)
+        layout = short_hash(*(model.select for model in models().values()))
+        if store.versions.get("marts") != layout:
+            self._create_all(layout)
+
+    def set_variables(self, **variables: object) -> None:
+        for name, value in variables.items():
+            self.store.execute(f"set variable {name} = ?", value)
+        self._variables |= variables
+
+    def _create_all(self, layout: str) -> None:
+        """A new home or a new release: every model must exist, so that any step can run alone."""
+        with self.store.transaction():
+            self.store.execute("drop schema if exists marts cascade; create schema marts")
+            for model in models().values():
+                if model.in_marts and model.is_view:
+                    self.store.execute(f"create view marts.{model.name} as {model.select}")
+                elif model.in_marts:
+                    self._rebuild(model)
+            self.store.set_version("marts", layout)
+
+    def build(self, *names: str) -> None:
+        with self.store.transaction():
+            for model in (models()[name] for name in names):
+                if not model.is_view and self.store.versions.get(f"inputs:{model.name}") != self._signature(model.sql):
+                    self._rebuild(model)
+
+    def _rebuild(self, model: Model) -> None:
+        table = f"marts.{model.name}"
+        self.store.execute(f"create or replace table {table} as {model.select}")
+        self.store.set_version(f"inputs:{model.name}", self._signature(model.sql))
+        # By content, so that a rebuild with the same result stops there.
+        self.store.set_version(table, self.store.content_hash(table))
+
+    def version(self, table: str) -> str:
+        model = models().get(table.removeprefix("marts.")) if table.startswith("marts.") else None
+        return self._signature(model.sql) if model and model.is_view else self.store.versions.get(table, "")
+
+    def _signature(self, sql: str) -> str:
+        variables = (self._variables.get(name) for name in re.findall(r"getvariable\('(\w+)'\)", sql))
+        return short_hash(sql, *map(self.version, tables_read(sql)), *variables, length=24)
+
+    def preview(self, name: str, limit: int = 5) -> list[Row]:
+        if name == "articles":  # its view joins every long text
+            sql = "select article_id, company, title, head.published_at from (from marts.article_heads "
+            sql += "order by published_at desc limit ?) head join entries on seq = entry_seq order by 4 desc"
+            return self.store.rows(sql, limit)
+        return self.store.rows(f"from marts.{name} limit ?", limit)
+
+    def count(self, name: str) -> int:
+        return self.store.count("marts.article_heads" if name == "articles" else f"marts.{name}")
+
+    def faults(self, check: Check) -> Faults:
+        """The rows at fault. A verdict is reused only within one hold of the lock, and while its inputs stand."""
+        signature = self._signature(check.sql)
+        if self._verdicts.get(check.name, ("",))[0] != signature:
+            rows = self.store.rows(f"select *, count(*) over () as total from ({check.sql}) limit {SAMPLE_ROWS}")
+            totals = [row.pop("total") for row in rows]
+            self._verdicts[check.name] = (signature, Faults(max(totals, default=0), rows))
+            if rows and check.blocking:
+                self._distrust()
+        return self._verdicts[check.name][1]
+
+    def _distrust(self) -> None:
+        """Makes the next refresh rebuild every model, which repairs any fault that is not in the state itself."""
+        with self.store.transaction():
+            for name in models():
+                self.store.set_version(f"inputs:{name}", "")
+
+    def require_sound(self) -> None:
+        """Dagster's blocking checks do not stop an asset that is materialised alone, so publishers call this."""
+        for check in checks():
+            if check.blocking and (faults := self.faults(check)).total:
+                raise PublishRefusedError(
+                    f"refusing to publish: the check {check.name} fails on {faults.total} rows, such as "
+                    f"{faults.sample[0]}. {check.description} Run a whole refresh to rebuild the tables."
+                )

@@ -1,0 +1,49 @@
+-- One row per published article, without its long texts.
+-- kind: private table
+-- article_id VARCHAR: The article.
+-- entry_id VARCHAR: The original entry.
+-- entry_seq BIGINT: Where that entry is stored.
+-- text_seq BIGINT: Where the entry with the fullest text is stored.
+-- source_id VARCHAR: The original's feed.
+-- company VARCHAR: The original's company.
+-- published_at TIMESTAMP: The original's publication time.
+-- first_seen_at TIMESTAMP: When any of its entries was first seen.
+-- word_count INTEGER: Words in the fullest text.
+-- text_hash VARCHAR: A hash of that text.
+-- categories VARCHAR[]: The categories of all its entries.
+with published as (
+    select
+        article_id, standing, entry_id, entries.source_id, seq, published_at, first_seen_at,
+        word_count, text_hash, categories
+    from marts.article_entries
+    join entries using (entry_id)
+    where withheld is null
+),
+together as (
+    select
+        article_id,
+        min(first_seen_at) as first_seen_at,
+        -- A copy's text is used only when it is much fuller than the original's.
+        arg_max(
+            {'seq': seq, 'word_count': word_count, 'text_hash': text_hash},
+            (if(standing = 1, 2 * word_count + 100, word_count), -standing)
+        ) as fullest,
+        list_sort(list_distinct(flatten(list(categories)))) as categories
+    from published
+    where article_id in (select article_id from entry_articles)
+    group by article_id
+)
+select
+    article_id, entry_id, seq as entry_seq,
+    coalesce(fullest.seq, seq) as text_seq,
+    source_id, company,
+    -- An undated article is dated when any feed first carried it.
+    if(published_at = one.first_seen_at, coalesce(together.first_seen_at, published_at), published_at) as published_at,
+    coalesce(together.first_seen_at, one.first_seen_at) as first_seen_at,
+    coalesce(fullest.word_count, word_count) as word_count,
+    coalesce(fullest.text_hash, text_hash) as text_hash,
+    coalesce(together.categories, one.categories) as categories
+from published one
+join marts.sources using (source_id)
+left join together using (article_id)
+where standing = 1

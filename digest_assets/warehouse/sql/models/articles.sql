@@ -1,0 +1,56 @@
+-- One row per published article, however many feeds carried it.
+-- kind: public view
+-- article_id VARCHAR: A stable id.
+-- slug VARCHAR: The last part of its page's address, ending in the id. It outlives an edited title.
+-- title VARCHAR: The newest title.
+-- url VARCHAR: The publisher's link without tracking parameters; NULL where the feed gives none.
+-- authors VARCHAR[]: The authors' names.
+-- company VARCHAR: The company of the original.
+-- company_slug VARCHAR: The last part of the company page's address.
+-- source_id VARCHAR: The feed that carried the original.
+-- published_at TIMESTAMP: The first publication time; first_seen_at where the feed gives no believable date.
+-- first_seen_at TIMESTAMP: When a poll first brought it.
+-- content_type VARCHAR: article, news, tutorial, release, comparison or opinion.
+-- language VARCHAR: An ISO 639-1 code, or und.
+-- excerpt VARCHAR: The publisher's own words as plain text, at most 2,000 characters.
+-- overview VARCHAR: At most 45 words; empty where there is no usable text.
+-- summary VARCHAR: At most 150 words; empty where there is no usable text.
+-- summary_method VARCHAR: Who wrote the summary and overview: publisher, extracted, model, editor or none.
+-- word_count INTEGER: Words in the fullest text that Digest has.
+-- pinned BOOLEAN: Whether an editor pinned it.
+-- text_version UBIGINT: Changes with excerpt, overview and summary.
+with edits as (
+    select
+        article_id,
+        bool_or(action = 'pin') as pinned,
+        arg_max(value, position) filter (action = 'summary') as summary,
+        arg_max(value, position) filter (action = 'overview') as overview
+    from marts.article_edits
+    group by article_id
+),
+written as (
+    select
+        article_id, address.slug, entry.title, nullif(entry.link, '') as url, entry.authors,
+        head.company, source.company_slug, head.source_id, head.published_at, head.first_seen_at,
+        filings.content_type, filings.language, entry.excerpt,
+        coalesce(edits.overview, model.overview, extracts.overview, '') as overview,
+        coalesce(edits.summary, model.summary, extracts.summary, '') as summary,
+        case
+            when edits.summary is not null then 'editor'
+            when model.summary is not null then 'model'
+            else coalesce(extracts.method, 'none')
+        end as summary_method,
+        inputs.word_count,
+        coalesce(edits.pinned, false) as pinned
+    from marts.article_heads head
+    join marts.article_inputs inputs using (article_id)
+    join marts.sources source on source.source_id = head.source_id
+    join entries entry on entry.seq = head.entry_seq
+    join entries address on address.entry_id = head.article_id
+    left join filings using (article_id)
+    left join extracts using (article_id)
+    left join marts.model_texts model using (article_id)
+    left join edits using (article_id)
+)
+select *, hash(excerpt, overview, summary) as text_version
+from written

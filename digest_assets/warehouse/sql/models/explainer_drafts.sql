@@ -1,0 +1,22 @@
+-- One row per explainer to publish. An article's own structure is preferred to a model's reading of it.
+-- kind: private table
+-- explainer_id VARCHAR: The article's id, or the name of the editor's file.
+-- origin VARCHAR: editor, extracted or model.
+-- topics VARCHAR[]: The editor's topics.
+-- explainer STRUCT: Its title, blurb, shape and parts.
+with drawn as (
+    select article_id, 'extracted' as origin, null::timestamp as created_at, explainer
+    from extracts
+    semi join marts.article_heads using (article_id)
+    where explainer is not null
+    union all
+    select article_id, 'model', created_at, explainer
+    from model_results
+    join marts.article_inputs using (text_key)
+    where explainer is not null
+)
+select article_id as explainer_id, origin, []::varchar[] as topics, explainer
+from drawn
+qualify row_number() over (partition by article_id order by origin, created_at desc) = 1
+union all
+select explainer_id, 'editor', topics, explainer from editor_explainers

@@ -1,0 +1,30 @@
+-- One row per explainer.
+-- kind: public table
+-- explainer_id VARCHAR: The id of the article that it was drawn from, or the name of the editor's file.
+-- slug VARCHAR: The last part of its page's address.
+-- title VARCHAR: Its title.
+-- blurb VARCHAR: The idea in a sentence or two.
+-- shape VARCHAR: workflow, pipeline or tradeoff.
+-- origin VARCHAR: editor, extracted or model.
+-- published_at TIMESTAMP: The publication time of its newest article.
+-- featured BOOLEAN: Whether it is in the banner: the editor's choice, else the newest.
+with dated as (
+    select explainer_id, max(published_at) as published_at
+    from marts.explainer_parts
+    join marts.article_heads using (article_id)
+    group by explainer_id
+),
+addressed as (
+    -- A drawn explainer takes its article's slug, which outlives an edited title.
+    select draft.*, published_at, if(origin = 'editor', explainer_id, entries.slug) as slug
+    from marts.explainer_drafts draft
+    join dated using (explainer_id)
+    left join (select entry_id, slug from entries) entries on entry_id = explainer_id
+),
+choice as (select max(value) as chosen from editor_actions where action = 'feature')
+select
+    explainer_id, slug, explainer.title, explainer.blurb, explainer.shape, origin, published_at,
+    row_number() over (
+        order by coalesce(chosen = explainer_id or chosen = slug, false) desc, published_at desc, origin, explainer_id
+    ) = 1 as featured
+from addressed, choice

@@ -1,0 +1,34 @@
+-- One row per topic with clearly more posts in the last 28 days than in the 28 before, over the feeds in trend_sources.
+-- kind: public table
+-- topic_id VARCHAR: The topic.
+-- recent_posts BIGINT: Posts in the 28 days to today; at least three.
+-- previous_posts BIGINT: Posts in the 28 days before those.
+-- growth DOUBLE: (recent_posts + 1) / (previous_posts + 1); at least 1.5.
+-- rank INTEGER: The order on the home page: by the rise over its standard error.
+with counted as (
+    -- Undated posts and backfilled ones say when Digest looked, not when the blog wrote.
+    select article_id, getvariable('today') - min(published_at)::date as age
+    from marts.article_entries
+    semi join marts.trend_sources using (source_id)
+    join entries using (entry_id)
+    where withheld is null and not backfilled and published_at != first_seen_at
+    group by article_id
+),
+compared as (
+    select
+        topic_id,
+        count(*) filter (age < 28) as recent_posts,
+        count(*) filter (age >= 28) as previous_posts,
+        (recent_posts + 1) / (previous_posts + 1) as growth
+    from counted
+    join marts.article_topics using (article_id)
+    where age between 0 and 55
+    group by topic_id
+)
+select
+    topic_id, recent_posts, previous_posts, round(growth, 2) as growth,
+    row_number() over (order by (recent_posts - previous_posts) / sqrt(recent_posts + previous_posts) desc, topic_id)
+        as rank
+from compared
+where recent_posts >= 3 and compared.growth >= 1.5
+order by rank

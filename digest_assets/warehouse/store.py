@@ -1,0 +1,137 @@
+"""The working database: bulk writes, transactions, and a version for every table."""
+
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from digest_assets.errors import StateError
+from digest_assets.warehouse.connection import Row, connect, fetch_rows, literal
+from digest_assets.warehouse.migrations import migrate
+
+# A quarter of DuckDB's default: dozens of small tables are rewritten all day, and each takes whole blocks.
+BLOCK_SIZE = 65536
+
+
+class Store:
+    """Open it only under the writer's lock."""
+
+    def __init__(self, database: Path, spill_folder: Path, memory_megabytes: int = 1024) -> None:
+        self.connection = connect()
+        self._in_transaction = False
+        try:
+            self.execute(f"set memory_limit = '{memory_megabytes}MB'; set temp_directory = {literal(spill_folder)}")
+            if not database.exists():
+                self._create(database)
+            self.execute(f"attach {literal(database)} as working; use working")
+            migrate(self.connection, database)
+            self._read_versions()
+        except duckdb.Error as error:
+            self.close()
+            raise StateError(f"{database} cannot be opened: {error}") from error
+        except BaseException:
+            self.close()
+            raise
+
+    def _create(self, database: Path) -> None:
+        """By rename, since a file killed before its header is whole could never be opened."""
+        draft = database.with_suffix(".new")
+        draft.unlink(missing_ok=True)
+        self.execute(f"attach {literal(draft)} as draft (block_size {BLOCK_SIZE}); detach draft")
+        draft.rename(database)
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def execute(self, sql: str, *parameters: object) -> None:
+        self.connection.execute(sql, parameters)
+
+    def rows(self, sql: str, *parameters: object) -> list[Row]:
+        return fetch_rows(self.connection, sql, *parameters)
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.connection.execute(sql, parameters).fetchall()]
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        return self.column(sql, *parameters)[0]
+
+    def table(self, name: str) -> list[Row]:
+        return self.rows(f"from {name}")
+
+    def count(self, name: str) -> int:
+        return int(self.value(f"select count(*) from {name}"))
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, versions included. An inner transaction joins the outer one."""
+        if self._in_transaction:
+            yield
+            return
+        before = dict(self.versions)
+        self.connection.begin()
+        self._in_transaction = True
+        try:
+            yield
+            if self.versions != before:
+                self.execute(
+                    "create or replace table versions as "
+                    "select unnest(?::varchar[]) as name, unnest(?::varchar[]) as version",
+                    list(self.versions),
+                    list(self.versions.values()),
+                )
+            self.connection.commit()
+        except BaseException:
+            self.versions = before
+            with suppress(duckdb.Error):  # a failed commit has rolled back already
+                self.connection.rollback()
+            raise
+        finally:
+            self._in_transaction = False
+
+    def _read_versions(self) -> None:
+        self.versions: dict[str, str] = dict(self.connection.execute("from versions").fetchall())
+
+    def set_version(self, name: str, version: str) -> None:
+        if self.versions.get(name) != version:
+            with self.transaction():
+                self.versions[name] = version
+
+    def touch(self, table: str) -> None:
+        self.set_version(table, uuid.uuid4().hex)
+
+    def content_hash(self, table: str) -> str:
+        return str(self.value(f"select count(*) || ':' || coalesce(sum(hash(each_row)), 0) from {table} each_row"))
+
+    def replace(self, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
+        """Rewrites a small table whole, which leaves no dead rows; does nothing if the rows are the same."""
+        with self._incoming(table, rows):
+            version = self.content_hash("incoming")
+            if version != self.versions.get(table):
+                with self.transaction():
+                    self.execute(f"create or replace table {table} as from incoming")
+                    self.set_version(table, version)
+
+    def upsert(self, table: str, rows: Sequence[Mapping[str, Any]], key: str = "") -> None:
+        """Adds rows to a large table, in place of any with the same key."""
+        if not rows:
+            return
+        with self._incoming(table, rows), self.transaction():
+            if key:
+                self.execute(f"delete from {table} where {key} in (select {key} from incoming)")
+            self.execute(f"insert into {table} from incoming")
+            self.touch(table)
+
+    @contextmanager
+    def _incoming(self, table: str, rows: Sequence[Mapping[str, Any]]) -> Iterator[None]:
+        import pyarrow
+
+        schema = self.connection.sql(f"from {table} limit 0").to_arrow_table().schema
+        self.connection.register("incoming", pyarrow.Table.from_pylist(rows, schema=schema))
+        try:
+            yield
+        finally:
+            with suppress(duckdb.Error):  # an aborted transaction must not hide the error that aborted it
+                self.connection.unregister("incoming")
