@@ -1,0 +1,47 @@
+"""Fetches pages only where robots.txt allows it, by RFC 9309."""
+
+import asyncio
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from protego import Protego
+
+from digest_assets.clients.bodies import unpack
+from digest_assets.clients.http import ROBOT_NAME, HttpClient, Response
+from digest_assets.errors import FetchError
+
+DISALLOWED = "robots.txt disallows this page"
+_PARSED_BYTES = 512 * 1024  # the RFC asks for at least 500 KiB
+_MOST_REDIRECTS = 5
+
+
+class PageClient:
+    def __init__(self, client: HttpClient) -> None:
+        self._client = client
+        self._rules: dict[tuple[str, frozenset[str]], asyncio.Task[Protego]] = {}
+
+    async def get(self, url: str, own_hosts: Collection[str]) -> Response:
+        """Each hop of a redirect is checked against its own site's rules."""
+        for _ in range(_MOST_REDIRECTS + 1):
+            parts = urlsplit(url)
+            site = (f"{parts.scheme}://{parts.netloc}", frozenset(own_hosts))
+            if site not in self._rules:
+                self._rules[site] = asyncio.create_task(self._read_rules(*site))
+            if not (await self._rules[site]).can_fetch(url, ROBOT_NAME):
+                raise FetchError(DISALLOWED, status=403)
+            response = await self._client.get(url, own_hosts, follow=False)
+            if response.location is None:
+                return response
+            url = response.location
+        raise FetchError("too many redirects")
+
+    async def _read_rules(self, origin: str, own_hosts: Collection[str]) -> Protego:
+        try:
+            response = await self._client.get(f"{origin}/robots.txt", own_hosts)
+        except FetchError as error:
+            # Unavailable (4xx) allows everything; unreachable (5xx, no answer) allows nothing.
+            if error.status and 400 <= error.status < 500 and error.status != 429:
+                return Protego.parse("")
+            raise FetchError(f"robots.txt could not be read: {error}") from None
+        text = unpack(response.body.packed)[:_PARSED_BYTES] if response.body else b""
+        return Protego.parse(text.decode("utf-8-sig", "replace"))
