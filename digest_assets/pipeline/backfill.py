@@ -1,0 +1,100 @@
+"""Walks a source's archive: RFC 5005 links, JSON Feed's next_url, or WordPress's paging."""
+
+import asyncio
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from digest_assets.clients.bodies import read_file, unpack
+from digest_assets.clients.http import Response, open_client
+from digest_assets.clients.trust import hostname
+from digest_assets.errors import DigestError, FetchError
+from digest_assets.feeds.parse import parse_feed
+from digest_assets.home import Home
+from digest_assets.pipeline.entries import load_feeds
+from digest_assets.pipeline.fetch_state import load_states
+from digest_assets.pipeline.source_admin import find_source
+from digest_assets.pipeline.sources import is_web, sync_sources
+from digest_assets.pipeline.workspace import Log, Report, open_workspace
+from digest_assets.records import ParsedFeed
+from digest_assets.settings import FetchSettings
+from digest_assets.warehouse import ingest_queries
+from digest_assets.warehouse.connection import Row
+
+PAGES_PER_COMMIT = 10
+PAUSE_SECONDS = 0.25
+
+
+def backfill_sources(home: Home, names: list[str], max_pages: int, log: Log) -> Report:
+    """With no names, every enabled source. The lock is taken only to read and to commit."""
+    with open_workspace(home, log) as workspace:
+        sync_sources(workspace)
+        settings, states = workspace.settings.fetch, load_states(workspace.store)
+        listed = [source for source in workspace.store.table("listed_sources") if source["listed"]]
+        sources = [find_source(workspace, name) for name in names] or [s for s in listed if s["enabled"]]
+    outcomes = []
+    for source in sources:
+        state = states[source["source_id"]]
+        if state.gone or state.suspect_reason:
+            outcome: Row = {"pages": 0, "new": 0, "ended": "the source is gone or held for review"}
+        else:
+            start = state.moved_to or source["feed_url"]
+            outcome = asyncio.run(_walk(home, settings, source, start, max_pages, log))
+        outcomes.append({"source_id": source["source_id"]} | outcome)
+        log(f"{source['source_id']}: {outcome['new']} new entries in {outcome['pages']} pages; {outcome['ended']}")
+    return {"new": sum(outcome["new"] for outcome in outcomes), "sources": outcomes}
+
+
+async def _walk(home: Home, settings: FetchSettings, source: Row, url: str, max_pages: int, log: Log) -> Row:
+    unsaved: list[ParsedFeed] = []
+    seen_items: set[tuple[object, ...]] = set()
+    pages = new = 0
+    ended = f"stopped at the limit of {max_pages} pages"
+    guessed = False
+    async with open_client(settings) as client:
+        while pages < max_pages:
+            try:
+                if is_web(url) or pages:
+                    response = await client.get(url, {hostname(source["feed_url"])})
+                else:
+                    response = Response(url, read_file(Path(home.root, url), settings.max_megabytes))
+                feed = parse_feed(
+                    unpack(response.body.packed) if response.body else b"", response.url, response.charset
+                )
+            except DigestError as error:
+                past_the_end = guessed and (not isinstance(error, FetchError) or error.status in (400, 404))
+                ended = "reached the end" if past_the_end else f"stopped at {url}: {error}"
+                break
+            items = {(entry.guid, entry.link, entry.title, entry.published) for entry in feed.entries}
+            # A server that ignores the page number, or links in a circle, repeats itself.
+            if items <= seen_items and (items or guessed or not feed.older_url):
+                ended = "reached the end"
+                break
+            seen_items |= items
+            pages += 1
+            unsaved.append(feed)
+            if len(unsaved) == PAGES_PER_COMMIT:
+                new += _save(home, source, unsaved, log)
+                unsaved = []
+            guessed = not feed.older_url and (guessed or (pages == 1 and is_web(url)))
+            if not (url := _numbered_page(response.url, pages + 1) if guessed else feed.older_url):
+                ended = "reached the end"
+                break
+            await asyncio.sleep(PAUSE_SECONDS)
+    return {"pages": pages, "new": new + _save(home, source, unsaved, log), "ended": ended}
+
+
+def _numbered_page(url: str, number: int) -> str:
+    """Tried on any feed that names no archive, since many WordPress sites hide their generator."""
+    parts = urlsplit(url)
+    query = [(name, value) for name, value in parse_qsl(parts.query, keep_blank_values=True) if name != "paged"]
+    return parts._replace(query=urlencode([*query, ("paged", number)])).geturl()
+
+
+def _save(home: Home, source: Row, pages: list[ParsedFeed], log: Log) -> int:
+    if not pages:
+        return 0
+    with open_workspace(home, log) as workspace:
+        (entries,) = load_feeds(workspace, [source], load_states(workspace.store))
+        new = sum(entries.absorb(page, workspace.now, archive=True) for page in pages)
+        ingest_queries.save_entries(workspace.store, list(entries.changed.values()))
+    return new

@@ -1,0 +1,81 @@
+"""What is remembered of each feed between polls, and when it is polled next."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+
+from digest_assets.settings import FetchSettings
+from digest_assets.warehouse.store import Store
+
+POLLS_PER_POST = 24
+LONGEST_BACK_OFF = timedelta(days=1)
+LONGEST_RETRY_AFTER = timedelta(days=7)
+_FIRST_BACK_OFF = timedelta(minutes=15)
+
+
+@dataclass
+class FetchState:
+    source_id: str
+    etag: str | None = None
+    last_modified: str | None = None
+    body_hash: str | None = None
+    moved_to: str | None = None
+    last_polled_at: datetime | None = None
+    first_success_at: datetime | None = None
+    last_success_at: datetime | None = None
+    next_poll_at: datetime | None = None
+    failures: int = 0
+    last_error: str | None = None
+    gone: bool = False
+    suspect_reason: str | None = None
+    feed_title: str | None = None
+    feed_site_url: str | None = None
+    pace_since: datetime | None = None  # the feed posted `pace_posts` times since then
+    pace_posts: int = 0
+    covered_from: datetime | None = None
+
+    def succeed(self, at: datetime, settings: FetchSettings) -> None:
+        self.failures, self.last_error = 0, None
+        self.last_success_at, self.first_success_at = at, self.first_success_at or at
+        self.next_poll_at = at + self.interval(at, settings)
+
+    def fail(self, at: datetime, cause: str, retry_after: str | None = None, our_fault: bool = False) -> None:
+        self.last_error = cause
+        back_off = _FIRST_BACK_OFF
+        if not our_fault:
+            back_off = min(_FIRST_BACK_OFF * 2 ** min(self.failures, 10), LONGEST_BACK_OFF)
+            self.failures += 1
+            # Start again from the listed address: it may have moved back, or on.
+            self.moved_to = self.moved_to if retry_after else None
+        self.next_poll_at = at + max(back_off, min(_asked_wait(retry_after, at), LONGEST_RETRY_AFTER))
+
+    def interval(self, now: datetime, settings: FetchSettings) -> timedelta:
+        """A daily blog is polled hourly. Silence lengthens the gap, since it is measured up to now."""
+        gap = (now - self.pace_since) / self.pace_posts if self.pace_since and self.pace_posts else timedelta(days=1)
+        longest = timedelta(minutes=settings.max_interval_minutes)
+        return max(min(gap / POLLS_PER_POST, longest), timedelta(minutes=settings.min_interval_minutes))
+
+    def start_afresh(self) -> None:
+        """For a corrected address or a retry: due now, and owing nothing to earlier answers."""
+        self.etag = self.last_modified = self.body_hash = self.moved_to = self.next_poll_at = None
+        self.failures, self.gone = 0, False
+
+
+def _asked_wait(retry_after: str | None, now: datetime) -> timedelta:
+    """Retry-After is seconds or a date."""
+    text = (retry_after or "").strip()
+    if text.isascii() and text.isdigit():
+        return timedelta(seconds=int(text[:9]))
+    try:
+        until = parsedate_to_datetime(text)
+        return (until.astimezone(UTC).replace(tzinfo=None) if until.tzinfo else until) - now
+    except (ValueError, OverflowError):
+        return timedelta()
+
+
+def load_states(store: Store) -> dict[str, FetchState]:
+    return {row["source_id"]: FetchState(**row) for row in store.table("fetch_state")}
+
+
+def save_states(store: Store, states: dict[str, FetchState]) -> None:
+    store.replace("fetch_state", [vars(state) for state in states.values()])

@@ -1,0 +1,31 @@
+"""Puts together an issue of the weekly digest."""
+
+from datetime import date, datetime, timedelta
+
+from digest_assets.articles.weekly_picks import Contender, pick_stories
+from digest_assets.pipeline.workspace import Report, Workspace
+from digest_assets.warehouse import weekly_queries
+
+# A thin week is filled from this many weeks before it.
+WEEKS_BACK = 3
+
+
+def monday_of(day: date) -> date:
+    return day - timedelta(days=day.weekday())
+
+
+def last_full_week(now: datetime) -> date:
+    return monday_of(now.date()) - timedelta(weeks=1)
+
+
+def build_issue(workspace: Workspace, week: date) -> Report:
+    """Picks afresh, unless the issue has been sent."""
+    store = workspace.store
+    frozen = weekly_queries.is_sent(store, week)
+    if not frozen:
+        workspace.marts.require_sound()
+        contenders = [Contender(**row) for row in weekly_queries.contenders(store, week, WEEKS_BACK)]
+        weekly_queries.save_issue(store, week, pick_stories(contenders))
+    stories = weekly_queries.stories(store, week)
+    preview = [{column: story[column] for column in ("title", "company", "topic_name")} for story in stories]
+    return {"week": str(week), "frozen": frozen, "dagster/row_count": len(stories), "preview": preview}
