@@ -1,0 +1,3 @@
+from digest_assets.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,86 @@
+"""status and explain, and the lines that end a refresh."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+from digest_assets.cli.console import counted, home_of, quoted
+from digest_assets.errors import UsageError
+from digest_assets.home import Home, utc_now
+from digest_assets.pipeline import locks
+from digest_assets.pipeline.health import NEEDS_A_LOOK
+from digest_assets.warehouse import reading
+from digest_assets.warehouse.connection import Row
+
+
+def status(arguments: Namespace) -> None:
+    home = home_of(arguments)
+    if locks.is_held(locks.writer_lock(home)):
+        print("A run is under way.")
+    if not home.snapshot.exists():
+        print(f"No refresh has finished yet. Run: digest refresh --home {quoted(home.root)}")
+        return
+    built_at = reading.overview(home.snapshot)["built_at"]
+    print(f"Last good refresh: {built_at:%Y-%m-%d %H:%M} UTC ({_age((utc_now() - built_at).total_seconds())})")
+    print_totals(home)
+    feeds = reading.health(home.snapshot)
+    troubled = [feed for state in NEEDS_A_LOOK for feed in feeds if feed["status"] == state]
+    print_troubled(troubled, len(troubled))
+    if not troubled:
+        print("No feed needs a look.")
+    if teasers := [feed["name"] for feed in feeds if feed["teasers_only"] and not feed["full_text"]]:
+        print(f"Only teasers (turn full_text on for better topics and summaries): {', '.join(teasers)}")
+    print_places(home)
+
+
+def print_totals(home: Home) -> None:
+    totals = reading.overview(home.snapshot)
+    print(
+        f"{counted(totals['articles'], 'article')} from {counted(totals['companies'], 'company', 'companies')} "
+        f"and {counted(totals['sources'], 'source')}, in {counted(totals['topics'], 'topic')}, "
+        f"with {counted(totals['explainers'], 'explainer')}."
+    )
+
+
+def print_troubled(feeds: Sequence[Row], limit: int) -> None:
+    if feeds:
+        print(f"{counted(len(feeds), 'feed needs', 'feeds need')} a look:")
+    for feed in feeds[:limit]:
+        print(f"  {feed['name']} is {feed['status']}: {feed['cause']}\n    {feed['advice']}")
+    if len(feeds) > limit:
+        print(f"  and {len(feeds) - limit} more: see `digest status`")
+
+
+def print_places(home: Home) -> None:
+    print(f"Site:      {home.site}  (digest serve --home {quoted(home.root)})")
+    print(f"Warehouse: {home.snapshot}  (duckdb -readonly {quoted(home.snapshot)})")
+
+
+def explain(arguments: Namespace) -> None:
+    from digest_assets.pipeline.editorial import id_in
+
+    with reading.open_snapshot(home_of(arguments).snapshot) as connection:
+        found = reading.find_articles(connection, id_in(arguments.article), arguments.article)
+        if len(found) != 1:
+            choices = "".join(f"\n  {article['article_id']}  {article['title']}" for article in found)
+            raise UsageError(
+                f"{'several articles match' if found else 'no article matches'} {arguments.article!r}{choices}"
+            )
+        (article,) = found
+        topics, sources = reading.reasons(connection, article["article_id"])
+    print(f"{article['title']}\n{article['url'] or 'no link'}")
+    print(f"id {article['article_id']}, by {article['company']}, {article['published_at']:%Y-%m-%d}, ", end="")
+    print(f"{article['content_type']}, language {article['language']}, summary {article['summary_method']}")
+    print("\nTopics" if topics else "\nNo topic: nothing in the taxonomy has enough evidence.")
+    for topic in topics:
+        print(f"  {topic['name']} ({topic['topic_id']}, {topic['score']:.2f}): {topic['evidence']}")
+    print("\nSources")
+    for source in sources:
+        standing = "the original" if source["is_original"] else f"linked: {source['link_reason']}"
+        print(f"  {source['name']} ({source['source_id']}), {standing}\n    {source['url'] or 'no link'}")
+
+
+def _age(seconds: float) -> str:
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "just now"

@@ -1,0 +1,52 @@
+"""dev, serve and worker."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from argparse import Namespace
+
+from digest_assets.cli.console import home_of
+from digest_assets.cli.site_server import site_server
+from digest_assets.errors import DigestError, UsageError
+from digest_assets.settings import load_settings
+
+
+def serve(arguments: Namespace) -> None:
+    home = home_of(arguments)
+    with site_server(home, arguments.host, arguments.port) as server:
+        print(f"Site: http://{arguments.host}:{server.server_port}/", flush=True)
+        server.serve_forever()
+
+
+def dev(arguments: Namespace) -> None:
+    from digest_assets.defs.running import DEFINITIONS, open_instance
+
+    home = home_of(arguments)
+    open_instance(home).dispose()
+    command = [sys.executable, "-m", "dagster", "dev", "--module-name", DEFINITIONS]
+    command += ["--host", arguments.host, "--port", str(arguments.port)]
+    with site_server(home, arguments.host, arguments.site_port) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        print(f"Dagster UI: http://{arguments.host}:{arguments.port}/")
+        print(f"Site:       http://{arguments.host}:{server.server_port}/", flush=True)
+        dagster = subprocess.Popen(command, cwd=home.root)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: dagster.send_signal(signal.SIGINT))
+        code = dagster.wait()
+        server.shutdown()
+    if code > 0:
+        raise DigestError(f"Dagster ended with exit code {code}")
+
+
+def worker(arguments: Namespace) -> None:
+    home = home_of(arguments)
+    scale = load_settings(home.settings_file).scale
+    if scale.executor != "celery":
+        raise UsageError(f"{home.settings_file}: set scale.executor to 'celery' to use workers")
+    os.environ.update(DIGEST_HOME=str(home.root), DAGSTER_HOME=str(home.root))
+    from digest_assets.defs.spread import run_worker
+
+    concurrency = arguments.concurrency if arguments.queue == "shards" else 1
+    run_worker(scale, arguments.queue, arguments.name or arguments.queue, concurrency)

@@ -1,0 +1,78 @@
+"""digest sources."""
+
+import re
+from argparse import Namespace
+from dataclasses import replace
+
+from digest_assets.cli.console import counted, home_of, print_table, progress
+from digest_assets.feeds.addresses import normalize_address
+from digest_assets.feeds.opml import to_opml
+from digest_assets.feeds.source_list import read_sources, write_sources
+from digest_assets.files import write_atomically
+from digest_assets.pipeline.homes import read_source_file
+from digest_assets.pipeline.source_admin import add_sources, approve_source, discover, retry_source
+from digest_assets.pipeline.workspace import open_workspace
+from digest_assets.records import SourceRow
+from digest_assets.settings import load_settings
+from digest_assets.warehouse import reading
+
+
+def add(arguments: Namespace) -> None:
+    home = home_of(arguments)
+    row = SourceRow(arguments.address, arguments.name, arguments.company, full_text=arguments.full_text)
+    if arguments.no_check:
+        row = replace(row, feed_url=normalize_address(row.feed_url, home.root))
+    else:
+        row = discover(home, row)
+    added, skipped = add_sources(home, [row])
+    print(f"Added {row.name or 'the source'}: {row.feed_url}" if added else skipped[0])
+
+
+def import_file(arguments: Namespace) -> None:
+    home = home_of(arguments)
+    rows, unread = read_source_file(arguments.file)
+    added, listed = add_sources(home, rows)
+    for line in (*unread, *listed):
+        print(f"Skipped {line}")
+    print(f"Added {counted(len(added), 'source')}; skipped {len(unread) + len(listed)}.")
+
+
+def list_all(arguments: Namespace) -> None:
+    """What sources.csv says now, with each source's health at the last refresh."""
+    home = home_of(arguments)
+    known = {feed["feed_url"]: feed for feed in reading.health(home.snapshot)} if home.snapshot.exists() else {}
+    lines = []
+    for row in read_sources(home.sources_file):
+        address = re.sub("://[^/]*@", "://", row.feed_url)  # as the warehouse shows it
+        feed = known.get(address, {})
+        name = row.name or feed.get("name", "")
+        note = f"{feed['cause']}. {feed['advice']}" if feed.get("cause") else ""
+        status = feed.get("status", "new") if row.enabled else "disabled"
+        lines.append((name, row.company or name, status, feed.get("entry_count", 0), address, note))
+    print_table(("name", "company", "status", "entries", "feed_url", "cause and advice"), lines, widest=400)
+
+
+def export(arguments: Namespace) -> None:
+    home = home_of(arguments)
+    rows = read_sources(home.sources_file)
+    opml = to_opml(rows, load_settings(home.settings_file).site.title)
+    if not arguments.file:
+        print(opml)
+        return
+    if arguments.file.suffix.lower() == ".csv":
+        write_sources(arguments.file, rows)
+    else:
+        write_atomically(arguments.file, opml.encode())
+    print(f"Wrote {counted(len(rows), 'source')} to {arguments.file}")
+
+
+def approve(arguments: Namespace) -> None:
+    with open_workspace(home_of(arguments), progress) as workspace:
+        released = approve_source(workspace, arguments.source)
+    print(f"Released {counted(released, 'held post')}; the next refresh publishes them.")
+
+
+def retry(arguments: Namespace) -> None:
+    with open_workspace(home_of(arguments), progress) as workspace:
+        retry_source(workspace, arguments.source)
+    print("The next refresh polls it.")

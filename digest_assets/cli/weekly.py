@@ -1,0 +1,66 @@
+"""digest weekly and digest email."""
+
+from argparse import Namespace
+from datetime import date
+
+from digest_assets.cli.console import counted, home_of, progress
+from digest_assets.errors import UsageError
+from digest_assets.files import write_atomically
+from digest_assets.home import utc_now
+from digest_assets.pipeline.mailing import compose, issue_stories, recipients
+from digest_assets.pipeline.weekly import last_full_week, monday_of
+from digest_assets.settings import load_settings
+
+
+def _week(arguments: Namespace) -> date:
+    week = monday_of(arguments.week) if arguments.week else last_full_week(utc_now())
+    if week > utc_now().date():
+        raise UsageError(f"the week of {week} has not begun")
+    return week
+
+
+def build(arguments: Namespace) -> None:
+    from digest_assets.cli.runs import republish
+    from digest_assets.defs import jobs
+    from digest_assets.defs.running import run_job
+
+    week = _week(arguments)
+    outcome = run_job(home_of(arguments), jobs.WEEKLY, progress, {"dagster/partition": str(week)})
+    report = outcome.reports["weekly_digest"]
+    frozen = " It has been sent, so it is unchanged." if report["frozen"] else ""
+    print(f"The issue for the week of {week} has {counted(report['dagster/row_count'], 'article')}.{frozen}")
+    republish(arguments)
+
+
+def preview(arguments: Namespace) -> None:
+    home, week = home_of(arguments), _week(arguments)
+    message = compose(load_settings(home.settings_file), week, issue_stories(home, week, progress))
+    text, html = (part.get_content() for part in message.iter_parts())
+    write_atomically(home.data / "email-preview.eml", message.as_bytes())
+    write_atomically(home.data / "email-preview.html", html.encode())
+    print(f"Subject: {message['Subject']}\n\n" + text.replace("\r\n", "\n"))
+    print(f"Saved as {home.data / 'email-preview.eml'} ({len(message.as_bytes()) // 1024} KB) and .html beside it.")
+
+
+def send(arguments: Namespace) -> None:
+    from digest_assets.cli.runs import republish
+    from digest_assets.defs import jobs
+    from digest_assets.defs.running import run_job
+    from digest_assets.warehouse.reading import has_issue
+
+    home, week = home_of(arguments), _week(arguments)
+    recipients(home, load_settings(home.settings_file))
+    issue_stories(home, week, progress)
+    if not has_issue(home.snapshot, week):  # the email links to the issue's page
+        republish(arguments)
+    config = {"week": str(week), "resend_unsure": arguments.resend_unsure}
+    report = run_job(home, jobs.EMAIL, progress, ops={"send_email": config}).reports["send_email"]
+    print(f"Sent the issue for the week of {week} to {counted(report['sent'], 'address', 'addresses')}.")
+    notes = {
+        "sent_before": "had it already.",
+        "refused": "refused by the server for good.",
+        "unsure": "may or may not have it, as a send was cut off; --resend-unsure mails them again.",
+    }
+    for key, note in notes.items():
+        if report[key]:
+            print(f"{report[key]} {note}")

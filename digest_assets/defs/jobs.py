@@ -1,0 +1,92 @@
+"""The jobs. Email is an op and not an asset, since materialising twice must never mail twice."""
+
+from datetime import date
+from typing import Any
+
+import dagster as dg
+
+from digest_assets.defs.history import prune_runs
+from digest_assets.defs.refresh_steps import STEPS
+from digest_assets.defs.runtime import as_metadata, plain_failures, runtime_of
+from digest_assets.home import utc_now
+from digest_assets.pipeline.weekly import last_full_week, monday_of
+from digest_assets.settings import load_settings
+
+REFRESH, REPUBLISH = "refresh_job", "republish_job"
+MODEL, SEARCH, WEEKLY = "model_summaries_job", "search_index_job", "weekly_digest_job"
+EMAIL, BACKFILL, PRUNE = "send_email_job", "backfill_job", "prune_history_job"
+_USE_THE_NETWORK = ("raw_feeds", "full_texts")
+
+
+class SendConfig(dg.Config):
+    week: str = ""  # any day of it; blank for the last full week
+    resend_unsure: bool = False
+
+
+class BackfillConfig(dg.Config):
+    sources: list[str] = []  # noqa: RUF012 (pydantic copies defaults)
+    max_pages: int = 200
+
+
+@dg.op(required_resource_keys={"runtime"})
+def send_email(context: dg.OpExecutionContext, config: SendConfig) -> None:
+    """Mails an issue to those whom its ledger does not list yet."""
+    from digest_assets.pipeline.mailing import send_issue
+
+    runtime = runtime_of(context)
+    week = monday_of(date.fromisoformat(config.week)) if config.week else last_full_week(utc_now())
+    with plain_failures():
+        context.add_output_metadata(send_issue(runtime.home, week, runtime.logger(context), config.resend_unsure))
+
+
+@dg.op(required_resource_keys={"runtime"})
+def backfill(context: dg.OpExecutionContext, config: BackfillConfig) -> None:
+    """Walks the archives of the named sources, or of all. The next refresh publishes what it finds."""
+    from digest_assets.pipeline.backfill import backfill_sources
+
+    runtime = runtime_of(context)
+    with plain_failures():
+        report = backfill_sources(runtime.home, config.sources, config.max_pages, runtime.logger(context))
+    context.add_output_metadata(as_metadata(report))
+
+
+@dg.op(required_resource_keys={"runtime"})
+def prune_history(context: dg.OpExecutionContext) -> None:
+    """Deletes runs older than retention.run_days."""
+    with plain_failures():
+        days = load_settings(runtime_of(context).home.settings_file).retention.run_days
+    context.add_output_metadata({"runs_deleted": prune_runs(context.instance, days)})
+
+
+def all_jobs() -> list[Any]:
+    """Refreshing and republishing use the project's executor; the small jobs always run in one process."""
+    here: dict[str, Any] = {"executor_def": dg.in_process_executor}
+    everything = [step.name for step in STEPS]
+    offline = [name for name in everything if name not in _USE_THE_NETWORK]
+
+    @dg.job(name=EMAIL, description=send_email.description, **here)
+    def send_email_job() -> None:
+        send_email()
+
+    @dg.job(name=BACKFILL, description=backfill.description, **here)
+    def backfill_job() -> None:
+        backfill()
+
+    @dg.job(name=PRUNE, description=prune_history.description, **here)
+    def prune_history_job() -> None:
+        prune_history()
+
+    return [
+        dg.define_asset_job(
+            REFRESH, everything, description="Polls, deduplicates, enriches, aggregates and publishes."
+        ),
+        dg.define_asset_job(
+            REPUBLISH, offline, description="Re-files and republishes what is stored, without polling."
+        ),
+        dg.define_asset_job(MODEL, ["model_summaries"], description="Asks the language model for summaries.", **here),
+        dg.define_asset_job(SEARCH, ["search_index"], description="Rebuilds the search index.", **here),
+        dg.define_asset_job(WEEKLY, ["weekly_digest"], description="Picks a week's articles.", **here),
+        send_email_job,
+        backfill_job,
+        prune_history_job,
+    ]

@@ -1,0 +1,100 @@
+"""Schedules, all on by default and in UTC. Each skips, saying why, when it has nothing to do."""
+
+from collections.abc import Callable
+from datetime import UTC, date
+from typing import Any
+
+import dagster as dg
+
+from digest_assets.defs import jobs
+from digest_assets.errors import DigestError
+from digest_assets.home import Home
+from digest_assets.pipeline import locks
+from digest_assets.pipeline.mail_ledger import Ledger
+from digest_assets.pipeline.weekly import last_full_week
+from digest_assets.settings import load_settings
+from digest_assets.warehouse.reading import has_issue
+
+Decision = dg.RunRequest | dg.SkipReason
+
+
+def _schedule(job_name: str, cron: str) -> Callable[[Callable[[Home, date], Decision]], dg.ScheduleDefinition]:
+    """The decorated function is given the home and the last full week."""
+
+    def define(decide: Callable[[Home, date], Decision]) -> dg.ScheduleDefinition:
+        def evaluate(context: dg.ScheduleEvaluationContext) -> Any:
+            now = context.scheduled_execution_time.astimezone(UTC).replace(tzinfo=None)
+            try:
+                return decide(Home.locate(), last_full_week(now))
+            except DigestError as error:
+                return dg.SkipReason(str(error))
+
+        return dg.ScheduleDefinition(
+            name=decide.__name__,
+            description=decide.__doc__,
+            job_name=job_name,
+            cron_schedule=cron,
+            execution_fn=evaluate,
+            execution_timezone="UTC",
+            default_status=dg.DefaultScheduleStatus.RUNNING,
+        )
+
+    return define
+
+
+@_schedule(jobs.REFRESH, "*/15 * * * *")
+def refresh_schedule(home: Home, week: date) -> Decision:
+    """Every 15 minutes, polls the feeds that are due and publishes what is new."""
+    if locks.is_busy(home):
+        return dg.SkipReason("Another run is writing to the warehouse.")
+    return dg.RunRequest()
+
+
+@_schedule(jobs.MODEL, "20 * * * *")
+def model_summaries_schedule(home: Home, week: date) -> Decision:
+    """Hourly, once a model is configured."""
+    if not load_settings(home.settings_file).model.base_url:
+        return dg.SkipReason("No model is configured (model.base_url).")
+    return dg.RunRequest()
+
+
+@_schedule(jobs.SEARCH, "10 * * * *")
+def search_index_schedule(home: Home, week: date) -> Decision:
+    """Hourly, since Pagefind always indexes from scratch."""
+    return dg.RunRequest() if home.snapshot.exists() else dg.SkipReason("Nothing is published yet.")
+
+
+@_schedule(jobs.WEEKLY, "5 6 * * *")
+def weekly_digest_schedule(home: Home, week: date) -> Decision:
+    """Picks last week's articles on Monday morning, or on the first morning after it that Digest is running."""
+    if not home.snapshot.exists() or has_issue(home.snapshot, week):
+        return dg.SkipReason(f"The week of {week} has its issue, or nothing is published yet.")
+    return dg.RunRequest(partition_key=str(week))
+
+
+@_schedule(jobs.EMAIL, "40 8-20 * * *")
+def send_email_schedule(home: Home, week: date) -> Decision:
+    """Mails last week's issue once SMTP is configured, trying each hour of the day until the ledger is complete."""
+    if not load_settings(home.settings_file).email.smtp_host:
+        return dg.SkipReason("SMTP is not configured (email.smtp_host).")
+    if Ledger(home, week).is_finished:
+        return dg.SkipReason(f"The issue for the week of {week} has been sent.")
+    if not has_issue(home.snapshot, week):
+        return dg.SkipReason(f"No issue for the week of {week} is published.")
+    return dg.RunRequest(run_config={"ops": {"send_email": {"config": {"week": str(week)}}}})
+
+
+@_schedule(jobs.PRUNE, "50 3 * * *")
+def prune_history_schedule(home: Home, week: date) -> Decision:
+    """Daily, deletes runs older than retention.run_days."""
+    return dg.RunRequest()
+
+
+SCHEDULES = (
+    refresh_schedule,
+    model_summaries_schedule,
+    search_index_schedule,
+    weekly_digest_schedule,
+    send_email_schedule,
+    prune_history_schedule,
+)

@@ -1,0 +1,68 @@
+"""Sensors, all on by default: two watch the typed files, and one reports failed runs."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+
+import dagster as dg
+
+from digest_assets.clients.webhook import post_alert
+from digest_assets.defs import jobs
+from digest_assets.defs.running import failure_cause
+from digest_assets.errors import DigestError
+from digest_assets.home import Home
+from digest_assets.pipeline.homes import check_editorial, check_sources
+from digest_assets.settings import load_settings
+
+INTERVAL_SECONDS = 15
+ON = dg.DefaultSensorStatus.RUNNING
+Decision = dg.RunRequest | dg.SkipReason
+
+
+@dg.sensor(job_name=jobs.REFRESH, minimum_interval_seconds=INTERVAL_SECONDS, default_status=ON)
+def sources_sensor(context: dg.SensorEvaluationContext) -> Decision:
+    """Refreshes when sources.csv changes, which polls a newly added source at once."""
+    home = Home.locate()
+    return _on_change(context, home, [home.sources_file], check_sources)
+
+
+@dg.sensor(job_name=jobs.REPUBLISH, minimum_interval_seconds=INTERVAL_SECONDS, default_status=ON)
+def editorial_sensor(context: dg.SensorEvaluationContext) -> Decision:
+    """Re-files and republishes, without polling, when the taxonomy, an editorial file or the settings change."""
+    home = Home.locate()
+    if not home.snapshot.exists():
+        return dg.SkipReason("Nothing is published yet.")
+    typed = sorted(path for path in home.editorial.rglob("[!.~]*") if path.suffix.lower() in (".yaml", ".yml", ".md"))
+    return _on_change(context, home, [home.topics_file, home.settings_file, *typed], check_editorial)
+
+
+def _on_change(
+    context: dg.SensorEvaluationContext, home: Home, files: list[Path], check: Callable[[Home], None]
+) -> Decision:
+    """By cursor, not by run key, which would ignore an edit that is undone."""
+    try:
+        files = [file for file in files if file.exists()]
+        digest = hashlib.sha256(b"\0".join(bytes(file) + file.read_bytes() for file in files)).hexdigest()
+        if digest == context.cursor:
+            return dg.SkipReason("Nothing changed.")
+        check(home)
+        published = home.snapshot.stat().st_mtime if home.snapshot.exists() else 0
+        up_to_date = context.cursor is None and all(file.stat().st_mtime < published for file in files)
+    except (DigestError, OSError) as error:
+        return dg.SkipReason(f"Waiting for a correction: {error}")
+    context.update_cursor(digest)
+    return dg.SkipReason("Nothing changed since the last refresh.") if up_to_date else dg.RunRequest()
+
+
+# Across code locations, since a run from the command line belongs to none.
+@dg.run_failure_sensor(monitor_all_code_locations=True, minimum_interval_seconds=INTERVAL_SECONDS, default_status=ON)
+def failure_sensor(context: dg.RunFailureSensorContext) -> None:
+    """Posts each failed run to alerts.webhook_url, if that is set."""
+    settings = load_settings(Home.locate().settings_file)
+    if url := settings.alerts.webhook_url:
+        run = context.dagster_run
+        cause = failure_cause([*context.get_step_failure_events(), context.failure_event])
+        post_alert(url, f"{settings.site.title}: {run.job_name} failed. {cause}", job=run.job_name, run_id=run.run_id)
+
+
+SENSORS = (sources_sensor, editorial_sensor, failure_sensor)
