@@ -92,7 +92,7 @@ STEPS = (
         "articles",
         ["entries", "editorial"],
         build_articles,
-        "Each article once, across feeds and cross-posts. Also makes article_sources, which says why entries were linked.",
+        "Each article once, across feeds and cross-posts. Its article_sources says why entries were linked.",
     ),
     Step(
         "full_texts",
@@ -129,7 +129,7 @@ STEPS = (
         "enrich",
         ["summaries", "article_topics"],
         build_explainers,
-        "One idea as a diagram, each claim tied to a passage: by an editor, from an article's structure, or by a model.",
+        "One idea as a diagram, each claim tied to a passage: by an editor, by a model, or by extraction.",
     ),
     Step(
         "topic_stats",

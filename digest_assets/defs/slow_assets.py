@@ -2,7 +2,6 @@
 
 import warnings
 from datetime import date
-from typing import Any
 
 import dagster as dg
 
@@ -20,10 +19,12 @@ WEEKS = dg.WeeklyPartitionsDefinition(start_date="2026-01-05", day_offset=1, end
 
 
 def slow_assets(op_tags: dict[str, str]) -> list[dg.AssetsDefinition]:
-    shared: dict[str, Any] = {"required_resource_keys": {"runtime"}, "op_tags": op_tags}
-
     @dg.asset(
-        deps=["summaries"], group_name="enrich", metadata=schema_metadata(models()["model_attempts"].columns), **shared
+        deps=["summaries"],
+        group_name="enrich",
+        metadata=schema_metadata(models()["model_attempts"].columns),
+        required_resource_keys={"runtime"},
+        op_tags=op_tags,
     )
     def model_summaries(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
         """A language model's summaries of the newest articles, checked against the source. Off until one is set."""
@@ -34,7 +35,13 @@ def slow_assets(op_tags: dict[str, str]) -> list[dg.AssetsDefinition]:
             report = write_model_summaries(runtime.release(), runtime.logger(context))
         return dg.MaterializeResult(metadata=as_metadata(report))
 
-    @dg.asset(deps=["site"], group_name="published", metadata=schema_metadata(FILE_COLUMNS[:1]), **shared)
+    @dg.asset(
+        deps=["site"],
+        group_name="published",
+        metadata=schema_metadata(FILE_COLUMNS[:1]),
+        required_resource_keys={"runtime"},
+        op_tags=op_tags,
+    )
     def search_index(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
         """The site's Pagefind index, over titles and previews."""
         from digest_assets.pipeline.site.search import build_search_index
@@ -50,7 +57,8 @@ def slow_assets(op_tags: dict[str, str]) -> list[dg.AssetsDefinition]:
         metadata=schema_metadata(models()["digest_articles"].columns),
         partitions_def=WEEKS,
         backfill_policy=dg.BackfillPolicy.single_run(),
-        **shared,
+        required_resource_keys={"runtime"},
+        op_tags=op_tags,
     )
     def weekly_digest(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
         """A week's 10 to 15 best articles, frozen once sent. Materialising it mails nobody; a refresh publishes it."""

@@ -116,7 +116,7 @@ class _TimedResult:
         return self._result.get()
 
 
-class _SpreadExecutor(CeleryExecutor):
+class _SpreadExecutor(CeleryExecutor):  # type: ignore[misc]
     def __init__(self, scale: ScaleSettings) -> None:
         super().__init__(RetryMode.DISABLED, broker=scale.broker_url, backend=scale.broker_url)
         self._seconds = scale.step_timeout_seconds

@@ -111,6 +111,6 @@ def local_asset(step: Step, op_tags: dict[str, str]) -> dg.AssetsDefinition:
         yield dg.MaterializeResult(metadata=metadata)
         yield from step.check_results(workspace)
 
-    return dg.asset(deps=step.deps, required_resource_keys={"runtime"}, op_tags=op_tags, **step.definition())(
-        materialize
-    )
+    define = dg.asset(deps=step.deps, required_resource_keys={"runtime"}, op_tags=op_tags, **step.definition())
+    asset: dg.AssetsDefinition = define(materialize)
+    return asset

@@ -28,7 +28,7 @@ class Store:
                 self._create(database)
             self.execute(f"attach {literal(database)} as working; use working")
             migrate(self.connection, database)
-            self._read_versions()
+            self.versions: dict[str, str] = dict(self.connection.execute("from versions").fetchall())
         except duckdb.Error as error:
             self.close()
             raise StateError(f"{database} cannot be opened: {error}") from error
@@ -90,9 +90,6 @@ class Store:
             raise
         finally:
             self._in_transaction = False
-
-    def _read_versions(self) -> None:
-        self.versions: dict[str, str] = dict(self.connection.execute("from versions").fetchall())
 
     def set_version(self, name: str, version: str) -> None:
         if self.versions.get(name) != version:
