@@ -1,0 +1,56 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: install demo dev test bench check-celery check-kills docs pin
+
+install: .venv/.installed
+
+.venv/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Digest needs Python 3.11 or later: make PYTHON=python3.11")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.extra-%: .venv/.installed
+	$(INSTALL) --editable '.[$*]'
+	touch $@
+
+# The demo has a home of its own, made anew so that the sample is dated to today.
+demo: install
+	rm -rf demo
+	$(BIN)/digest init demo --sample
+	$(BIN)/digest refresh --home demo
+	$(BIN)/digest weekly --home demo
+	$(BIN)/digest index --home demo
+	@echo
+	@$(BIN)/digest status --home demo
+
+dev: install
+	$(BIN)/digest dev --home .
+
+test: .venv/.extra-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4
+
+# make bench [FEEDS=folder | SOURCES=sources.csv] [ARGS="growth --sizes 10000 100000"]
+bench: .venv/.extra-bench
+	$(BIN)/python -m bench $(ARGS) $(if $(FEEDS),--feeds "$(FEEDS)") $(if $(SOURCES),--sources "$(SOURCES)")
+
+check-celery: .venv/.extra-celery
+	$(BIN)/python -m scripts.check_celery $(if $(FEEDS),--feeds "$(FEEDS)")
+
+check-kills: install
+	$(BIN)/python -m scripts.check_kills $(if $(FEEDS),--feeds "$(FEEDS)")
+
+docs: install
+	$(BIN)/python -m scripts.generate_docs
+
+# Pins the newest versions that pyproject.toml allows.
+pin:
+	rm -rf build/pin && $(PYTHON) -m venv build/pin
+	build/pin/bin/python -m pip install --quiet '.[test,bench,celery,browser,embeddings]'
+	build/pin/bin/python -m pip list --format freeze --exclude digest-assets --exclude pip --exclude setuptools > constraints.txt

@@ -1,0 +1,1 @@
+"""Benchmarks: `python -m bench --help`. docs/performance.md has the method and the current figures."""
