@@ -65,6 +65,13 @@ class ModelSettings:
 
 
 @dataclass(frozen=True)
+class EmbeddingSettings:
+    enabled: bool = _key(False, "Choose related articles by sentence embeddings. Needs the `embeddings` extra.")
+    model: str = _key("Xenova/all-MiniLM-L6-v2", "A Hugging Face name, or a folder in the same layout.", required=True)
+    articles_per_run: int = _key(5000, "The most articles embedded in one run, newest first.", least=0)
+
+
+@dataclass(frozen=True)
 class EmailSettings:
     smtp_host: str = _key("", "The mail server. Blank turns sending off.")
     smtp_port: int = _key(587, "Its port.", least=1)
@@ -98,6 +105,7 @@ class Settings:
     fetch: FetchSettings = field(default_factory=FetchSettings)
     retention: RetentionSettings = field(default_factory=RetentionSettings)
     model: ModelSettings = field(default_factory=ModelSettings)
+    embeddings: EmbeddingSettings = field(default_factory=EmbeddingSettings)
     email: EmailSettings = field(default_factory=EmailSettings)
     alerts: AlertSettings = field(default_factory=AlertSettings)
     scale: ScaleSettings = field(default_factory=ScaleSettings)

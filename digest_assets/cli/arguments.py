@@ -25,6 +25,7 @@ def build_parser() -> argparse.ArgumentParser:
     _command(commands, "republish", "runs:republish", "re-file and republish what is stored, without polling")
     _command(commands, "index", "runs:index", "rebuild the site's search index")
     _command(commands, "summarize", "runs:summarize", "have the configured model summarise the newest articles")
+    _command(commands, "relate", "runs:relate", "choose related articles by embeddings, where those are on")
     backfill = _command(commands, "backfill", "runs:backfill", "walk sources' archives and publish what is found")
     backfill.add_argument("sources", metavar="SOURCE", nargs="*", help="ids, names or addresses (default: all)")
     backfill.add_argument("--max-pages", type=_positive, default=200, help="per source (default: %(default)s)")

@@ -44,6 +44,12 @@ def summarize(arguments: Namespace) -> None:
         republish(arguments)
 
 
+def relate(arguments: Namespace) -> None:
+    report = run_job(home_of(arguments), jobs.RELATED, progress).reports["related_articles"]
+    print(report.get("note") or f"Embedded {counted(report['embedded'], 'article')}.")
+    republish(arguments)
+
+
 def backfill(arguments: Namespace) -> None:
     from digest_assets.pipeline.source_admin import find_source
     from digest_assets.pipeline.sources import sync_sources

@@ -14,6 +14,7 @@ from digest_assets.settings import load_settings
 
 REFRESH, REPUBLISH = "refresh_job", "republish_job"
 MODEL, SEARCH, WEEKLY = "model_summaries_job", "search_index_job", "weekly_digest_job"
+RELATED = "related_articles_job"
 EMAIL, BACKFILL, PRUNE = "send_email_job", "backfill_job", "prune_history_job"
 _USE_THE_NETWORK = ("raw_feeds", "full_texts")
 
@@ -84,6 +85,7 @@ def all_jobs() -> list[Any]:
             REPUBLISH, offline, description="Re-files and republishes what is stored, without polling."
         ),
         dg.define_asset_job(MODEL, ["model_summaries"], description="Asks the language model for summaries.", **here),
+        dg.define_asset_job(RELATED, ["related_articles"], description="Relates articles by embeddings.", **here),
         dg.define_asset_job(SEARCH, ["search_index"], description="Rebuilds the search index.", **here),
         dg.define_asset_job(WEEKLY, ["weekly_digest"], description="Picks a week's articles.", **here),
         send_email_job,

@@ -58,6 +58,14 @@ def model_summaries_schedule(home: Home, week: date) -> Decision:
     return dg.RunRequest()
 
 
+@_schedule(jobs.RELATED, "35 * * * *")
+def related_articles_schedule(home: Home, week: date) -> Decision:
+    """Hourly, once embeddings are on."""
+    if not load_settings(home.settings_file).embeddings.enabled:
+        return dg.SkipReason("Embeddings are off (embeddings.enabled).")
+    return dg.RunRequest()
+
+
 @_schedule(jobs.SEARCH, "10 * * * *")
 def search_index_schedule(home: Home, week: date) -> Decision:
     """Hourly, since Pagefind always indexes from scratch."""
@@ -93,6 +101,7 @@ def prune_history_schedule(home: Home, week: date) -> Decision:
 SCHEDULES = (
     refresh_schedule,
     model_summaries_schedule,
+    related_articles_schedule,
     search_index_schedule,
     weekly_digest_schedule,
     send_email_schedule,

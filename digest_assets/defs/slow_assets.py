@@ -69,4 +69,19 @@ def slow_assets(op_tags: dict[str, str]) -> list[dg.AssetsDefinition]:
             reports = [build_issue(workspace, week) for week in weeks]
         return dg.MaterializeResult(metadata=as_metadata(reports[-1]))
 
-    return [model_summaries, search_index, weekly_digest]
+    @dg.asset(
+        deps=["articles"],
+        group_name="enrich",
+        metadata=schema_metadata(models()["related_articles"].columns),
+        required_resource_keys={"runtime"},
+        op_tags=op_tags,
+    )
+    def related_articles(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
+        """Each article's nearest earlier articles by sentence embeddings. While this is off, pages relate by topic."""
+        from digest_assets.pipeline.related_articles import relate_articles
+
+        runtime = runtime_of(context)
+        with plain_failures():
+            return dg.MaterializeResult(metadata=relate_articles(runtime.release(), runtime.logger(context)))
+
+    return [model_summaries, related_articles, search_index, weekly_digest]

@@ -71,6 +71,10 @@ create table model_results (
     )
 );
 
+-- vector is a unit vector in signed bytes, made from the entry stored at entry_seq.
+create table embeddings (article_id varchar, entry_seq bigint, model varchar, vector blob);
+create table nearest_articles (article_id varchar, nearest struct(related_article_id varchar, similarity double)[]);
+
 -- The editor's files, with articles resolved to entries.
 create table editor_actions (action varchar, entry_id varchar, value varchar, position integer);
 create table editor_picks (topic_id varchar, position integer, title varchar, url varchar, blurb varchar);
