@@ -1,8 +1,8 @@
 """The Jinja environment that HTML, XML and email share."""
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache
+from html import escape
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
@@ -10,9 +10,11 @@ from markupsafe import Markup
 
 from digest_assets.render import wording
 from digest_assets.render.links import Links, host_of, numbered, public_address, under, web_address
+from digest_assets.render.rows import Post
 from digest_assets.settings import SiteSettings
 
 FOLDER = Path(__file__).parent
+_WORDING = (wording.clip, wording.counted, wording.day, wording.month, wording.one_line)
 
 
 @lru_cache(maxsize=4)
@@ -27,25 +29,34 @@ def environment(site: SiteSettings) -> Environment:
         auto_reload=False,
     )
     links = Links(site.base_url)
-    filters = (wording.clip, wording.counted, wording.day, wording.month, wording.one_line, language_attribute)
-    jinja.filters.update({each.__name__: each for each in (*filters, host_of, public_address, web_address)})
 
     @lru_cache(maxsize=20_000)
-    def chip(folder: str, key: str, name: str) -> Markup:
-        return Markup('<a href="{}">{}</a>').format(links.page(f"{folder}/{key}"), name)
+    def anchor(folder: str, key: str, name: str) -> str:
+        return f'<a href="{escape(links.page(f"{folder}/{key}"))}">{escape(name)}</a>'
 
-    def section_address(section: Mapping[str, str]) -> str:
-        return links.page(section["path"]) + (f"#at-{section['key']}" if section["shared"] else "")
+    def tag_link(tag: str, has_page: bool) -> str:
+        return anchor("tags", tag, tag) if has_page else f"<span>{escape(tag)}</span>"
 
+    # What runs once per post is a filter, which Jinja calls several times faster than a function.
+    jinja.filters |= {
+        **{each.__name__: each for each in (*_WORDING, host_of, public_address, web_address, language_attribute)},
+        "best_text": Post.best_text,
+        "iso_day": lambda moment: moment.date().isoformat(),
+        "page": links.page,
+        "page_in": lambda key, folder: links.page(f"{folder}/{key}"),
+        "section_address": lambda part: links.page(part["path"]) + (f"#at-{part['key']}" if part["shared"] else ""),
+        "chips": lambda named, folder: Markup(" ".join([anchor(folder, key, name) for key, name in named])),
+        "tag_links": lambda tags: Markup(" ".join([tag_link(*tag) for tag in tags])),
+        "verbatim": lambda rendered: Markup("".join(rendered)),
+    }
     # Jinja copies the globals at every render, so its unused defaults go.
     jinja.globals = {
         "site": site,
         "links": links,
-        "chip": chip,
-        "section_address": section_address,
         "wording": wording,
         "numbered": numbered,
         "under": under,
+        "chip": lambda folder, key, name: Markup(anchor(folder, key, name)),
     }
     return jinja
 

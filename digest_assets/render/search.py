@@ -7,7 +7,7 @@ from datetime import datetime
 from html import escape
 from typing import NamedTuple
 
-from digest_assets.render.wording import day, one_line
+from digest_assets.render.wording import SUMMARY_ORIGINS, day, one_line
 
 # The engine drops punctuation, so these names are indexed and searched for under a spelling without it.
 # The patterns also run in the browser.
@@ -18,6 +18,7 @@ _SPELLINGS = {
     r"\B\.net\b": "dotnet ",
 }
 _PATTERNS = [(re.compile(pattern, re.IGNORECASE), word) for pattern, word in _SPELLINGS.items()]
+_NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 class SearchTopic(NamedTuple):
@@ -33,6 +34,7 @@ class Preview(NamedTuple):
     published_at: datetime
     authors: Sequence[str]
     overview: str
+    summary_method: str
     summary: str
     topics: Sequence[str]
 
@@ -46,6 +48,8 @@ def preview_page(post: Preview, topics: Mapping[str, SearchTopic]) -> str:
         *(("meta", name, value) for name, value in shown.items()),
         *(("filter", "topic", topic.key) for topic in filed),
         ("filter", "company", post.company),
+        # As metadata its words would be searched.
+        *([("filter", "origin", SUMMARY_ORIGINS[post.summary_method])] if post.overview else []),
         ("sort", "date", f"{post.published_at:%Y%m%d%H%M%S}"),
     ]
     head = "".join(
@@ -55,14 +59,18 @@ def preview_page(post: Preview, topics: Mapping[str, SearchTopic]) -> str:
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8">{head}</head><body>'
         f"<h1>{_indexed(post.title)}</h1><p>{_indexed(post.summary or post.overview)}</p>"
-        f'<p data-pagefind-weight="0.7">{_indexed(", ".join(other_words))}</p></body></html>'
+        f'<p data-pagefind-weight="0.7">{_indexed(", ".join(other_words))} {_title_word(post.title)}</p>'
+        "</body></html>"
     )
 
 
-def catalogue(version: str, articles: int, topics: Sequence[SearchTopic], companies: Sequence[str]) -> str:
+def catalogue(
+    version: str, articles: int, parts: Sequence[str], topics: Sequence[SearchTopic], companies: Sequence[str]
+) -> str:
     values = {
         "version": version,
         "articles": articles,
+        "parts": parts,
         "spellings": _SPELLINGS,
         "topics": [topic._asdict() for topic in topics],
         "companies": [one_line(company) for company in companies],
@@ -70,7 +78,16 @@ def catalogue(version: str, articles: int, topics: Sequence[SearchTopic], compan
     return json.dumps(values, separators=(",", ":"))
 
 
-def _indexed(text: str) -> str:
+def _title_word(title: str) -> str:
+    """The whole title as one word, by which the search page puts an exact title first; `titleWord` there agrees."""
+    return f"zq{_NOT_LETTERS.sub('', _spelled(title).lower())[:48]}zq"
+
+
+def _spelled(text: str) -> str:
     for pattern, word in _PATTERNS:
         text = pattern.sub(word, text)
-    return escape(one_line(text))
+    return text
+
+
+def _indexed(text: str) -> str:
+    return escape(one_line(_spelled(text)))

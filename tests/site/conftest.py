@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 from digest_assets.home import Home
 from digest_assets.pipeline.site.publish import publish_feeds, publish_html, publish_twins
 from digest_assets.settings import ScaleSettings, Settings, SiteSettings
+from digest_assets.warehouse.site.reader import literal
 
 HERE = Path(__file__).parent
 
@@ -28,11 +29,15 @@ class Publication:
         self.home.data.mkdir(parents=True, exist_ok=True)
         self.home.snapshot.unlink(missing_ok=True)
         names = [name for (name,) in self.tables.execute("SHOW TABLES").fetchall() if name != "articles"]
+        for table in ("article_topics", "article_tags"):
+            self.edit(f"DELETE FROM {table} WHERE article_id NOT IN (SELECT article_id FROM articles)")
         self.tables.execute(f"""
-            ATTACH '{self.home.snapshot}' AS out;
+            ATTACH {literal(self.home.snapshot)} AS out (BLOCK_SIZE 16384);
+            BEGIN;
             SET VARIABLE version = 'v{self.version}';
             {(HERE / "marts.sql").read_text(encoding="utf-8")}
-            BEGIN; {"".join(f"CREATE TABLE out.{name} AS FROM {name};" for name in names)} COMMIT;
+            {"".join(f"CREATE TABLE out.{name} AS FROM {name};" for name in names)}
+            COMMIT;
             DETACH out
         """)
         return self
@@ -78,7 +83,7 @@ class Publication:
 
 @pytest.fixture
 def publication(tmp_path):
-    return Publication(tmp_path)
+    return Publication(tmp_path / "Jo's [new] home*")
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,6 @@
 -- Rows come in another order each time, as they may in a real snapshot.
 CREATE TABLE out.articles AS
 SELECT *, hash(excerpt, overview, summary) AS text_version FROM articles ORDER BY hash(article_id, getvariable('version'));
-DELETE FROM article_topics WHERE article_id NOT IN (SELECT article_id FROM articles);
-DELETE FROM article_tags WHERE article_id NOT IN (SELECT article_id FROM articles);
 CREATE TABLE out.tags AS SELECT tag, tag AS name, count(*) AS post_count FROM article_tags GROUP BY tag;
 CREATE TABLE out.topic_stats AS
 SELECT

@@ -5,7 +5,7 @@ from digest_assets.pipeline.site.search import build_search_index
 
 
 def indexed(publication):
-    fragments = (publication.home.site / "pagefind/fragment").iterdir()
+    fragments = (publication.home.site / "pagefind").rglob("*.pf_fragment")
     records = [json.loads(gzip.decompress(file.read_bytes()).removeprefix(b"pagefind_dcd")) for file in fragments]
     return {record["url"]: record for record in records}
 
@@ -17,7 +17,7 @@ def test_the_index_follows_the_snapshot_and_survives_a_refresh(publication):
     assert build_search_index(publication.home, publication.settings) == 45
     record = indexed(publication)["/articles/post-a30/"]
     assert record["meta"]["title"] == "C++ <b>and</b> C#"
-    assert record["filters"] == {"company": ["Bolt"], "topic": ["gpu", "kubernetes"]}
+    assert (record["filters"]["company"], record["filters"]["topic"]) == (["Bolt"], ["gpu", "kubernetes"])
     assert all(word in record["content"] for word in ("cplusplus", "csharp", "k8s", "Summary of 30"))
 
     catalogue = publication.home.site / "pagefind/catalogue.json"
@@ -29,6 +29,24 @@ def test_the_index_follows_the_snapshot_and_survives_a_refresh(publication):
     assert build_search_index(publication.home, publication.settings) == 44
     assert len(indexed(publication)) == 44
     assert not list(publication.home.site.glob(".*"))
+
+
+def test_a_large_index_is_built_in_parts_and_only_changed_parts_again(publication, monkeypatch):
+    monkeypatch.setattr("digest_assets.pipeline.site.search.PART_ARTICLES", 16)
+
+    def older_parts():
+        build_search_index(publication.snapshot().home, publication.settings)
+        names = json.loads(publication.text("pagefind/catalogue.json"))["parts"]
+        return [
+            (name, (publication.home.site / "pagefind" / name / "pagefind.js").stat().st_mtime_ns) for name in names
+        ]
+
+    middle, oldest = older_parts()
+    publication.add_posts(-2, -1).edit("UPDATE articles SET title = 'Retitled' WHERE article_id = 'a44'")
+    kept, rebuilt = older_parts()
+    assert (kept, rebuilt[0] != oldest[0]) == (middle, True)
+    records = indexed(publication)
+    assert (len(records), records["/articles/post-a44/"]["meta"]["title"]) == (47, "Retitled")
 
 
 def test_no_articles_make_an_empty_index(publication):

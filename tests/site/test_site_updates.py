@@ -72,7 +72,7 @@ def test_worker_processes_make_the_same_site(publication, large, monkeypatch):
     monkeypatch.setattr(publish, "_LEAST_PARALLEL_WORK", 0)
     monkeypatch.setattr("digest_assets.warehouse.site.changes.BATCH_ROWS", 500)
     publication.settings = replace(publication.settings, scale=ScaleSettings(processes=2))
-    publication.home.data.mkdir()
+    publication.home.data.mkdir(parents=True)
     shutil.copy(large.home.snapshot, publication.home.snapshot)
     publication.publish()
     assert publication.files() == large.files()

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from digest_assets.pipeline.site.files import Stage, checked, write_file
+from digest_assets.pipeline.site.files import Stage
 from digest_assets.pipeline.site.spool import read_pieces
 from digest_assets.render.outputs import renderer_for
 from digest_assets.render.rows import Post, PostRow
-from digest_assets.render.search import Preview, SearchTopic, preview_page
 from digest_assets.settings import SiteSettings
 
 Rows = list[tuple[Any, ...]]
@@ -49,11 +48,3 @@ class Worker:
                 self.stage.write(file, renderer.page(kind, path, json.loads(data or "{}"), read_pieces(spool, spans)))
                 for file, kind, path, data, spans in rows
             )
-
-
-def write_previews(folder: str, topics: dict[str, SearchTopic], rows: Rows) -> int:
-    """Writes the small pages that the search engine indexes, each at its article's address."""
-    for preview in map(Preview._make, rows):
-        file = checked(f"articles/{preview.slug}/index.html")
-        write_file(f"{folder}/{file}", preview_page(preview, topics).encode(errors="replace"))
-    return len(rows)

@@ -1,6 +1,7 @@
 // Search runs in the browser, on Pagefind's static index. Results are written as text, never as markup.
 
 const PAGE = 10;
+const NEWEST = "newest"; // A large index is in parts by date, and the catalogue names the older ones.
 const [form, status, suggested, results, more, template] = ["search", "status", "suggested", "results", "more", "result"]
   .map((id) => document.getElementById(id));
 const root = form.dataset.root;
@@ -20,28 +21,48 @@ function spelled(text) {
   return text.toLowerCase().replace(/\s+/g, " ").trim();
 }
 
-async function find(words, filters, named) {
-  const newest = { date: "desc" };
-  const search = async (terms, options) => (await pagefind.search(terms, options)).results;
-  if (!words) return search(null, { filters, sort: newest });
-  if (!named || (filters.topic && filters.topic !== named.key)) return search(words, { filters });
+const titleWord = (text) => `zq${[...spelled(text).replace(/[^\p{L}\p{N}]+/gu, "")].slice(0, 48).join("")}zq`;
+const distinct = (found) => [...new Map(found.map((result) => [result.id, result])).values()];
 
-  // A topic's name or alias: its posts come first. Names as short as Go or R match too many ordinary words to add more.
-  const filed = await search(null, { filters: { ...filters, topic: named.key }, sort: newest });
-  if (words.length <= 2) return filed;
-  const seen = new Set(filed.map((result) => result.id));
-  const matching = await search(words, { filters });
-  const first = matching.filter((result) => seen.has(result.id));
-  const all = [...first, ...filed, ...matching];
-  return [...new Map(all.map((result) => [result.id, result])).values()];
+const search = async (terms, options) => (await pagefind.search(terms, options)).results;
+
+// Pagefind sorts within each part only, so the parts are asked in turn.
+async function newestFirst(filters) {
+  let found = [];
+  for (const part of [NEWEST, ...catalogue.parts]) {
+    found = found.concat(await search(null, { filters: { ...filters, part }, sort: { date: "desc" } }));
+  }
+  return found;
 }
 
-function card({ meta, raw_url: path }) {
+// Stemming would bury a post called "Publications" among all that say "public".
+async function titled(words, filters) {
+  const near = (await search(titleWord(words), { filters })).slice(0, PAGE);
+  const titles = await Promise.all(near.map(async (result) => (await result.data()).meta.title));
+  return near.filter((_, at) => titleWord(titles[at]) === titleWord(words));
+}
+
+async function find(words, filters, named) {
+  if (!words) return newestFirst(filters);
+  const exact = await titled(words, filters);
+  if (!named || (filters.topic && filters.topic !== named.key)) {
+    return distinct([...exact, ...(await search(words, { filters }))]);
+  }
+
+  // A topic's name or alias: its posts come first. Names as short as Go or R match too many ordinary words to add more.
+  const filed = await newestFirst({ ...filters, topic: named.key });
+  const matching = words.length <= 2 ? [] : await search(words, { filters });
+  const isFiled = new Set(filed.map((result) => result.id));
+  return distinct([...exact, ...matching.filter((result) => isFiled.has(result.id)), ...filed, ...matching]);
+}
+
+function card({ meta, filters, raw_url: path }) {
   const element = template.content.cloneNode(true);
   Object.assign(element.querySelector("a"), { href: root + path.slice(1), textContent: meta.title });
   element.querySelector(".meta b").textContent = meta.company;
   element.querySelector(".meta span").textContent = meta.date;
   element.querySelector(".text").textContent = meta.overview ?? "";
+  element.querySelector(".foot").textContent = filters.origin?.[0] ?? "";
   return element;
 }
 
@@ -83,7 +104,10 @@ const guarded = (action) => () => action().catch(() => (status.textContent = "Se
 
 async function start() {
   pagefind = await import(`${root}pagefind/pagefind.js`);
-  await pagefind.options({ metaCacheTag: catalogue.version, ranking: { metaWeights: { date: 0, overview: 0 } } });
+  const ranking = { metaWeights: { date: 0, overview: 0 } };
+  const options = (part) => ({ metaCacheTag: catalogue.version, ranking, mergeFilter: { part } });
+  await pagefind.options(options(NEWEST));
+  for (const part of catalogue.parts) await pagefind.mergeIndex(`${root}pagefind/${part}/`, options(part));
   const { q, topic, company } = form.elements;
   topic.append(...catalogue.topics.map(({ key, name }) => new Option(name, key)));
   company.append(...catalogue.companies.map((name) => new Option(name, name)));

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from digest_assets.warehouse.site.reader import BATCH_ROWS, SQL, Connection, Row, in_chunks, row_limit
+from digest_assets.warehouse.site.reader import SQL, Connection, Row, in_chunks
 
 
 def search_topics(connection: Connection) -> list[Row]:
@@ -20,8 +20,14 @@ def search_companies(connection: Connection) -> list[str]:
     return [company for (company,) in connection.execute(query).fetchall()]
 
 
-def previews(connection: Connection, chunk: int) -> Iterator[list[Row]]:
-    """(slug, title, company, published_at, authors, overview, summary, topic ids) of every article."""
+def split_into_parts(connection: Connection, size: int) -> dict[int, int]:
+    """Each part's number and the version of its previews, newest first."""
+    connection.execute((SQL / "search_parts.sql").read_text(encoding="utf-8"), {"size": size})
+    return dict(connection.execute("SELECT part, sum(version) FROM search_parts GROUP BY 1 ORDER BY 1 DESC").fetchall())
+
+
+def previews(connection: Connection, part: int) -> Iterator[Row]:
+    """(slug, title, company, published_at, authors, overview, its method, summary, topic ids) of a part's articles."""
     query = (SQL / "previews.sql").read_text(encoding="utf-8")
-    for first in range(0, row_limit(connection), BATCH_ROWS):
-        yield from in_chunks(connection.execute(query, {"first": first, "last": first + BATCH_ROWS - 1}), chunk)
+    for rows in in_chunks(connection.execute(query, {"part": part}), 2000):
+        yield from rows

@@ -1,5 +1,5 @@
 {% macro entry(post, id) %}
-{% set text, origin = post.best_text() %}
+{% set text, origin = post|best_text %}
 {% set original = post.url|web_address %}
 {% set time = post.published_at.isoformat(timespec="seconds") ~ "Z" %}
 <entry>

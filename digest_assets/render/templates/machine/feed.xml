@@ -5,4 +5,4 @@
 <link rel="self" type="application/atom+xml" href="{{ links.file(path) }}"/>
 <link rel="alternate" type="text/html" href="{{ links.absolute(listing['path']) }}"/>
 <updated>{{ (updated or "1970-01-01 00:00:00")[:19]|replace(" ", "T") }}Z</updated>
-{{ "".join(pieces)|safe }}</feed>
+{{ pieces|verbatim }}</feed>

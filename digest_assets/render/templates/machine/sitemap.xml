@@ -2,4 +2,4 @@
 {% for page in paths %}
 <url><loc>{{ links.absolute(page) }}</loc></url>
 {% endfor %}
-{{ "".join(pieces)|safe }}</urlset>
+{{ pieces|verbatim }}</urlset>

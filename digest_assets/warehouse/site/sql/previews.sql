@@ -1,16 +1,17 @@
--- What search indexes of each article in a range of rows.
-WITH chosen AS (
-    SELECT article_id, slug, title, company, published_at, coalesce(authors, []) AS authors, overview, summary, excerpt
+-- What search indexes of each article in one part.
+WITH chosen AS MATERIALIZED (
+    SELECT article_id, slug, title, company, published_at, authors, overview, summary_method, summary, excerpt
     FROM snapshot.articles
-    WHERE rowid BETWEEN $first AND $last
+    WHERE rowid IN (SELECT post FROM search_parts WHERE part = $part)
 ), filed AS (
     SELECT article_id, list_sort(list(topic_id)) AS topics
     FROM snapshot.article_topics SEMI JOIN chosen USING (article_id)
     GROUP BY article_id
 )
 SELECT
-    slug, title, company, published_at, authors,
+    slug, title, company, published_at, coalesce(authors, []),
     coalesce(nullif(overview, ''), left(excerpt, 400), ''),
+    CASE WHEN overview != '' THEN summary_method ELSE 'none' END,
     coalesce(nullif(summary, ''), left(excerpt, 1000), ''),
     coalesce(topics, [])
 FROM chosen LEFT JOIN filed USING (article_id)
