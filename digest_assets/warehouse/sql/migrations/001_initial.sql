@@ -75,6 +75,9 @@ create table model_results (
 create table embeddings (article_id varchar, entry_seq bigint, model varchar, vector blob);
 create table nearest_articles (article_id varchar, nearest struct(related_article_id varchar, similarity double)[]);
 
+-- Articles on which the endpoint lately failed. They go to the back of the queue.
+create table model_failures (article_id varchar, failed_at timestamp);
+
 -- The editor's files, with articles resolved to entries.
 create table editor_actions (action varchar, entry_id varchar, value varchar, position integer);
 create table editor_picks (topic_id varchar, position integer, title varchar, url varchar, blurb varchar);
@@ -86,8 +89,10 @@ create table editor_explainers (
     )
 );
 create table editor_warnings (about varchar, warning varchar);
+-- What each address in them was found to name, since a publisher may change the link later.
+create table editor_references (about varchar, reference varchar, entry_id varchar);
 
-create table issues (week date, sent_at timestamp);
+create table issues (week date, picked_at timestamp, sent_at timestamp);
 create table issue_stories (
     week date, position integer, article_id varchar, title varchar, url varchar, company varchar,
     topic_name varchar, overview varchar, summary_method varchar
