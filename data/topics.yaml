@@ -40,7 +40,8 @@
   description: Modern C++, its standard library and its toolchains.
   parent: programming-languages
   aliases: [cplusplus]
-  keywords: [libc++, libstdc++, constexpr, CppCon, MSVC, unique_ptr, "std::vector", template metaprogramming]
+  keywords: [libc++, libstdc++, constexpr, CppCon, MSVC, unique_ptr, "std::vector", template metaprogramming,
+    Boost library, move semantics]
   hints: [RAII, STL, CMake, destructor, Clang]
   ignore: [llama.cpp, whisper.cpp]
 
@@ -66,7 +67,8 @@
   description: The Go language, its runtime and its ecosystem.
   parent: programming-languages
   aliases: [Golang]
-  keywords: [goroutine, go.mod, gofmt, GopherCon, cgo, GOMAXPROCS, gopls, GOPATH, Go module, Go programming language]
+  keywords: [goroutine, go.mod, gofmt, GopherCon, cgo, GOMAXPROCS, gopls, GOPATH, Go module, Go programming language,
+    go vet, golangci-lint, sync.Mutex]
   ambiguous: [Go]
   hints: [pprof, gopher, defer]
   ignore: [game of Go, Go player, Go champion, Pokemon Go, Go board, play Go, playing Go, ChatGPT Go, Legion Go,
@@ -98,7 +100,8 @@
   parent: programming-languages
   aliases: [Python 3]
   keywords: [CPython, PyPy, PyPI, PyCon, asyncio, pytest, mypy, Cython, Pydantic, FastAPI, Pythonic, virtualenv,
-    Pyodide, Numba, RPython, pyproject.toml, SQLAlchemy]
+    Pyodide, Numba, RPython, pyproject.toml, SQLAlchemy, Jinja2, Gunicorn, Uvicorn, setuptools, IPython, pipx, uvx,
+    Pyright]
   ambiguous: [Python, Flask, GIL, PEP]
   hints: [pip, conda, NumPy, uv, Ruff, decorator, type hint, dataclass, packaging, interpreter]
   ignore: [Monty Python]
@@ -115,8 +118,8 @@
   description: The Java language, its releases and its libraries.
   parent: jvm
   keywords: [Jakarta EE, Java EE, Quarkus, Micronaut, JUnit, JavaFX, Spring Boot, Spring Framework, Spring Cloud,
-    Spring Security, Project Loom]
-  ambiguous: [Java, Hibernate, JEP]
+    Spring Security, Project Loom, Spring MVC, Apache Tomcat, Log4j]
+  ambiguous: [Java, Hibernate, JEP, Lombok, Spring Data]
   hints: [JVM, JDK, Maven, Gradle, virtual thread]
   ignore: [West Java, East Java, Central Java]
 
@@ -156,7 +159,8 @@
   description: The JavaScript language, its engines and its tooling.
   parent: programming-languages
   aliases: [ECMAScript, JS]
-  keywords: [TC39, ES6, ES2015, ESLint, jQuery, SpiderMonkey, JavaScriptCore, CommonJS, ES module, Deno]
+  keywords: [TC39, ES6, ES2015, ESLint, jQuery, SpiderMonkey, JavaScriptCore, CommonJS, ES module, Deno, Web Worker,
+    Babel plugin, Lodash]
   ambiguous: [V8, Bun, JS]
   hints: [npm, promise, TypeScript]
 
@@ -243,6 +247,7 @@
   parent: programming-languages
   aliases: [rstats, R language]
   keywords: [tidyverse, ggplot2, RStudio, dplyr, R package, CRAN, R Markdown]
+  ambiguous: [R]
   hints: [data frame, Shiny]
 
 - id: lua
@@ -273,7 +278,8 @@
   parent: programming-languages
   keywords: [JIT, JIT compiler, intermediate representation, register allocation, codegen, GCC, Cranelift, linker,
     lexer, parser generator, bytecode interpreter, abstract syntax tree, static single assignment,
-    instruction selection, transpiler, torch.compile]
+    instruction selection, transpiler, torch.compile, constant folding, loop unrolling, auto-vectorization,
+    dead code elimination, peephole optimization]
   hints: [compilation, bytecode, AST, inlining, interpreter, parser, optimizer, SSA, code generation]
 
 - id: llvm
@@ -305,6 +311,7 @@
   description: The craft of building and maintaining software.
   broad: true
   aliases: [software development]
+  ambiguous: [software development]
   hints: [codebase, software engineer, maintainability]
 
 - id: architecture
@@ -314,7 +321,7 @@
   aliases: [system design, system architecture]
   keywords: [domain-driven design, hexagonal architecture, clean architecture, modular monolith,
     architecture decision record, bounded context, multi-tenancy, multi-tenant architecture, cell-based architecture,
-    rearchitecting, re-architecting]
+    rearchitecting, re-architecting, architectural pattern, architectural decision, backend for frontend]
   ambiguous: [monolith]
   hints: [architecture, coupling, trade-off, architect]
 
@@ -349,7 +356,7 @@
   aliases: [refactoring, technical debt, code health]
   keywords: [tech debt, clean code, code smell, legacy code, dead code, codemod, code readability, coding standard,
     coding style]
-  ambiguous: [refactor]
+  ambiguous: [refactor, refactoring]
   hints: [readability, readable, maintainability, maintainable, style guide]
 
 - id: code-review
@@ -378,7 +385,8 @@
     E2E test, flaky test, TDD, test-driven development, test coverage, code coverage, property-based testing,
     mutation testing, snapshot testing, automated test, automated testing, test double, pytest, JUnit, Vitest, RSpec,
     Testcontainers, Selenium, regression testing, contract testing, simulation testing, GTAC, writing tests,
-    better tests, testing strategy]
+    better tests, testing strategy, test runner, testing framework, test framework, test harness, smoke test,
+    acceptance test, test pyramid, Mockito, visual regression, mocking library, testability]
   ambiguous: [testing, Playwright, Cypress, Jest]
   hints: [test, test suite, test case, mock, assertion, fixture, QA, flaky, tester]
   ignore: [A/B testing, penetration testing, safety testing, hypothesis testing]
@@ -413,10 +421,12 @@
   parent: software-engineering
   aliases: [performance optimization, performance engineering, performance tuning]
   keywords: [profiler, flame graph, flamegraph, tail latency, performance regression, performance improvement,
-    load testing, load test, microbenchmark, pprof, p99, performance analysis]
+    load testing, load test, microbenchmark, pprof, p99, performance analysis, performance bottleneck,
+    performance testing, performance issue, performance problem, CPU profile, hot path, latency reduction]
   ambiguous: [performance, latency, profiling, speedup, speeding up, speed up, times faster, 2x faster, 3x faster,
     4x faster, 5x faster, 10x faster, 100x faster]
-  hints: [throughput, bottleneck, overhead, optimization, optimizing, benchmark, slow, millisecond, faster]
+  hints: [throughput, bottleneck, overhead, optimization, optimizing, benchmark, slow, millisecond, faster,
+    benchmarking]
   ignore: [high performance computing, performance review, art performance, human-level performance,
     frontier performance, performance per watt]
 
@@ -426,7 +436,8 @@
   parent: software-engineering
   keywords: [multithreading, multi-threading, multithreaded, mutex, race condition, data race, lock-free, async/await,
     coroutine, goroutine, asyncio, thread pool, thread safety, async runtime, asynchronous programming, free-threaded,
-    free-threading, virtual thread, actor model, spinlock, transactional memory]
+    free-threading, virtual thread, actor model, spinlock, transactional memory, optimistic locking,
+    pessimistic locking, lock contention, compare-and-swap, thread-safe, concurrency control]
   ambiguous: [concurrency, deadlock, async]
   hints: [thread, lock, atomic, semaphore, event loop, concurrent, memory model]
 
@@ -435,7 +446,8 @@
   description: Allocation, garbage collection and memory leaks.
   parent: software-engineering
   keywords: [garbage collector, memory leak, memory allocator, memory allocation, jemalloc, tcmalloc, mimalloc,
-    reference counting, virtual memory, heap dump, OOM killer, memory safety]
+    reference counting, virtual memory, heap dump, OOM killer, memory safety, memory fragmentation, heap allocation,
+    arena allocator]
   ambiguous: [garbage collection, GC]
   hints: [heap, allocator, allocation, memory usage, malloc, memory footprint, OOM]
 
@@ -471,7 +483,7 @@
   parent: software-engineering
   aliases: [API design]
   keywords: [REST API, RESTful, OpenAPI, API gateway, API versioning, Swagger, webhook, API management,
-    idempotency key, JSON-RPC]
+    idempotency key, JSON-RPC, API contract, API-first, HTTP API]
   ambiguous: [apis, api, REST]
   hints: [endpoint, pagination, SDK]
   ignore: [in the API, via the API, through the API, API key, API token]
@@ -513,7 +525,7 @@
   parent: developer-tools
   aliases: [Git, version control]
   keywords: [monorepo, Mercurial, Jujutsu, rebase, merge queue, merge conflict, trunk-based development,
-    source control, worktree]
+    source control, worktree, Perforce, commit message]
   hints: [commit, branch, repository]
 
 - id: build-systems
@@ -559,9 +571,10 @@
   parent: software-engineering
   aliases: [OSS, FOSS, free software]
   keywords: [open sourcing, open source community, open source maintainer, open source license, Summer of Code, GSoC,
-    Outreachy, Hacktoberfest, Linux Foundation, Apache Software Foundation, GPL, AGPL]
-  ambiguous: [open source]
-  hints: [maintainer, contributor, governance, license, sponsor, volunteer, committer]
+    Outreachy, Hacktoberfest, Linux Foundation, Apache Software Foundation, GPL, AGPL, open source contribution,
+    open source contributor, open source ecosystem, copyleft, OSPO, FOSDEM, NumFOCUS]
+  ambiguous: [open source, open-sourced]
+  hints: [maintainer, contributor, governance, license, sponsor, volunteer, committer, MIT license, Apache license]
   ignore: [GPT-OSS]
 
 - id: migrations
@@ -596,7 +609,8 @@
   parent: engineering-culture
   aliases: [engineering leadership]
   keywords: [engineering manager, tech lead, team topologies, engineering strategy, OKR, technical leadership]
-  hints: [manager, leadership, direct report, one-on-one, performance review]
+  hints: [manager, leadership, direct report, one-on-one, performance review, engineering leader,
+    engineering organization]
 
 - id: careers
   name: Careers
@@ -641,7 +655,8 @@
   parent: web-development
   aliases: [front-end, frontend development]
   keywords: [Svelte, SvelteKit, SolidJS, Ember.js, web component, single-page app, single-page application,
-    micro-frontend, server-side rendering, shadow DOM, virtual DOM]
+    micro-frontend, server-side rendering, shadow DOM, virtual DOM, Alpine.js, Qwik, client-side rendering,
+    front-end framework, frontend framework]
   ambiguous: [frontend, front-end, DOM, Astro]
   hints: [HTML, CSS, component, UI, hydration, JavaScript, browser]
 
@@ -677,7 +692,8 @@
   name: CSS
   description: Layout, styling and animation on the web.
   parent: frontend
-  keywords: [flexbox, Tailwind CSS, Sass, container query, stylesheet, media query, CSS-in-JS]
+  keywords: [flexbox, Tailwind CSS, Sass, container query, stylesheet, media query, CSS-in-JS, PostCSS,
+    styled-components]
   ambiguous: [Tailwind]
   hints: [selector, layout]
 
@@ -733,7 +749,8 @@
   name: iOS
   description: Apps for iPhone and iPad.
   parent: mobile
-  keywords: [iPadOS, UIKit, SwiftUI, Xcode, TestFlight, watchOS, CocoaPods, Objective-C, WWDC]
+  keywords: [iPadOS, UIKit, SwiftUI, Xcode, TestFlight, watchOS, CocoaPods, Objective-C, WWDC, App Clip]
+  ambiguous: [Core Data]
   hints: [iPhone, iPad, App Store]
 
 - id: android
@@ -775,9 +792,10 @@
   aliases: [graphics, rendering]
   keywords: [ray tracing, path tracing, shader, Vulkan, OpenGL, WebGL, WebGPU, wgpu, DirectX, Direct3D, rasterization,
     Gaussian splatting, three.js, SPIR-V, vector graphics, Bezier, Skia, font rendering, SIGGRAPH, DLSS, OpenUSD,
-    neural rendering]
-  ambiguous: [graphics]
-  hints: [rendering, renderer, texture, mesh, 3D, pixel, SVG, glyph]
+    neural rendering, ray-traced, path-traced, real-time rendering, 3D rendering, 3D graphics, 3D modeling, 3D scene,
+    global illumination, radiance field, render pipeline, anti-aliasing, texture mapping]
+  ambiguous: [graphics, Blender, NeRF]
+  hints: [rendering, renderer, texture, mesh, 3D, pixel, SVG, glyph, visual effects, VFX]
   ignore: [graphics card]
 
 - id: game-development
@@ -804,9 +822,9 @@
   parent: applications
   aliases: [video streaming]
   keywords: [FFmpeg, codec, AV1, H.264, HEVC, WebRTC, transcoding, video encoding, adaptive bitrate, GStreamer,
-    video player, audio processing]
+    video player, audio processing, video compression, MPEG-DASH, VP9, RTMP, video encoder]
   ambiguous: [HLS]
-  hints: [bitrate, playback, live streaming]
+  hints: [bitrate, playback, live streaming, video editing]
 
 - id: geospatial
   name: Maps and geospatial
@@ -866,7 +884,8 @@
   name: Linux
   description: The Linux kernel and its distributions.
   parent: operating-systems
-  keywords: [Ubuntu, Debian, systemd, RHEL, cgroup, io_uring, Wayland, CentOS, SELinux, kernel module, Fedora Linux]
+  keywords: [Ubuntu, Debian, systemd, RHEL, cgroup, io_uring, Wayland, CentOS, SELinux, kernel module, Fedora Linux,
+    AppArmor, seccomp, Flatpak]
   ambiguous: [Fedora, GNOME]
   hints: [kernel, distro]
 
@@ -909,7 +928,7 @@
   description: Chips, servers and devices.
   broad: true
   aliases: [computer hardware]
-  keywords: [motherboard, PCIe, DRAM, DDR5, CXL, PCB, HBM]
+  keywords: [motherboard, PCIe, DRAM, DDR5, CXL, PCB, HBM, circuit board, server hardware, hardware design]
   ambiguous: [hardware]
   hints: [chip, silicon, firmware, cooling, chassis]
 
@@ -931,7 +950,8 @@
   aliases: [GPU computing, GPGPU, graphics card]
   keywords: [ROCm, NVLink, H100, H200, A100, B200, B300, GB200, GB300, NVL72, MI300X, MI355X, AMD Instinct, GeForce,
     Radeon, RTX, tensor core, NCCL, OpenCL, SYCL, WebGPU, VRAM, compute shader, DGX, NVIDIA Blackwell,
-    Vera Rubin NVL72, TensorRT, oneAPI, FlashAttention, Triton kernel]
+    Vera Rubin NVL72, TensorRT, oneAPI, FlashAttention, Triton kernel, L40S, V100, GH200, Grace Hopper Superchip,
+    MI250, HGX]
   hints: [NVIDIA, Blackwell, Hopper, HBM, Vera Rubin, kernel, GEMM]
 
 - id: cuda
@@ -965,7 +985,7 @@
   parent: hardware
   aliases: [embedded systems, IoT, Internet of Things]
   keywords: [microcontroller, firmware, Raspberry Pi, Arduino, ESP32, STM32, RTOS, MQTT, Jetson, Yocto,
-    Bluetooth Low Energy]
+    Bluetooth Low Energy, LoRaWAN, FreeRTOS, I2C, UART, embedded device, embedded Linux]
   hints: [sensor, embedded, Bluetooth]
 
 - id: robotics
@@ -974,7 +994,8 @@
   parent: applications
   aliases: [robot]
   keywords: [robotic, autonomous vehicle, self-driving car, autonomous driving, physical AI, embodied AI, ROS 2,
-    humanoid, robotaxi, Isaac Sim, Isaac Lab, sim-to-real, lidar, MuJoCo]
+    humanoid, robotaxi, Isaac Sim, Isaac Lab, sim-to-real, lidar, MuJoCo, autonomous machine, robot arm, cobot,
+    motion planning, Isaac ROS]
   ambiguous: [robot, robots]
   hints: [manipulation, drone, locomotion, dexterity]
   ignore: [robots.txt]
@@ -994,9 +1015,11 @@
   parent: systems
   aliases: [HPC, supercomputing]
   keywords: [supercomputer, Slurm, MPI, OpenMP, ParallelCluster, exascale, Elastic Fabric Adapter,
-    Parallel Computing Service, TOP500, parallel computing]
+    Parallel Computing Service, TOP500, parallel computing, HTCondor, PBS Pro, high-throughput computing, LINPACK,
+    petaflop, Green500]
   ambiguous: [Lustre]
-  hints: [InfiniBand, job scheduler, compute node, simulation, AWS Batch, cluster, grid computing]
+  hints: [InfiniBand, job scheduler, compute node, simulation, AWS Batch, cluster, grid computing, batch job,
+    tightly coupled]
 
 - id: scientific-computing
   name: Scientific computing
@@ -1007,18 +1030,22 @@
     molecular dynamics, finite element, numerical method, Monte Carlo simulation, weather forecasting,
     weather prediction, climate model, floating point, BLAS, LAPACK, computational chemistry, scientific Python,
     automatic differentiation, materials science, OpenFOAM, PDE, numerical simulation, physics simulation,
-    digital twin]
+    digital twin, scientific simulation, scientific software, research computing, scientific workload, fluid dynamics,
+    fluid simulation, computer-aided engineering, multiphysics, numerical analysis, GROMACS, LAMMPS, Ansys, MATLAB,
+    PETSc, SymPy, quantum chemistry, density functional theory, climate simulation, weather model, agent-based model,
+    agent-based simulation, physics-informed, sparse matrix, ODE solver]
   hints: [simulation, solver, physics, numerical, scientific]
 
 - id: bioinformatics
   name: Computational biology
   description: Software and models for biology and medicine.
-  parent: applications
+  parent: scientific-computing
   aliases: [bioinformatics, genomics]
   keywords: [AlphaFold, drug discovery, protein structure, protein folding, protein design, BioNeMo, Nextflow,
-    cryo-EM, medical imaging, DNA sequencing, genomic]
+    cryo-EM, medical imaging, DNA sequencing, genomic, proteomics, omics, drug design, RNA-seq, gene expression,
+    genome sequencing, variant calling, molecular docking, protein language model]
   ambiguous: [life sciences]
-  hints: [protein, genome, molecule, biology, DNA, clinical]
+  hints: [protein, genome, molecule, biology, DNA, clinical, single-cell]
 
 # Infrastructure
 
@@ -1036,7 +1063,8 @@
   parent: infrastructure
   aliases: [cloud]
   keywords: [multi-cloud, multicloud, hybrid cloud, private cloud, public cloud, cloud infrastructure, OpenStack,
-    Oracle Cloud, IaaS, PaaS]
+    Oracle Cloud, IaaS, PaaS, cloud service provider, cloud platform, cloud region, DigitalOcean, Hetzner,
+    hyperscaler]
   ambiguous: [in the cloud, to the cloud]
   hints: [cloud provider, region, availability zone, cloud]
   ignore: [point cloud, cloud native]
@@ -1088,7 +1116,7 @@
   parent: infrastructure
   aliases: [containerization]
   keywords: [containerd, Podman, container image, container runtime, container registry, runc, containerized,
-    Apptainer]
+    Apptainer, Amazon ECS, Amazon ECR, Fargate, container orchestration, OCI image, distroless, LXC, CRI-O]
   ambiguous: [containers, container]
   hints: [OCI, Docker, sidecar, namespace]
   ignore: [container query, shipping container]
@@ -1174,7 +1202,8 @@
   parent: infrastructure
   aliases: [o11y, monitoring]
   keywords: [Grafana, Datadog, distributed tracing, Jaeger, Zipkin, structured logging, log management, Splunk,
-    Fluentd, Fluent Bit, Logstash, New Relic, error tracking, real user monitoring, APM]
+    Fluentd, Fluent Bit, Logstash, New Relic, error tracking, real user monitoring, APM, PromQL, Alertmanager,
+    Dynatrace, log aggregation, synthetic monitoring, Nagios, Zabbix, StatsD]
   ambiguous: [monitoring, logging, telemetry, alerting, Prometheus]
   hints: [metrics, tracing, trace, dashboard, alert, log, instrumentation]
 
@@ -1192,7 +1221,8 @@
   aliases: [SRE, site reliability engineering, site reliability]
   keywords: [SLO, error budget, high availability, fault tolerance, fault-tolerant, disaster recovery,
     chaos engineering, failover, circuit breaker, load shedding, graceful degradation, fault injection,
-    service level objective, SREcon]
+    service level objective, SREcon, service level indicator, retry storm, thundering herd, exponential backoff,
+    cascading failure, single point of failure]
   ambiguous: [reliability, resilience, resiliency]
   hints: [uptime, downtime, availability, retry, redundancy, timeout, outage]
 
@@ -1222,9 +1252,10 @@
   aliases: [distributed computing]
   keywords: [Paxos, consensus algorithm, consensus protocol, CRDT, eventual consistency, linearizability,
     leader election, CAP theorem, consistent hashing, distributed lock, two-phase commit, vector clock, Jepsen,
-    ZooKeeper, etcd, distributed transaction, local-first]
+    ZooKeeper, etcd, distributed transaction, local-first, gossip protocol, network partition, strong consistency,
+    Byzantine fault]
   ambiguous: [Raft]
-  hints: [quorum, replication, consensus, replica, consistency, distributed]
+  hints: [quorum, replication, consensus, replica, consistency, distributed, split brain]
 
 - id: workflow-orchestration
   name: Workflow orchestration
@@ -1251,9 +1282,10 @@
   description: File systems, object stores and disks.
   parent: infrastructure
   aliases: [data storage]
-  keywords: [object storage, object store, block storage, file system, filesystem, Ceph, ZFS, Btrfs, ext4, NVMe,
-    MinIO, erasure coding, Amazon S3, NFS, HDFS, storage system, blob storage]
-  ambiguous: [storage, SSD, S3]
+  keywords: [object storage, object store, block storage, file system, Ceph, ZFS, Btrfs, ext4, NVMe, MinIO,
+    erasure coding, Amazon S3, NFS, HDFS, storage system, blob storage, RAID array, hard drive, distributed storage,
+    Amazon EBS, Amazon EFS, storage tier]
+  ambiguous: [storage, SSD, S3, filesystem, filesystems]
   hints: [disk, IOPS, bucket, backup, durability, petabyte]
 
 - id: networking
@@ -1262,7 +1294,9 @@
   parent: infrastructure
   aliases: [computer networking]
   keywords: [TCP, UDP, BGP, IPv6, IPv4, Ethernet, InfiniBand, RDMA, VPN, WireGuard, VPC, anycast, congestion control,
-    packet loss, network protocol, Wi-Fi, SDN, DPU, Spectrum-X, 5G, internet traffic, subnet, RPKI, Tailscale]
+    packet loss, network protocol, Wi-Fi, SDN, DPU, Spectrum-X, 5G, internet traffic, subnet, RPKI, Tailscale,
+    network switch, network fabric, network interface, network topology, network latency, SmartNIC, RoCE, VXLAN, VLAN,
+    DHCP, MPLS, OSPF, DPDK]
   ambiguous: [networking, NAT]
   hints: [network, packet, bandwidth, router, routing, IP address, socket, switch]
   ignore: [social networking]
@@ -1296,7 +1330,8 @@
   description: Buildings, racks, power and cooling.
   parent: infrastructure
   aliases: [datacenter, data centre]
-  keywords: [AI factory, liquid cooling, colocation, bare metal, rack-scale, Open Compute Project]
+  keywords: [AI factory, liquid cooling, colocation, bare metal, rack-scale, Open Compute Project,
+    power usage effectiveness, server rack, data hall, immersion cooling]
   hints: [rack, megawatt, gigawatt, cooling, power grid]
 
 - id: ai-infrastructure
@@ -1322,7 +1357,8 @@
   parent: data
   aliases: [DBMS]
   keywords: [RDBMS, OLTP, CockroachDB, TiDB, YugabyteDB, FoundationDB, SQL Server, Oracle Database, Cloud Spanner,
-    ORM, connection pooling, database sharding, read replica]
+    ORM, connection pooling, database sharding, read replica, database index, database schema, relational database,
+    database replication, slow query]
   ambiguous: [databases, database]
   hints: [query, schema, index, transaction, replication, sharding, table, SQL]
 
@@ -1438,7 +1474,7 @@
   aliases: [data pipeline]
   keywords: [ETL, ELT, data platform, data engineer, data ingestion, change data capture, Debezium, Fivetran, Airbyte,
     data infrastructure, data mesh, data stack, Hadoop, MapReduce, data orchestration, Dagster, Apache Airflow,
-    data integration, Apache Beam]
+    data integration, Apache Beam, data transformation, data processing pipeline, Apache NiFi, Apache Hive]
   ambiguous: [Airflow, Prefect]
   hints: [pipeline, backfill, ingestion, data team, CDC, batch processing]
 
@@ -1525,7 +1561,8 @@
   parent: data
   aliases: [data analysis]
   keywords: [data scientist, Jupyter, JupyterLab, Polars, DataFrame, Bayesian, causal inference, statistical analysis,
-    Kaggle, Dask, linear regression, nbdev, cuDF]
+    Kaggle, Dask, linear regression, nbdev, cuDF, statistical model, statsmodels, hypothesis testing,
+    predictive analytics, seaborn]
   ambiguous: [pandas, statistics]
   hints: [notebook, regression, statistical]
 
@@ -1566,7 +1603,9 @@
   keywords: [scikit-learn, XGBoost, LightGBM, gradient boosting, random forest, feature engineering,
     supervised learning, unsupervised learning, semi-supervised, federated learning, hyperparameter, AutoML,
     meta-learning, transfer learning, active learning, NeurIPS, ICML, ICLR, logistic regression, anomaly detection,
-    Hugging Face, HuggingFace, Gradio, zero-shot, few-shot learning]
+    Gradio, zero-shot, few-shot learning, decision tree, support vector machine, k-means, cross-validation,
+    predictive model, CatBoost, dimensionality reduction, Gaussian process]
+  ambiguous: [hugging face, huggingface]
   hints: [training data, classifier, dataset, model training, overfitting, prediction]
 
 - id: deep-learning
@@ -1576,7 +1615,9 @@
   aliases: [neural network]
   keywords: [neural net, backpropagation, convolutional, LSTM, RNN, transformer model, transformer architecture,
     attention mechanism, self-attention, mixture of experts, autoencoder, state space model, TensorFlow, Keras,
-    gradient descent, self-supervised, contrastive learning, ResNet, linear attention, sparse attention]
+    gradient descent, self-supervised, contrastive learning, ResNet, linear attention, sparse attention, DNN, softmax,
+    ReLU, batch normalization, layer normalization, multi-head attention, positional encoding, activation function,
+    U-Net, multilayer perceptron, neural architecture]
   ambiguous: [JAX, MoE, Transformer, Transformers]
   hints: [neural, gradient, attention, layer, activation, loss function]
 
@@ -1629,11 +1670,13 @@
 - id: inference
   name: Model inference
   description: Serving models quickly and cheaply.
-  parent: ai
+  parent: machine-learning
   aliases: [inference, model serving, LLM inference, AI inference]
   keywords: [vLLM, SGLang, TensorRT, KV cache, speculative decoding, LLM serving, inference engine, inference server,
     KServe, llm-d, ONNX, time to first token, TTFT, continuous batching, prefill, prefix caching, prompt caching,
-    NVIDIA Dynamo, disaggregated serving, PagedAttention, OpenVINO]
+    NVIDIA Dynamo, disaggregated serving, PagedAttention, OpenVINO, model server, inference endpoint, inference API,
+    inference cost, inference speed, inference latency, inference performance, inference workload, TensorFlow Serving,
+    TorchServe, Ray Serve, BentoML]
   ambiguous: [inference]
   hints: [serving, tokens per second, decode, throughput, batching, NVIDIA NIM]
   ignore: [type inference, causal inference, Bayesian inference, statistical inference, variational inference]
@@ -1641,7 +1684,7 @@
 - id: quantization
   name: Quantization
   description: Smaller, faster models through lower precision and pruning.
-  parent: ai
+  parent: machine-learning
   aliases: [quantisation, model compression]
   keywords: [quantized, GPTQ, AWQ, GGUF, FP8, FP4, NVFP4, MXFP4, INT4, INT8, model pruning]
   hints: [4-bit, 8-bit, low precision, sparsity]
@@ -1671,7 +1714,8 @@
   aliases: [LLM, language model]
   keywords: [GPT, ChatGPT, GPT-4o, Qwen, Qwen2, Qwen3, DeepSeek, Mixtral, Nemotron, Claude Opus, Claude Sonnet,
     Claude Haiku, Kimi K2, context window, reasoning model, chain of thought, frontier model, long context, SLM,
-    LangChain, OpenAI o1, OpenAI o3, test-time compute, OLMo]
+    LangChain, OpenAI o1, OpenAI o3, test-time compute, OLMo, Gemini Pro, Gemini Flash, chat completion,
+    reasoning trace, reasoning token, instruction-tuned, OpenRouter, LiteLLM]
   ambiguous: [Claude, Gemini, Llama, Gemma, Mistral, Grok, Kimi, GLM, Phi]
   hints: [prompt, token, chatbot, hallucination, OpenAI, Anthropic, reasoning, tokenizer]
 
@@ -1733,11 +1777,12 @@
 - id: ai-coding
   name: AI-assisted coding
   description: Writing software with models and coding agents.
-  parent: generative-ai
+  parent: llm
   aliases: [coding agent, AI-assisted programming, AI coding, vibe coding]
   keywords: [Claude Code, GitHub Copilot, coding assistant, agentic coding, agentic engineering, SWE-bench,
     Gemini CLI, Codex CLI, AI-generated code, AI code review, coding model, code model, Codestral, Devstral,
-    AI-assisted development, vibe-coded, AI software engineer, AGENTS.md, OpenCode]
+    AI-assisted development, vibe-coded, AI software engineer, AGENTS.md, OpenCode, AI pair programming,
+    AI-written code, AI code generation, AI code editor, spec-driven development, CLAUDE.md]
   ambiguous: [Codex, Cursor, Devin, Windsurf]
   hints: [Copilot, code generation, code completion, coding]
 
@@ -1787,14 +1832,15 @@
   keywords: [object detection, image classification, image segmentation, semantic segmentation, image recognition,
     OCR, OpenCV, ImageNet, vision transformer, facial recognition, pose estimation, Segment Anything, vision AI,
     video analytics, 3D reconstruction, vision model, video understanding, DINOv2, DINOv3, object tracking,
-    depth estimation]
+    depth estimation, CVPR, ICCV, ECCV, instance segmentation, video segmentation, face detection, optical flow,
+    visual recognition, optical character recognition, image captioning]
   ambiguous: [YOLO]
   hints: [segmentation, vision, camera, bounding box]
 
 - id: multimodal
   name: Multimodal models
   description: Models that combine text, images, audio and video.
-  parent: ai
+  parent: machine-learning
   aliases: [multimodal, multi-modal, multimodal AI]
   keywords: [vision-language, VLM, visual language model, LLaVA, visual reasoning]
   ambiguous: [CLIP]
@@ -1814,7 +1860,7 @@
 - id: speech
   name: Speech and audio AI
   description: Recognising and generating speech and sound.
-  parent: ai
+  parent: machine-learning
   aliases: [speech recognition, text-to-speech, voice AI, speech AI]
   keywords: [speech-to-text, ASR, TTS, speech synthesis, voice agent, voice assistant, voice cloning, WaveNet,
     diarization, music generation, audio generation, audio model, speech model, speech-to-speech, voice model,
@@ -1860,7 +1906,8 @@
   aliases: [CVE]
   keywords: [zero-day, 0-day, remote code execution, RCE, buffer overflow, use-after-free, privilege escalation,
     security advisory, security release, security fix, security update, security patch, bug bounty, security flaw,
-    responsible disclosure, CVSS, security vulnerability, side-channel, vulnerability in, critical vulnerability]
+    responsible disclosure, CVSS, security vulnerability, side-channel, vulnerability in, critical vulnerability,
+    path traversal, authentication bypass, Log4Shell, exploit chain, Patch Tuesday]
   ambiguous: [vulnerabilities, vulnerability]
   hints: [exploit, disclosure, attacker, patch, severity]
 
@@ -1944,7 +1991,7 @@
   parent: security
   aliases: [LLM security, prompt injection]
   keywords: [adversarial example, adversarial attack, data poisoning, agent security, adversarial robustness,
-    lethal trifecta]
+    lethal trifecta, model extraction, membership inference, tool poisoning]
   hints: [jailbreak, red teaming, exfiltration, guardrail]
 
 - id: privacy
@@ -1953,7 +2000,8 @@
   parent: data
   aliases: [data privacy, data protection]
   keywords: [GDPR, CCPA, differential privacy, PII, anonymization, privacy-preserving, browser fingerprinting,
-    third-party cookie, personally identifiable]
+    third-party cookie, personally identifiable, privacy law, privacy risk, privacy violation, data broker,
+    right to be forgotten, data minimization, location tracking, mass surveillance]
   ambiguous: [privacy, surveillance]
   hints: [personal data, consent, tracking]
   ignore: [privacy policy]

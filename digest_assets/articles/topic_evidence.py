@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import takewhile
 
+from digest_assets.articles.topic_address import AddressTerm
 from digest_assets.articles.topic_senses import Sense, is_in_list, is_part_of_address, sense_of_name
-from digest_assets.articles.topic_terms import Kind, Term, TermMatcher, fold
+from digest_assets.articles.topic_terms import Kind, Term, TermMatcher, fold, is_overruled
 from digest_assets.records import Document
 
 # An article has shown its subject by this point, and the cost of filing stays bounded.
@@ -36,6 +37,7 @@ class Reading:
     technical_words: int = 0  # distinct ones
     has_everyday_words: bool = False
     host: str = ""  # of the article's address
+    address: dict[str, AddressTerm] = field(default_factory=dict)  # by topic
 
     @property
     def is_technical(self) -> bool:
@@ -63,7 +65,7 @@ def read(document: Document, matcher: TermMatcher) -> Reading:
             reading.has_everyday_words = True
         for term in phrase.terms:
             kind = term.kind
-            if kind is Kind.IGNORE or (enclosing and _is_overruled(term, enclosing)):
+            if kind is Kind.IGNORE or (enclosing and is_overruled(term, enclosing)):
                 continue
             sense = Sense.OTHER
             if kind is Kind.PROPER:
@@ -84,15 +86,6 @@ def read(document: Document, matcher: TermMatcher) -> Reading:
 @lru_cache(maxsize=1024)
 def _folded_label(label: str) -> bytes:
     return fold(label).strip()
-
-
-def _is_overruled(term: Term, enclosing: tuple[Term, ...]) -> bool:
-    """A longer phrase explains the word ("React Native", "neural network"), or counts for the topic already."""
-    return any(
-        (outer.topic_id == term.topic_id and outer.kind in (Kind.KEYWORD, Kind.IGNORE))
-        or (term.kind is not Kind.KEYWORD and outer.kind is Kind.KEYWORD)
-        for outer in enclosing
-    )
 
 
 def _without_site_name(title: str) -> str:

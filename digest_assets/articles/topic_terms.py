@@ -134,6 +134,15 @@ class TermMatcher:
                     outer_start, outer_terms = start, phrase.terms
 
 
+def is_overruled(term: Term, enclosing: tuple[Term, ...]) -> bool:
+    """A longer phrase explains the word ("React Native", "neural network"), or counts for the topic already."""
+    return any(
+        (outer.topic_id == term.topic_id and outer.kind in (Kind.KEYWORD, Kind.IGNORE))
+        or (term.kind is not Kind.KEYWORD and outer.kind is Kind.KEYWORD)
+        for outer in enclosing
+    )
+
+
 def _key(label: str) -> str:
     return words_of(fold(label)).strip(" ")
 

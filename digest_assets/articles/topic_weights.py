@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from digest_assets.articles.topic_address import AddressTerm, Clue
 from digest_assets.articles.topic_evidence import BODY, LEAD, TITLE, Mention, Reading
 from digest_assets.articles.topic_senses import Sense
 from digest_assets.articles.topic_terms import Kind
@@ -14,6 +15,7 @@ TITLE_POINTS = 6.0
 CATEGORY_POINTS = 4.0
 CROWDED_CATEGORY_POINTS = 2.5  # one among many needs some support from the text
 MANY_CATEGORIES = 8
+ADDRESS_POINTS = {Clue.NAME: 3.0, Clue.SLUG: 3.0, Clue.KEYWORD: 2.2, Clue.AMBIGUOUS: 1.5}
 LEAD_POINTS = 1.3
 MENTION_POINTS = 0.6  # in a text of FULL_LENGTH characters
 PASSING_POINTS = 1.0  # at most, for a lone mention beyond a teaser, or for items of an enumeration
@@ -24,7 +26,7 @@ COMMON_WORD_SHARE = 0.45  # what "agent" counts for beside "AI agent"
 INSISTENT_COUNT = 4  # a term used this often needs no other context
 CHILD_SHARE = 0.5  # scattered mentions of PyTorch, embeddings and fine-tuning add up to machine learning
 # A topic that only the text mentions must not be dwarfed by the article's main one.
-SHARE_OF_STRONGEST = 0.2
+SHARE_OF_STRONGEST = 0.1
 MAX_FLOOR = 5.0
 
 FULL_LENGTH = 10_000
@@ -36,10 +38,16 @@ TEASER_LENGTH = 300
 class Candidate:
     topic_id: str
     mentions: list[Mention]  # without hints
+    address: AddressTerm | None = None
     category: str = ""
     category_points: float = 0
     title_points: float = 0
     text_points: float = 0
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether the evidence would be enough beside any other subject."""
+        return bool(self.title_points or self.address) or self.text_points >= MAX_FLOOR
 
     @property
     def points(self) -> float:
@@ -63,7 +71,9 @@ def choose(
         for ancestor in ancestors[topic_id]:
             if ancestor in candidates:
                 candidates[ancestor].text_points += CHILD_SHARE * min(points, ENOUGH)
-    floor = min(MAX_FLOOR, max(ENOUGH, SHARE_OF_STRONGEST * max(own_points.values(), default=0)))
+    # A blog repeats its own subject in every post, which says nothing about this one's other topics.
+    strongest = max((points for topic_id, points in own_points.items() if not _is_site(topic_id, reading)), default=0)
+    floor = min(MAX_FLOOR, max(ENOUGH, SHARE_OF_STRONGEST * strongest))
     ranked = sorted(candidates.values(), key=lambda candidate: (-candidate.points, candidate.topic_id))
     has_headline = any(candidate.title_points for candidate in ranked)
     body_floor = max(floor, ENOUGH_BESIDE_HEADLINE) if has_headline else floor
@@ -71,10 +81,14 @@ def choose(
         candidate
         for candidate in ranked
         if candidate.title_points
-        or (candidate.category and candidate.points >= ENOUGH)
+        or ((candidate.category or candidate.address) and candidate.points >= ENOUGH)
         or candidate.text_points >= (floor if any(found.counts[LEAD] for found in candidate.mentions) else body_floor)
     ]
     return kept or [candidate for candidate in ranked[:1] if candidate.points >= ENOUGH_ALONE]
+
+
+def _is_site(topic_id: str, reading: Reading) -> bool:
+    return topic_id in reading.address and reading.address[topic_id].clue is not Clue.SLUG
 
 
 def _meant_topics(
@@ -82,6 +96,9 @@ def _meant_topics(
 ) -> list[str]:
     """The topics that the article really mentions, however briefly, as opposed to using their words."""
     meant = set(categories)
+    for topic_id, term in reading.address.items():
+        if term.clue is not Clue.AMBIGUOUS or (topic_id in reading.mentions and reading.may_be_technical):
+            meant.add(topic_id)
     common_words: dict[str, list[Mention]] = {}
     title_has_keyword = False
     for topic_id, mentions in reading.mentions.items():
@@ -125,7 +142,7 @@ def _is_the_name(mention: Mention, reading: Reading, has_company: bool) -> bool:
 
 
 def _weigh(topic_id: str, reading: Reading) -> Candidate:
-    candidate = Candidate(topic_id, [])
+    candidate = Candidate(topic_id, [], reading.address.get(topic_id))
     lead = occurrences = hints = 0.0
     for mention in reading.mentions.get(topic_id, ()):
         counts = mention.counts
@@ -146,5 +163,6 @@ def _weigh(topic_id: str, reading: Reading) -> Candidate:
         per_mention = min(per_mention, PASSING_POINTS / max(occurrences, 1))
     elif occurrences <= 1 and reading.length > TEASER_LENGTH:
         per_mention = min(per_mention, PASSING_POINTS)
-    candidate.text_points = round(lead + per_mention * occurrences + min(hints, MAX_HINT_POINTS), 6)
+    address = ADDRESS_POINTS[candidate.address.clue] if candidate.address else 0
+    candidate.text_points = round(lead + per_mention * occurrences + min(hints, MAX_HINT_POINTS) + address, 6)
     return candidate

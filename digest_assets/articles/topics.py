@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from digest_assets.articles.tags import spelling_key, tags_of
 from digest_assets.articles.taxonomy import Taxonomy, Topic
+from digest_assets.articles.topic_address import AddressReader
 from digest_assets.articles.topic_evidence import BODY, LEAD, TITLE, Reading, read
 from digest_assets.articles.topic_terms import TermMatcher
 from digest_assets.articles.topic_weights import ENOUGH, Candidate, choose
@@ -11,10 +12,10 @@ from digest_assets.records import Assignment, Document
 from digest_assets.text.slugs import slugify
 
 # Raise this with any change that can file an article differently: stored articles are then filed again.
-RULES_VERSION = 2
+RULES_VERSION = 3
 
 MAX_TOPICS = 7  # parents included
-MAX_TOPICS_NAMED_IN_TITLE = 10
+MAX_CERTAIN_TOPICS = 10  # so that a few long chains of parents cannot crowd out a plain subject
 PARENT_SHARE = 0.2  # of its child's points, so that the most specific topics come first
 
 
@@ -23,6 +24,7 @@ class Classifier:
         topics = sorted(taxonomy.topics, key=lambda topic: topic.topic_id)
         by_id = {topic.topic_id: topic for topic in topics}
         self._matcher = TermMatcher(topics)
+        self._addresses = AddressReader(topics, self._matcher)
         self._implied = {topic.topic_id: _collecting_ancestors(topic, by_id) for topic in topics}
         self._named = _by_tag(
             [(topic, [topic.topic_id]) for topic in topics]
@@ -45,6 +47,7 @@ class Classifier:
     def assign(self, document: Document) -> list[Assignment]:
         """The article's topics, best first."""
         reading = read(document, self._matcher)
+        reading.address = self._addresses.read(document.url, document.title)
         categories = self._categories(document, reading)
         return self._with_parents(choose(reading, categories, len(document.categories), self._implied))
 
@@ -63,9 +66,7 @@ class Classifier:
             family = [
                 topic for topic in (candidate.topic_id, *self._implied[candidate.topic_id]) if topic not in chosen
             ]
-            if chosen and len(chosen) + len(family) > (
-                MAX_TOPICS_NAMED_IN_TITLE if candidate.title_points else MAX_TOPICS
-            ):
+            if chosen and len(chosen) + len(family) > (MAX_CERTAIN_TOPICS if candidate.is_certain else MAX_TOPICS):
                 continue
             for topic_id in family:
                 if found := own.get(topic_id):
@@ -91,6 +92,8 @@ def _evidence(candidate: Candidate) -> str:
             parts.append(f"{name}: {', '.join(terms)}")
         if zone == TITLE and candidate.category:
             parts.append(f"category: {candidate.category}")
+    if candidate.address:
+        parts.append(f'address: "{candidate.address.label}"')
     return "; ".join(parts)
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from digest_assets.articles.taxonomy import load_taxonomy
-from digest_assets.articles.topics import MAX_TOPICS, Classifier
+from digest_assets.articles.topics import MAX_CERTAIN_TOPICS, MAX_TOPICS, Classifier
 from digest_assets.records import Block, Document
 
 BUNDLED = Path(__file__).parents[2] / "data" / "topics.yaml"
@@ -34,6 +34,7 @@ def filed(*arguments, classifier=CLASSIFIER, **keywords):
         ("Moving our app to Swift", {"swift"}),
         ("Tuning Spark shuffles", {"spark", "data-engineering"}),
         ("Pointers in C", {"c"}),
+        ("Plotting in R", {"r"}),
         ("Ranges in C++20", {"cpp"}),
         ("Sharing headers between C/C++ projects", {"c", "cpp"}),
         ("Records in C#", {"csharp", "dotnet"}),
@@ -63,6 +64,7 @@ def test_a_title_is_enough(title, topics):
         "Taylor Swift launches an app",
         "Spark joy in your kitchen",
         "Our software raised a Series C",
+        "Our R&D budget for software",
         "A USB-C dock for the server",
         "The code has moved to example.net",
         "Security Council meets on migration",
@@ -117,10 +119,57 @@ def test_categories_count_unless_there_are_many_and_the_text_is_silent():
     assert set(filed("On Git", FILLER, categories=("K8s", *(f"label {n}" for n in range(9))))) == {"git"}
 
 
-def test_the_address_settles_an_ambiguous_name_but_files_nothing():
+def test_an_ambiguous_name_in_the_address_settles_the_text_but_files_nothing():
     assert filed("Julia Turns Ten") == {}
     assert set(filed("Julia Turns Ten", url="https://julia.example/ten")) == {"julia"}
     assert filed("We turn ten", url="https://julia.example/ten") == {}
+
+
+@pytest.mark.parametrize(
+    ("url", "topics"),
+    [
+        ("https://blog.zig-lang.example/2031/ten", {"zig"}),
+        ("https://www.haskellweekly.example/ten", {"haskell", "functional-programming"}),
+        ("https://Kubernetes.Acme.example:8443/ten", {"kubernetes"}),
+        ("https://acme.example/blogs/machinelearning/ten/index.html", {"machine-learning", "ai"}),
+        ("https://acme.example/2031/ten-years-of-graphql.html", {"graphql", "api-design"}),
+        ("https://ada.wordpress.example/ten", set()),
+        ("https://cdn.acme.example/wordpress/ten", set()),
+        ("https://acme.ai/ten", set()),
+        ("https://acme.example/r/c/ten.php?from=kubernetes#redis", set()),
+        ("https://acme.example/security/here-we-go", set()),
+        ("https://acme.example/%e3%ai%82", set()),
+        ("https://[", set()),
+        ("kubernetes/ten", set()),
+    ],
+)
+def test_the_site_its_section_and_the_slug_tell_a_subject(url, topics):
+    assert set(filed("We turn ten", url=url)) == topics
+
+
+def test_the_address_ranks_below_the_title_and_is_shown_as_evidence():
+    topics = filed("On Git", url="https://acme.example/kubernetes/on-git")
+    assert [(found.topic_id, found.evidence) for found in topics.values()] == [
+        ("git", 'title: "Git"'),
+        ("kubernetes", 'address: "Kubernetes"'),
+    ]
+
+
+def test_a_products_site_files_only_a_post_that_mentions_it_or_has_no_other_topic():
+    url = "https://grafana.example/blog/post"
+    assert set(filed("We turn ten", url=url)) == {"observability"}
+    assert set(filed("On Git", FILLER, url=url)) == {"git"}
+    assert set(filed("On Git", FILLER, "Grafana shows it.", url=url)) == {"git", "observability"}
+
+
+def test_a_slug_does_not_reread_the_title_without_its_symbols():
+    assert set(filed("Inside libc++", url="https://acme.example/a-look-inside-libc")) == {"cpp"}
+
+
+def test_a_blogs_own_subject_does_not_drown_a_posts_other_topics():
+    text = ("Redis held the queue.", FILLER, "Redis again. ", "Kubernetes ran it. " * 60)
+    assert "redis" not in filed("Notes", *text)
+    assert "redis" in filed("Notes", *text, url="https://kubernetes.example/notes")
 
 
 def test_a_child_implies_its_parent_but_not_a_broad_heading():
@@ -135,8 +184,9 @@ def test_evidence_says_where_each_term_was_found():
 
 
 def test_a_post_about_everything_keeps_a_few_topics():
-    text = "Redis. MySQL. SQLite. DuckDB. Kotlin. Haskell. GraphQL. Linux. DNS. CSS. Git. PHP. " * 9
-    assert len(filed("Notes", text)) == MAX_TOPICS
+    text = "Redis. MySQL. SQLite. DuckDB. Kotlin. Haskell. GraphQL. Linux. DNS. CSS. Git. PHP. "
+    assert len(filed("Notes", FILLER, text * 3)) == MAX_TOPICS
+    assert len(filed("Notes", FILLER, text * 9)) == MAX_CERTAIN_TOPICS
 
 
 @pytest.mark.parametrize(
@@ -178,9 +228,9 @@ PIECES = st.lists(st.sampled_from(["Go", "C++", ".NET", " ", "-", "GPU", "\ud800
 
 
 @settings(derandomize=True, deadline=None, database=None)
-@given(PIECES.map("".join), PIECES.map("".join))
-def test_any_text_gives_distinct_topics_best_first(title, text):
-    assignments = CLASSIFIER.assign(document(title, text))
+@given(PIECES.map("".join), PIECES.map("".join), st.lists(PIECES.map("".join)).map("/".join))
+def test_any_text_gives_distinct_topics_best_first(title, text, address):
+    assignments = CLASSIFIER.assign(document(title, text, url=f"https://{address}"))
     scores = [found.score for found in assignments]
     assert scores == sorted(scores, reverse=True)
     assert all(0 < found.score < 1 and found.evidence for found in assignments)
