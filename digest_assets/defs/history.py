@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import dagster as dg
-from dagster._core.storage.event_log import SqlEventLogStorage
+from dagster._core.storage.event_log import SqlEventLogStorage, SqliteEventLogStorage
 from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable
 
 from digest_assets.home import Home
@@ -64,10 +64,13 @@ def prune_runs(instance: dg.DagsterInstance, days: int, limit: int | None = None
     storage = instance.event_log_storage
     for run_id in doomed:
         instance.delete_run(run_id)
-        # delete_run leaves the run's check results behind.
+        # delete_run leaves the run's check results behind, and its emptied SQLite file.
         if isinstance(storage, SqlEventLogStorage):
             with storage.index_connection() as connection:
                 connection.execute(
                     AssetCheckExecutionsTable.delete().where(AssetCheckExecutionsTable.c.run_id == run_id)
                 )
+        if isinstance(storage, SqliteEventLogStorage):
+            for suffix in ("", "-wal", "-shm"):
+                Path(storage.path_for_shard(run_id) + suffix).unlink(missing_ok=True)
     return len(doomed)

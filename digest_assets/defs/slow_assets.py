@@ -52,7 +52,7 @@ def slow_assets(op_tags: dict[str, str]) -> list[dg.AssetsDefinition]:
         return dg.MaterializeResult(metadata={"dagster/row_count": indexed})
 
     @dg.asset(
-        deps=["article_topics", "summaries"],
+        deps=["topic_stats", "company_stats", "article_tags"],
         group_name="published",
         metadata=schema_metadata(models()["digest_articles"].columns),
         partitions_def=WEEKS,
