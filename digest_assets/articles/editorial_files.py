@@ -55,22 +55,22 @@ def _overrides(root: YamlValue) -> Iterator[Override]:
         actions = {"topics": "topics", "add": "add_topic", "remove": "remove_topic"}
         if not actions.keys() & item.mapping().keys():
             raise item.error("give 'topics', 'add' or 'remove'")
-        if "topics" in item.mapping():  # also an empty list, which clears them
+        if "topics" in item.mapping() and not _topic_ids(fields["topics"]):  # an empty list clears them
             yield _override("topics", fields["article"])
         for key, action in actions.items():
             yield from (_override(action, fields["article"], topic) for topic in _topic_ids(fields[key]))
     for item in sections["summaries"].items():
         fields = item.fields(["article", "summary"], ["overview"])
-        summary = _within(fields["summary"], SUMMARY_WORDS)
+        summary = _within(_filled(fields["summary"]), SUMMARY_WORDS)
         yield _override("summary", fields["article"], summary)
         yield _override("overview", fields["article"], _within(fields["overview"], OVERVIEW_WORDS) or _opening(summary))
     for group in sections["merge"].items():
         if len(articles := group.items()) < 2:
             raise group.error("each merge is a list of two or more articles, such as '- [ID, ID]'")
-        yield from (_override("merge", articles[0], other.text()) for other in articles[1:])
+        yield from (_override("merge", articles[0], _filled(other).text()) for other in articles[1:])
     for item in sections["split"].items():
         fields = item.fields(["article", "source"])
-        yield _override("split", fields["article"], fields["source"].text())
+        yield _override("split", fields["article"], _filled(fields["source"]).text())
     if featured := sections["featured_explainer"].text():
         yield Override("feature", "", featured, _place(sections["featured_explainer"]))
 
@@ -82,16 +82,25 @@ def _picks(root: YamlValue) -> Iterator[Pick]:
         # Kept as typed: the referral code is a tracking parameter.
         if not url.lower().startswith(("http://", "https://")) or not host_of(url) or " " in url:
             raise fields["url"].error(f"expected an http(s) address, not {url!r}")
-        for topic in _topic_ids(fields["topic"]):
-            yield Pick(topic, fields["title"].text(), url, fields["blurb"].text(), _place(fields["topic"]))
+        if not (topics := _topic_ids(fields["topic"])):
+            raise fields["topic"].error("must not be blank")
+        title = _filled(fields["title"]).text()
+        yield from (Pick(topic, title, url, fields["blurb"].text(), _place(fields["topic"])) for topic in topics)
 
 
 def _override(action: str, article: YamlValue, value: str = "") -> Override:
-    return Override(action, article.text(), value, _place(article))
+    return Override(action, _filled(article).text(), value, _place(article))
+
+
+def _filled(value: YamlValue) -> YamlValue:
+    if not value.text():
+        raise value.error("must not be blank")
+    return value
 
 
 def _topic_ids(typed: YamlValue) -> list[str]:
-    return [name.strip().lower() for text in typed.texts() for name in text.split(",") if name.strip()]
+    names = (name.strip().lower() for text in typed.texts() for name in text.split(","))
+    return list(dict.fromkeys(filter(None, names)))
 
 
 def _place(value: YamlValue) -> str:

@@ -20,11 +20,20 @@ def query(arguments: Namespace) -> None:
         keys = [f"{name}_{names[:at].count(name)}" if name in names[:at] else name for at, name in enumerate(names)]
         print(json.dumps([_plain(dict(zip(keys, row, strict=True))) for row in rows], ensure_ascii=False, indent=1))
         return
-    flat = [["; ".join(map(str, value)) if isinstance(value, list) else value for value in row] for row in rows]
+    flat = [list(map(_flat, row)) for row in rows]
     if arguments.format == "csv":
         csv.writer(sys.stdout, lineterminator="\n").writerows(map(safe_cell, row) for row in [names, *flat])
     else:
         print_table(names, flat, widest=200)
+
+
+def _flat(value: object) -> object:
+    """A value that one cell can hold."""
+    if isinstance(value, list | tuple):
+        return "; ".join(str(_flat(member)) for member in value if member is not None)
+    if isinstance(value, dict):
+        return json.dumps(_plain(value), ensure_ascii=False)
+    return str(value).lower() if isinstance(value, bool) else value
 
 
 def _plain(value: object) -> object:
@@ -33,6 +42,8 @@ def _plain(value: object) -> object:
         return {str(key): _plain(member) for key, member in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(member) for member in value]
+    if isinstance(value, Decimal) and value == value.to_integral_value():
+        return int(value)
     if isinstance(value, float | Decimal):
         return float(value) if math.isfinite(value) else None
     if isinstance(value, date | time):

@@ -57,9 +57,11 @@ def print_places(home: Home) -> None:
 
 def explain(arguments: Namespace) -> None:
     from digest_assets.pipeline.editorial import id_in
+    from digest_assets.text.links import clean_link
 
     with reading.open_snapshot(home_of(arguments).snapshot) as connection:
-        found = reading.find_articles(connection, id_in(arguments.article), arguments.article)
+        text = arguments.article.strip()
+        found = reading.find_articles(connection, id_in(text), clean_link(text), text) if text else []
         if len(found) != 1:
             choices = "".join(f"\n  {article['article_id']}  {article['title']}" for article in found)
             raise UsageError(
@@ -68,6 +70,9 @@ def explain(arguments: Namespace) -> None:
         (article,) = found
         topics, sources = reading.reasons(connection, article["article_id"])
     print(f"{article['title']}\n{article['url'] or 'no link'}")
+    if article["reason"]:
+        print(f"id {article['article_id']}, from {article['source_id']}, not published: {article['reason']}")
+        return
     print(f"id {article['article_id']}, by {article['company']}, {article['published_at']:%Y-%m-%d}, ", end="")
     print(f"{article['content_type']}, language {article['language']}, summary {article['summary_method']}")
     print("\nTopics" if topics else "\nNo topic: nothing in the taxonomy has enough evidence.")

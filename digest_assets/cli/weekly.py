@@ -7,8 +7,10 @@ from digest_assets.cli.console import counted, home_of, progress
 from digest_assets.errors import UsageError
 from digest_assets.files import write_atomically
 from digest_assets.home import utc_now
-from digest_assets.pipeline.mailing import compose, issue_stories, recipients
-from digest_assets.pipeline.weekly import last_full_week, monday_of
+from digest_assets.pipeline.mail_message import compose
+from digest_assets.pipeline.mailing import recipients
+from digest_assets.pipeline.weekly import issue_stories, last_full_week, monday_of, preview_stories
+from digest_assets.pipeline.workspace import open_workspace
 from digest_assets.settings import load_settings
 
 
@@ -28,13 +30,17 @@ def build(arguments: Namespace) -> None:
     outcome = run_job(home_of(arguments), jobs.WEEKLY, progress, {"dagster/partition": str(week)})
     report = outcome.reports["weekly_digest"]
     frozen = " It has been sent, so it is unchanged." if report["frozen"] else ""
-    print(f"The issue for the week of {week} has {counted(report['dagster/row_count'], 'article')}.{frozen}")
+    if count := report["dagster/row_count"]:
+        print(f"The issue for the week of {week} has {counted(count, 'article')}.{frozen}")
+    else:
+        print(f"The week of {week} has no new article, so it has no issue.")
     republish(arguments)
 
 
 def preview(arguments: Namespace) -> None:
     home, week = home_of(arguments), _week(arguments)
-    message = compose(load_settings(home.settings_file), week, issue_stories(home, week, progress))
+    with open_workspace(home, progress) as workspace:
+        message = compose(workspace.settings, week, preview_stories(workspace, week))
     text, html = (part.get_content() for part in message.iter_parts())
     write_atomically(home.data / "email-preview.eml", message.as_bytes())
     write_atomically(home.data / "email-preview.html", html.encode())
@@ -50,7 +56,8 @@ def send(arguments: Namespace) -> None:
 
     home, week = home_of(arguments), _week(arguments)
     recipients(home, load_settings(home.settings_file))
-    issue_stories(home, week, progress)
+    with open_workspace(home, progress) as workspace:
+        issue_stories(workspace, week)
     if not has_issue(home.snapshot, week):  # the email links to the issue's page
         republish(arguments)
     config = {"week": str(week), "resend_unsure": arguments.resend_unsure}
@@ -58,7 +65,7 @@ def send(arguments: Namespace) -> None:
     print(f"Sent the issue for the week of {week} to {counted(report['sent'], 'address', 'addresses')}.")
     notes = {
         "sent_before": "had it already.",
-        "refused": "refused by the server for good.",
+        "refused": "refused by the server for good; the ledger in data/state/mail says why.",
         "unsure": "may or may not have it, as a send was cut off; --resend-unsure mails them again.",
     }
     for key, note in notes.items():

@@ -1,8 +1,10 @@
 """Sends mail over SMTP, telling the caller the last moment at which a message has surely not gone."""
 
+import base64
 import os
 import re
 import smtplib
+import socket
 import ssl
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,71 +13,133 @@ from digest_assets.errors import MailError, UsageError
 from digest_assets.settings import EmailSettings
 
 TIMEOUT_SECONDS = 60
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+_MAILBOX = re.compile(r"\S*@\S*")
 
 
 class RefusedError(MailError):
     """The server answered no to one message, which therefore was not delivered."""
 
-    def __init__(self, code: int, reply: bytes) -> None:
-        super().__init__(f"{code} {' '.join(reply.decode(errors='replace').split())}")
+    def __init__(self, code: int, reply: bytes, of_address: bool = False) -> None:
+        # Servers quote the recipient, and this text reaches logs and alerts.
+        words = _MAILBOX.sub("(address)", reply[:300].decode("ascii", errors="ignore")).split()
+        super().__init__(" ".join([str(code), *filter(str.isprintable, words)]))
         self.code = code
+        # At any other step, a 5xx is about the message or the account, such as a quota.
+        self.is_final = of_address and code >= 500
+
+
+class DroppedError(MailError):
+    """The connection broke."""
 
 
 class Mailer:
-    def __init__(self, server: smtplib.SMTP) -> None:
-        self._server = server
+    """Connects when it has a message to send, and again after the server hangs up."""
+
+    def __init__(self, settings: EmailSettings) -> None:
+        self._settings = settings
+        self._server: smtplib.SMTP | None = None
+
+    @property
+    def is_connected(self) -> bool:
+        return bool(self._server and self._server.sock)
+
+    def connect(self) -> smtplib.SMTP:
+        if self._server is None or not self.is_connected:
+            self._server = _connect(self._settings)
+        return self._server
 
     def send(self, sender: str, recipient: str, message: bytes, before_commit: Callable[[], None]) -> None:
         """A server delivers only after the closing dot, so `before_commit` is called just ahead of it."""
-        server = self._server
+        server = self.connect()
         try:
-            if (reply := server.mail(sender))[0] != 250:
-                raise MailError(f"the mail server refused the sender {sender}: {RefusedError(*reply)}")
-            self._expect(server.rcpt(recipient), 250, 251)
-            self._expect(server.docmd("DATA"), 354)
-            server.send(re.sub(rb"(?m)^\.", b"..", message).removesuffix(b"\r\n") + b"\r\n")
+            with _dropped_on_error():
+                reply = server.mail(sender)
+                if reply[0] >= 500:
+                    raise MailError(f"the mail server refused the sender {sender}: {RefusedError(*reply)}")
+                _expect(server, reply, 250)
+                _expect(server, server.rcpt(recipient), 250, 251, of_address=True)
+                _expect(server, server.docmd("DATA"), 354)
+                server.send(re.sub(rb"(?m)^\.", b"..", message).removesuffix(b"\r\n") + b"\r\n")
             before_commit()
-            server.send(b".\r\n")
-            self._expect(server.getreply(), 250)
-        except OSError as error:
-            raise MailError(f"the connection to the mail server broke: {error}") from None
+            with _dropped_on_error():
+                server.send(b".\r\n")
+                _expect(server, server.getreply(), 250)
+        except RefusedError:
+            raise
+        except BaseException:
+            server.close()  # in mid-message, a QUIT would be read as text and never answered
+            raise
 
-    def _expect(self, reply: tuple[int, bytes], *codes: int) -> None:
-        if reply[0] not in codes:
+    def close(self) -> None:
+        if self._server:
             with suppress(OSError):
-                self._server.rset()
-            raise RefusedError(*reply)
+                self._server.quit()
+            self._server.close()
 
 
-@contextmanager
-def open_mailer(settings: EmailSettings) -> Iterator[Mailer]:
+def password_for(settings: EmailSettings) -> str:
+    """Raises UsageError where the login cannot be used."""
     password = os.environ.get(settings.password_env, "")
     if settings.username and not password:
         raise UsageError(f"email.username is set, so the password must be in the variable {settings.password_env}")
-    if settings.username and settings.security == "none" and settings.smtp_host not in ("localhost", "127.0.0.1"):
+    if settings.username and settings.security == "none" and settings.smtp_host not in _THIS_MACHINE:
         raise UsageError("refusing to send a password without TLS: set email.security to 'starttls' or 'tls'")
-    with ExitStack() as stack:
-        try:
-            server = _connect(settings)
-            stack.callback(_hang_up, server)
+    return password
+
+
+def _expect(server: smtplib.SMTP, reply: tuple[int, bytes], *codes: int, of_address: bool = False) -> None:
+    if reply[0] in codes:
+        return
+    if reply[0] < 400:  # not a refusal either, so nothing can be concluded
+        raise DroppedError("the mail server gave an answer that is not SMTP")
+    if reply[0] == 421:
+        server.close()
+    else:
+        with suppress(OSError):
+            server.rset()
+    raise RefusedError(*reply, of_address)
+
+
+@contextmanager
+def _dropped_on_error() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise DroppedError(f"the connection to the mail server broke: {error}") from None
+
+
+def _connect(settings: EmailSettings) -> smtplib.SMTP:
+    host, port, password = settings.smtp_host, settings.smtp_port, password_for(settings)
+    try:
+        with ExitStack() as on_failure:
+            if settings.security == "tls":
+                context = ssl.create_default_context()
+                server: smtplib.SMTP = smtplib.SMTP_SSL(host, port, timeout=TIMEOUT_SECONDS, context=context)
+            else:
+                server = smtplib.SMTP(host, port, timeout=TIMEOUT_SECONDS)
+            on_failure.callback(server.close)
+            if server.sock:  # the closing dot goes alone, and would wait for a delayed acknowledgement
+                server.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             if settings.security == "starttls":
                 server.starttls(context=ssl.create_default_context())
             server.ehlo_or_helo_if_needed()
             if settings.username:
-                server.login(settings.username, password)
-        except OSError as error:
-            raise MailError(f"cannot use the mail server {settings.smtp_host}:{settings.smtp_port}: {error}") from None
-        yield Mailer(server)
+                _log_in(server, settings.username, password)
+            on_failure.pop_all()
+    except smtplib.SMTPAuthenticationError as error:
+        check = f"check email.username and the variable {settings.password_env}"
+        raise MailError(f"the mail server {host}:{port} refused the login ({error.smtp_code}); {check}") from None
+    except (OSError, UnicodeError, OverflowError) as error:
+        raise MailError(f"cannot use the mail server {host}:{port}: {error}") from None
+    return server
 
 
-def _connect(settings: EmailSettings) -> smtplib.SMTP:
-    host, port = settings.smtp_host, settings.smtp_port
-    if settings.security == "tls":
-        return smtplib.SMTP_SSL(host, port, timeout=TIMEOUT_SECONDS, context=ssl.create_default_context())
-    return smtplib.SMTP(host, port, timeout=TIMEOUT_SECONDS)
-
-
-def _hang_up(server: smtplib.SMTP) -> None:
-    with suppress(OSError):
-        server.quit()
-    server.close()
+def _log_in(server: smtplib.SMTP, username: str, password: str) -> None:
+    if (username + password).isascii():
+        server.login(username, password)
+        return
+    # smtplib knows only ASCII, though PLAIN is defined in UTF-8.
+    reply = server.docmd("AUTH", "PLAIN " + base64.b64encode(f"\0{username}\0{password}".encode()).decode())
+    if reply[0] != 235:
+        raise smtplib.SMTPAuthenticationError(*reply)

@@ -16,7 +16,7 @@ FEED_SUFFIXES = (".xml", ".json", ".rss", ".atom", ".rdf")
 def evaluate_folder(folder: Path, topics_file: Path, log: Log) -> dict[str, dict[str, float | int]]:
     """Versions of one feed may sit in a subfolder; a post that several files carry counts once."""
     documents: dict[tuple[str, str], tuple[str, Document]] = {}
-    for path in sorted(path for path in folder.rglob("*") if path.suffix.lower() in FEED_SUFFIXES):
+    for path in sorted(path for path in folder.rglob("*") if path.suffix.lower() in FEED_SUFFIXES and path.is_file()):
         try:
             feed = parse_feed(path.read_bytes(), str(path))
         except FeedError as error:

@@ -22,11 +22,14 @@ def export_tables(home: Home, folder: Path, formats: Sequence[str], tables: Sequ
     written = []
     with reading.open_snapshot(home.snapshot) as connection:
         folder.mkdir(parents=True, exist_ok=True)
-        for table in tables or public:
+        for table in dict.fromkeys(tables or public):
             for kind in formats:
                 draft = folder / f".{table}.{kind}.part"
-                (reading.export_parquet if kind == "parquet" else _export_csv)(connection, table, draft)
-                written.append(draft.replace(folder / f"{table}.{kind}"))
+                try:
+                    (reading.export_parquet if kind == "parquet" else _export_csv)(connection, table, draft)
+                    written.append(draft.replace(folder / f"{table}.{kind}"))
+                finally:
+                    draft.unlink(missing_ok=True)
     return written
 
 

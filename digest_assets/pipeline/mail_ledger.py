@@ -13,21 +13,21 @@ class Ledger:
     """One line per event; the last line about an address stands."""
 
     def __init__(self, home: Home, week: date) -> None:
-        self._path = home.mail_ledger / f"{week}.log"
-        text = self._path.read_text(encoding="ascii", errors="replace") if self._path.exists() else ""
-        events = (line.split(" ") for line in text.split("\n"))
+        self.path = home.mail_ledger / f"{week}.log"
+        text = self.path.read_text(encoding="ascii", errors="replace") if self.path.exists() else ""
+        events = (line.split(" ", 2) for line in text.split("\n"))
         known = (SENT, REFUSED, DEFERRED, UNSURE)
-        self._outcomes = {event[0]: event[1] for event in events if len(event) == 2 and event[1] in known}
+        self._outcomes = {event[0]: event[1] for event in events if len(event) > 1 and event[1] in known}
 
     def outcome(self, address: str) -> str:
         """An address that has not been tried is as good as deferred."""
         return self._outcomes.get(address.lower(), DEFERRED)
 
-    def record(self, address: str, outcome: str) -> None:
-        self._path.parent.mkdir(exist_ok=True)
+    def record(self, address: str, outcome: str, reason: str = "") -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
         # The line break comes first, which sets aside a line that a full disk cut short.
-        with self._path.open("a", encoding="ascii") as file:
-            file.write(f"\n{address.lower()} {outcome}")
+        with self.path.open("a", encoding="ascii", errors="replace") as file:
+            file.write(f"\n{address.lower()} {outcome} {reason}".rstrip())
             file.flush()
             os.fsync(file.fileno())
         self._outcomes[address.lower()] = outcome

@@ -1,67 +1,25 @@
 """Mails an issue once to each subscriber, however often the send is interrupted and run again."""
 
-from collections import Counter
-from collections.abc import Sequence
-from datetime import UTC, date
-from email.headerregistry import Address
-from email.message import EmailMessage
-from email.policy import SMTP
-from email.utils import format_datetime, parseaddr
+from collections import Counter, deque
+from contextlib import closing
+from datetime import date
 from functools import partial
-from urllib.parse import quote
 
-from digest_assets.clients.smtp import RefusedError, open_mailer
+from digest_assets.clients.smtp import DroppedError, Mailer, RefusedError, password_for
 from digest_assets.errors import MailError, UsageError
-from digest_assets.home import Home, utc_now
+from digest_assets.home import Home
 from digest_assets.pipeline import locks
 from digest_assets.pipeline.mail_ledger import DEFERRED, REFUSED, SENT, UNSURE, Ledger
+from digest_assets.pipeline.mail_message import compose
 from digest_assets.pipeline.subscribers import plain_address, read_subscribers
-from digest_assets.pipeline.weekly import build_issue
+from digest_assets.pipeline.weekly import issue_stories
 from digest_assets.pipeline.workspace import Log, Report, open_workspace
-from digest_assets.render.email import render_email
 from digest_assets.settings import DEFAULT_BASE_URL, Settings, load_settings
-from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse import weekly_queries
 from digest_assets.warehouse.connection import Row
 
-# Under the default limit, Python folds a long List-Unsubscribe into encoded words that no client reads.
-_HEADER_POLICY = SMTP.clone(max_line_length=998)
-_EXAMPLE_SENDER, _EXAMPLE_READER = "digest@example.com", "reader@example.com"
-
-
-def compose(settings: Settings, week: date, stories: Sequence[Row], recipient: str = _EXAMPLE_READER) -> EmailMessage:
-    sender = plain_address(settings.email.sender) or _EXAMPLE_SENDER
-    one_click = settings.email.unsubscribe_url.replace("{email}", quote(recipient, safe=""))
-    by_mail = f"mailto:{quote(sender, safe='@')}?subject=unsubscribe"
-    subject, text, html = render_email(settings.site, week, stories, one_click or by_mail)
-    message = EmailMessage(SMTP)
-    message.set_content(text, cte="quoted-printable")
-    message.add_alternative(html, subtype="html", cte="quoted-printable")
-    message.policy = _HEADER_POLICY
-    message["Subject"] = " ".join(subject.split())
-    message["From"] = Address(parseaddr(settings.email.sender)[0] or settings.site.title, addr_spec=sender)
-    message["To"] = recipient
-    message["Date"] = format_datetime(utc_now().replace(tzinfo=UTC))
-    # The same for a repeat, which mailboxes then fold into one.
-    token = short_hash(settings.site.base_url, recipient.lower(), length=24)
-    message["Message-ID"] = f"<{week}.{token}@{sender.partition('@')[2]}>"
-    message["List-Unsubscribe"] = ", ".join(f"<{link}>" for link in (one_click, by_mail) if link)
-    if one_click.startswith("https://"):
-        message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-    message["Precedence"] = "bulk"
-    return message
-
-
-def issue_stories(home: Home, week: date, log: Log, freeze: bool = False) -> list[Row]:
-    """The issue's stories, picked now if the week has no issue yet."""
-    with open_workspace(home, log) as workspace:
-        if not weekly_queries.stories(workspace.store, week):
-            build_issue(workspace, week)
-        if not (stories := weekly_queries.stories(workspace.store, week)):
-            raise UsageError(f"the week of {week} has no new article, so it has no issue; choose one with --week")
-        if freeze:
-            weekly_queries.freeze(workspace.store, week, workspace.now)
-    return stories
+# Servers hang up after so many messages, and then take a new connection. One that keeps doing it is in trouble.
+HANG_UPS_IN_A_ROW = 3
 
 
 def recipients(home: Home, settings: Settings) -> list[str]:
@@ -75,6 +33,11 @@ def recipients(home: Home, settings: Settings) -> list[str]:
         raise UsageError(f"{file}: email.sender must be an address, not {email.sender!r}")
     if email.list_address and not plain_address(email.list_address):
         raise UsageError(f"{file}: email.list_address must be an address, not {email.list_address!r}")
+    if email.list_address and "{email}" in email.unsubscribe_url:
+        raise UsageError(
+            f"{file}: with email.list_address, {{email}} in email.unsubscribe_url would be the list itself"
+        )
+    password_for(email)
     if email.list_address:
         return [plain_address(email.list_address)]
     if not (subscribers := read_subscribers(home.root / email.subscribers_file)):
@@ -87,14 +50,23 @@ def send_issue(home: Home, week: date, log: Log, resend_unsure: bool = False) ->
     everyone = recipients(home, settings)
     with locks.hold(home.locks / "mail.lock", on_wait=lambda: log("Waiting for another send to finish")):
         ledger = Ledger(home, week)
-        owed = (DEFERRED, UNSURE) if resend_unsure else (DEFERRED,)
+        owed = {DEFERRED, UNSURE} if resend_unsure else {DEFERRED}
+        if _mostly_refused(ledger, everyone):
+            owed.add(REFUSED)
+        refusal = ""
         if waiting := [address for address in everyone if ledger.outcome(address) in owed]:
-            with open_mailer(settings.email):
-                pass  # a server that cannot be used must not freeze the issue
-            _deliver(settings, week, issue_stories(home, week, log, freeze=True), waiting, ledger, log)
+            with closing(Mailer(settings.email)) as mailer:
+                mailer.connect()  # a server that cannot be used must not freeze the issue
+            with open_workspace(home, log) as workspace:
+                stories = issue_stories(workspace, week)
+                weekly_queries.freeze(workspace.store, week, workspace.now)
+            refusal = _deliver(settings, week, stories, waiting, ledger, log)
         outcomes = Counter(map(ledger.outcome, everyone))
-        if outcomes[DEFERRED]:
-            raise MailError(f"the mail server deferred {outcomes[DEFERRED]} messages; sending again retries only those")
+        if left := outcomes[DEFERRED] + outcomes[REFUSED] * _mostly_refused(ledger, everyone):
+            raise MailError(
+                f"{left} of {len(everyone)} messages did not go ({refusal}); sending again retries only those. "
+                f"{ledger.path} has the addresses"
+            )
         ledger.finish()
     sent_now = sum(ledger.outcome(address) == SENT for address in waiting)
     return {
@@ -106,16 +78,32 @@ def send_issue(home: Home, week: date, log: Log, resend_unsure: bool = False) ->
     }
 
 
-def _deliver(settings: Settings, week: date, stories: list[Row], waiting: list[str], ledger: Ledger, log: Log) -> None:
-    sender = plain_address(settings.email.sender)
-    with open_mailer(settings.email) as mailer:
-        for address in waiting:
+def _mostly_refused(ledger: Ledger, everyone: list[str]) -> bool:
+    """Then the fault is the server's, such as a relay that wants a login, and not that of the addresses."""
+    return 2 * sum(ledger.outcome(address) == REFUSED for address in everyone) > len(everyone)
+
+
+def _deliver(settings: Settings, week: date, stories: list[Row], waiting: list[str], ledger: Ledger, log: Log) -> str:
+    """Returns the cause of the last failure."""
+    sender, cause, hang_ups = plain_address(settings.email.sender), "", 0
+    queue = deque((address, True) for address in waiting)
+    with closing(Mailer(settings.email)) as mailer:
+        while queue and hang_ups < HANG_UPS_IN_A_ROW:
+            address, is_first_try = queue.popleft()
             message = compose(settings, week, stories, address).as_bytes()
             try:
                 # If we die between the closing dot and the answer, the ledger is left saying "unsure".
                 mailer.send(sender, address, message, before_commit=partial(ledger.record, address, UNSURE))
-            except RefusedError as refusal:
-                ledger.record(address, REFUSED if refusal.code >= 500 else DEFERRED)
-                log(f"The mail server answered {refusal.code} to one message; the ledger has the address")
+            except (RefusedError, DroppedError) as error:
+                cause = str(error)
+                log(f"One message failed: {cause}")
+                if isinstance(error, RefusedError):
+                    ledger.record(address, REFUSED if error.is_final else DEFERRED, cause)
+                if not mailer.is_connected:
+                    hang_ups += 1
+                    if is_first_try and ledger.outcome(address) == DEFERRED:
+                        queue.append((address, False))
             else:
                 ledger.record(address, SENT)
+                hang_ups = 0
+    return cause

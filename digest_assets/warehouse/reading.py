@@ -30,7 +30,11 @@ def open_snapshot(path: Path) -> Iterator[Connection]:
 def run_query(path: Path, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
     """Column names and rows. The query can read the snapshot, and read or write nothing else."""
     with open_snapshot(path) as connection:
-        connection.execute("set enable_external_access = false; set lock_configuration = true")
+        # The first setting alone would still let COPY and ATTACH at the snapshot's own path.
+        connection.execute(
+            "set enable_external_access = false; set disabled_filesystems = 'LocalFileSystem'; "
+            "set lock_configuration = true"
+        )
         if not connection.extract_statements(sql):
             raise UsageError("the query is empty")
         result = connection.execute(sql)
@@ -74,23 +78,29 @@ def health(path: Path) -> list[Row]:
 
 
 def has_issue(path: Path, week: date) -> bool:
+    """An unsent issue that was picked before its week ended is a draft, and does not count."""
     if not path.exists():
         return False
     with open_snapshot(path) as connection:
-        return bool(fetch_rows(connection, "from digest_issues where week = ?", week))
+        sql = "from digest_issues where week = ? and (sent_at is not null or picked_at >= week + 7)"
+        return bool(fetch_rows(connection, sql, week))
 
 
-def find_articles(connection: Connection, entry_id: str, text: str) -> list[Row]:
-    """By id or address, else by a part of the title."""
-    exact = """
-        from articles
-        where article_id = $1
-            or article_id in (select article_id from article_redirects where $1 != '' and ends_with(old_slug, $1))
-            or article_id in (select article_id from article_sources where rtrim(url, '/') = rtrim($2, '/'))
-            or lower(title) = lower($2)
+def find_articles(connection: Connection, entry_id: str, link: str, text: str) -> list[Row]:
+    """By id, address or title, else by a part of the title. An unpublished article comes with its `reason`."""
+    bare = "regexp_replace({}, '^https?://(www[.])?|/+$', '', 'g')"
+    same_link = f"{bare.format('url')} = {bare.format('$2')}"
+    exact = f"""
+        article_id = $1 or {same_link} or lower(title) = lower($3)
+        or article_id in (select article_id from article_redirects where $1 != '' and ends_with(old_slug, $1))
+        or article_id in (select article_id from article_sources where {same_link})
     """
-    partial = "from articles where contains(lower(title), lower(?)) order by published_at desc limit 10"
-    return fetch_rows(connection, exact, entry_id, text) or fetch_rows(connection, partial, text)
+    sql = """
+        from (from articles union all by name from unpublished_articles)
+        where {} order by published_at desc, article_id limit 10
+    """
+    found = fetch_rows(connection, sql.format(exact), entry_id, link, text)
+    return found or fetch_rows(connection, sql.format("contains(lower(title), lower(?))"), text)
 
 
 def reasons(connection: Connection, article_id: str) -> tuple[list[Row], list[Row]]:

@@ -12,7 +12,7 @@ def contenders(store: Store, week: date, weeks_back: int) -> list[Row]:
     return store.rows(
         """
         select
-            article_id, company, content_type, word_count, pinned,
+            article_id, company, content_type, language, word_count, pinned,
             overview != '' as has_overview,
             published_at >= $1 as in_week,
             coalesce((
@@ -21,7 +21,7 @@ def contenders(store: Store, week: date, weeks_back: int) -> list[Row]:
             ), []) as topics,
             (select count(*) from marts.article_sources via where via.article_id = article.article_id) as source_count
         from marts.articles article
-        anti join (from marts.digest_articles where week != $1) using (article_id)
+        anti join (from marts.digest_stories where week != $1) using (article_id)
         where published_at >= $1 - 7 * $2 and published_at < $1 + 7
         order by article_id
         """,
@@ -30,27 +30,19 @@ def contenders(store: Store, week: date, weeks_back: int) -> list[Row]:
     )
 
 
-def save_issue(store: Store, week: date, article_ids: Sequence[str]) -> None:
-    stories = store.rows(
-        """
-        select
-            $1 as week, list_position($2, article_id) as position, article_id, title, url, company,
-            (
-                select first(name order by score desc, topic_id)
-                from marts.article_topics filed join marts.topics using (topic_id)
-                where filed.article_id = article.article_id
-            ) as topic_name,
-            overview, summary_method
-        from marts.articles article
-        where list_contains($2::varchar[], article_id)
-        """,
-        week,
-        list(article_ids),
-    )
+def save_issue(store: Store, week: date, article_ids: Sequence[str], now: datetime) -> None:
+    """Stores the choice alone: the texts follow the articles until the issue is frozen."""
+    picked = [{"week": week, "position": at, "article_id": key} for at, key in enumerate(article_ids, start=1)]
     issues = [issue for issue in store.table("issues") if issue["week"] != week]
     with store.transaction():
-        store.replace("issues", [*issues, {"week": week}] if stories else issues)
-        store.replace("issue_stories", [*store.rows("from issue_stories where week != ?", week), *stories])
+        store.replace("issues", [*issues, {"week": week, "picked_at": now}] if picked else issues)
+        store.replace("issue_stories", [*store.rows("from issue_stories where week != ?", week), *picked])
+
+
+def is_settled(store: Store, week: date, now: datetime) -> bool:
+    """Whether the week has an issue to stand by. One picked in mid-week is a draft, which lapses as the week ends."""
+    sql = "from marts.digest_issues where week = ? and (sent_at is not null or picked_at >= week + 7 or ? < week + 7)"
+    return bool(store.rows(sql, week, now))
 
 
 def is_sent(store: Store, week: date) -> bool:

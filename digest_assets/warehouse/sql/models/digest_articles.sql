@@ -1,4 +1,4 @@
--- One row per article in an issue, as it read when it was picked. An unsent issue drops what is unpublished since.
+-- One row per article in an issue: as it was mailed, or as it reads now where the issue is unsent.
 -- kind: public view
 -- week DATE: The issue.
 -- position INTEGER: The article's place in it, from 1.
@@ -10,17 +10,33 @@
 -- topic_name VARCHAR: Its main topic.
 -- overview VARCHAR: Its overview.
 -- summary_method VARCHAR: Who wrote the overview.
-with stories as (
-    select story.* replace (coalesce(member.article_id, story.article_id) as article_id), sent_at
-    from issue_stories story
-    join issues using (week)
-    left join entry_articles member on member.entry_id = story.article_id
+with unsent as (select article_id from marts.digest_stories where not is_sent),
+main_topics as (
+    select article_id, first(name order by score desc, topic_id) as topic_name
+    from marts.article_topics
+    semi join unsent using (article_id)
+    join marts.topics using (topic_id)
+    group by article_id
+),
+stories as (
+    select week, position, story.article_id, title, url, company, topic_name, overview, summary_method
+    from marts.digest_stories story
+    join issue_stories using (week, position)
+    where is_sent
+    union all
+    select week, position, article_id, title, url, company, topic_name, overview, summary_method
+    from marts.digest_stories
+    join marts.articles using (article_id)
+    left join main_topics using (article_id)
+    where not is_sent
 )
 select
     week, row_number() over (partition by week order by stories.position) as position,
     article_id, slug, title, url, company, topic_name, overview, summary_method
 from stories
 left join (
-    select article_id, slug from marts.article_heads join entries on entries.entry_id = article_id
+    select article_id, slug
+    from marts.article_heads
+    semi join marts.digest_stories using (article_id)
+    join entries on entries.entry_id = article_id
 ) using (article_id)
-where sent_at is not null or slug is not null

@@ -17,6 +17,8 @@ with drawn as (
 )
 select article_id as explainer_id, origin, []::varchar[] as topics, explainer
 from drawn
+-- An editor's file named after a drawn explainer's id or slug takes its place.
+where article_id not in (select right(explainer_id, 14) from editor_explainers)
 qualify row_number() over (partition by article_id order by origin, created_at desc) = 1
 union all
 select explainer_id, 'editor', topics, explainer from editor_explainers

@@ -21,10 +21,10 @@ addressed as (
     join dated using (explainer_id)
     left join (select entry_id, slug from entries) entries on entry_id = explainer_id
 ),
-choice as (select max(value) as chosen from editor_actions where action = 'feature')
+choice as (select max(explainer_id) as chosen from marts.featured_choice)
 select
     explainer_id, slug, explainer.title, explainer.blurb, explainer.shape, origin, published_at,
     row_number() over (
-        order by coalesce(chosen = explainer_id or chosen = slug, false) desc, published_at desc, origin, explainer_id
+        order by coalesce(chosen = explainer_id, false) desc, published_at desc, origin, explainer_id
     ) = 1 as featured
 from addressed, choice

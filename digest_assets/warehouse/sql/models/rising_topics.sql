@@ -4,14 +4,16 @@
 -- recent_posts BIGINT: Posts in the 28 days to today; at least three.
 -- previous_posts BIGINT: Posts in the 28 days before those.
 -- growth DOUBLE: (recent_posts + 1) / (previous_posts + 1); at least 1.5.
--- rank INTEGER: The order on the home page: by the rise over its standard error.
+-- rank INTEGER: The order on the home page: by the rise over its standard error, which is at least 1.5.
 with counted as (
-    -- Undated posts and backfilled ones say when Digest looked, not when the blog wrote.
+    -- An undated post says when Digest looked, not when the blog wrote. A backfilled one counts only if it was
+    -- stored before the first poll, which would otherwise have brought it.
     select article_id, getvariable('today') - min(published_at)::date as age
     from marts.article_entries
-    semi join marts.trend_sources using (source_id)
+    join marts.trend_sources using (source_id)
     join entries using (entry_id)
-    where withheld is null and not backfilled and published_at != first_seen_at
+    where withheld is null and published_at != first_seen_at
+        and (not backfilled or first_seen_at <= first_polled_at)
     group by article_id
 ),
 compared as (
@@ -19,7 +21,8 @@ compared as (
         topic_id,
         count(*) filter (age < 28) as recent_posts,
         count(*) filter (age >= 28) as previous_posts,
-        (recent_posts + 1) / (previous_posts + 1) as growth
+        (recent_posts + 1) / (previous_posts + 1) as growth,
+        (recent_posts - previous_posts) / sqrt(recent_posts + previous_posts) as standard_errors
     from counted
     join marts.article_topics using (article_id)
     where age between 0 and 55
@@ -27,8 +30,7 @@ compared as (
 )
 select
     topic_id, recent_posts, previous_posts, round(growth, 2) as growth,
-    row_number() over (order by (recent_posts - previous_posts) / sqrt(recent_posts + previous_posts) desc, topic_id)
-        as rank
+    row_number() over (order by standard_errors desc, topic_id) as rank
 from compared
-where recent_posts >= 3 and compared.growth >= 1.5
+where recent_posts >= 3 and compared.growth >= 1.5 and standard_errors >= 1.5
 order by rank
