@@ -1,15 +1,22 @@
 """Whether entries of different feeds are one article. A false merge hides an article, so doubt keeps them apart."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from digest_assets.articles.fingerprints import SKETCH_SIZE, text_of, words_of
+from digest_assets.articles.fingerprints import COPY_WORDS, SKETCH_SIZE, count_words, text_of, words_of
 from digest_assets.articles.identity import is_home_page
+from digest_assets.records import Block
 from digest_assets.text.blocks import unpack_blocks
 
 LEAST_SHARED_SKETCH = SKETCH_SIZE // 2
 _SHINGLE_WORDS = 4
+_INSIDE_FIGURE = re.compile(r"(?<=\d)[.,:/-](?=\d)")
+_PRERELEASE = frozenset((b"alpha", b"beta", b"rc", b"preview"))
+_CAPITALISED = re.compile(r"(?<!\w)[A-Z]\w*")
+_NAME_IN_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Z]\w*")
 
 
 class Candidate(NamedTuple):
@@ -23,6 +30,7 @@ class Candidate(NamedTuple):
     published_at: datetime | None
     link_shared: bool  # other entries of its own feed have the link
     title_recurs: bool  # or the title
+    text_recurs: bool  # or the text
 
 
 class Link(NamedTuple):
@@ -59,31 +67,59 @@ def link_by_address(one: Candidate, other: Candidate) -> Link | None:
 
 def link_by_text(one: Candidate, other: Candidate) -> Link | None:
     """A copy adds a header or a footer. A template changes names and figures in the middle."""
-    these, those = (words_of(text_of(unpack_blocks(entry.body))) for entry in (one, other))
+    bodies = [unpack_blocks(entry.body) for entry in (one, other)]
+    text, other_text = map(text_of, bodies)
+    these, those = _words(text), _words(other_text)
     shingles, other_shingles = _shingles(these), _shingles(those)
     common = set(shingles) & set(other_shingles)
     sizes = sorted((len(set(shingles)), len(set(other_shingles))))
     if not common or len(common) < 0.85 * sizes[0] or len(common) < 0.65 * sizes[1]:
         return None
 
-    title, other_title = set(words_of(one.title)), set(words_of(other.title))
+    title, other_title = set(_words(one.title)), set(_words(other.title))
     own, other_own = set(these) - set(those), set(those) - set(these)
     same_title = one.title_key == other.title_key
-    if _figures(title - other_title) and _figures(other_title - title):
+    figures, other_figures = _figures(title), _figures(other_title)
+    if figures and other_figures and (figures != other_figures or (title ^ other_title) & _PRERELEASE):
         return None
     if (title - other_title) & own and (other_title - title) & other_own:
         return None
-    if (one.title_recurs or other.title_recurs) and not (same_title and _same_day(one, other)):
+    if not (same_title and _same_day(one, other)) and _is_series(one, other, bodies):
         return None
 
     changed = _between_shared(these, shingles, common) & own
     other_changed = _between_shared(those, other_shingles, common) & other_own
     if _figures(changed) and _figures(other_changed):
         return None
-    # Titles that each have words of their own leave no room for swapped words in the text.
-    if changed and other_changed and not (title <= other_title or other_title <= title):
-        return None
+    if changed and other_changed:
+        # Titles that each have words of their own leave no room for swapped words in the text.
+        if not (title <= other_title or other_title <= title):
+            return None
+        if changed & _names(text) and other_changed & _names(other_text):
+            return None
     return Link(f"near-identical text ({len(common) / sizes[0]:.0%} shared)", 1 + same_title)
+
+
+def _words(text: str) -> list[bytes]:
+    """A version or a date is one word, or else 2.1 would have every word of 2.2."""
+    return words_of(_INSIDE_FIGURE.sub("x", text))
+
+
+def _names(text: str) -> set[bytes]:
+    repeated = [word for word, times in Counter(_CAPITALISED.findall(text)).items() if times > 1]
+    return set(words_of(" ".join([*repeated, *_NAME_IN_SENTENCE.findall(text)])))
+
+
+def _is_series(one: Candidate, other: Candidate, bodies: Iterable[Sequence[Block]]) -> bool:
+    """Whether alike texts are to be expected here: a recurring title, a stock text, or two days' posts of one host."""
+    if one.title_recurs or other.title_recurs or one.text_recurs or other.text_recurs:
+        return True
+    own_texts = (text_of([block for block in body if block.kind != "boilerplate"]) for body in bodies)
+    if any(count_words(text) < COPY_WORDS / 2 for text in own_texts):
+        return True
+    host, other_host = (re.split("[/?#]", entry.link_key)[0] for entry in (one, other))
+    days_differ = one.published_at and other.published_at and not _same_day(one, other)
+    return bool(host and host == other_host and one.link_key != other.link_key and days_differ)
 
 
 def _same_day(one: Candidate, other: Candidate) -> bool:
@@ -104,8 +140,8 @@ def _between_shared(
     return set(words[shared_at[0] : shared_at[-1] + _SHINGLE_WORDS])
 
 
-def _figures(words: set[bytes]) -> bool:
-    return any(word[-1:].isdigit() or word[:1].isdigit() for word in words)
+def _figures(words: set[bytes]) -> set[bytes]:
+    return {word for word in words if word[-1:].isdigit() or word[:1].isdigit()}
 
 
 def group_entries(

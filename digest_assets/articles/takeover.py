@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_WORD = re.compile(r"[^\W\d_]{4,}")
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"  # scripts without spaces: two letters stand for a word
+_WORD = re.compile(rf"[^\W\d_{_UNSPACED}]{{4,}}|[{_UNSPACED}]{{2}}")
 _COMMON_WORDS = """
 about after also been before being best between both could does done each even every first from good have here
 into just know last like made make many more most much need only other over post read same should since some such
@@ -14,7 +15,8 @@ take than that their them then there these they this those through time today un
 week well were what when where which while will with without work would year years your
 """
 _COMMON = frozenset(_COMMON_WORDS.split())
-SAME_SUBJECT = 0.15  # cosine of the two vocabularies; see docs/identity.md
+SAME_SUBJECT = 0.2  # cosine of the two vocabularies; see docs/identity.md
+_AMPLE_WORDS = 120  # a smaller vocabulary shares less with any other, so less is asked of it
 _RECENT = 50
 
 
@@ -38,16 +40,19 @@ def takeover(known: Sequence[Post], new: Sequence[Post], carried_over: int) -> s
     # A post or two that link elsewhere, among familiar ones, are ordinary.
     if not usual or not strangers or len(strangers) < 0.8 * len(new) or (carried_over and len(strangers) < 3):
         return None
-    if subject_likeness(known[:_RECENT], strangers) >= SAME_SUBJECT:
+    if same_subject(known[:_RECENT], strangers):
         return None
     before, after = (Counter(post.site for post in posts if post.site).most_common(1)[0][0] for posts in (known, new))
     return f"its new posts link to {after} instead of {before}, and are on another subject"
 
 
-def subject_likeness(these: Sequence[Post], those: Sequence[Post]) -> float:
+def same_subject(these: Sequence[Post], those: Sequence[Post]) -> bool:
     one, other = _vocabulary(these), _vocabulary(those)
+    if not one or not other:
+        return False
     lengths = math.hypot(*one.values()) * math.hypot(*other.values())
-    return sum(times * other[word] for word, times in one.items()) / lengths if lengths else 0.0
+    likeness = sum(times * other[word] for word, times in one.items()) / lengths
+    return likeness >= SAME_SUBJECT * math.sqrt(min(len(one), len(other), _AMPLE_WORDS) / _AMPLE_WORDS)
 
 
 def _vocabulary(posts: Sequence[Post]) -> Counter[str]:

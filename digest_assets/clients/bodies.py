@@ -26,7 +26,7 @@ def unpack(packed: bytes) -> bytes:
     except zstandard.ZstdError as error:
         raise FetchError(f"the stored body is damaged: {error}") from None
     if not stream.eof:
-        raise FetchError("the stored body is cut short")
+        raise FetchError("the stored body is missing or cut short")
     return content
 
 
@@ -40,6 +40,7 @@ class BodyCollector:
         self._encoding = content_encoding.strip().lower()
         self._start: bytes | None = b""
         self._inflater: zlib._Decompress | None = None
+        self._rest = b""  # the first bytes after the end of a compressed stream
         self._hash = hashlib.sha256()
         self._packer = zstandard.ZstdCompressor(level=1, write_checksum=True).compressobj()
         self._packed: list[bytes] = []
@@ -83,8 +84,9 @@ class BodyCollector:
             return
         while True:
             if self._inflater.eof:
-                chunk = self._inflater.unused_data + chunk
-                if chunk[:2] != b"\x1f\x8b":  # padding after the end, not a further gzip member
+                chunk, self._rest = self._rest + chunk, b""
+                if chunk[:2] != b"\x1f\x8b":  # padding, or too little yet to tell a further gzip member by
+                    self._rest = chunk[:2]
                     yield b""
                     return
                 self._inflater = zlib.decompressobj(31)
@@ -93,7 +95,7 @@ class BodyCollector:
             except zlib.error as error:
                 raise FetchError(f"the compressed body is damaged: {error}") from None
             yield piece
-            chunk = b"" if self._inflater.eof else self._inflater.unconsumed_tail
+            chunk = self._inflater.unused_data if self._inflater.eof else self._inflater.unconsumed_tail
             if not chunk and len(piece) < _CHUNK and not self._inflater.eof:
                 return
 

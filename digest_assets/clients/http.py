@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import socket
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Mapping
@@ -149,7 +150,10 @@ class HttpClient:
         if isinstance(error, aiohttp.ClientSSLError):
             return f"TLS failed with {error.host}: {error.os_error}"
         if isinstance(error, aiohttp.ClientConnectorError):
-            return f"cannot connect to {error.host}:{error.port}: {os.strerror(error.errno or 0)}"
+            reason = os.strerror(error.errno) if error.errno else "no address of the host answers"
+            return f"cannot connect to {error.host}:{error.port}: {reason}"
+        if isinstance(error, aiohttp.ClientHttpProxyError):
+            return f"the proxy refused the connection: HTTP {error.status}"
         if isinstance(error, aiohttp.ClientPayloadError | aiohttp.ServerDisconnectedError):
             return "the server closed the connection before the answer was complete"
         if isinstance(error, aiohttp.ClientResponseError):
@@ -160,7 +164,9 @@ class HttpClient:
 
 
 def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)
+    """One line without any password, since causes are shown in the public warehouse."""
+    line = "".join(character if character.isprintable() else " " for character in text[:1000])
+    return re.sub(r"://[^/\s]*@", "://", line)
 
 
 def _validator(value: str | None) -> str | None:

@@ -13,6 +13,7 @@ from digest_assets.errors import FetchError
 DISALLOWED = "robots.txt disallows this page"
 _PARSED_BYTES = 512 * 1024  # the RFC asks for at least 500 KiB
 _MOST_REDIRECTS = 5
+_ACCEPT_PAGES = {"Accept": "text/html, application/xhtml+xml, */*;q=0.5"}
 
 
 class PageClient:
@@ -29,7 +30,7 @@ class PageClient:
                 self._rules[site] = asyncio.create_task(self._read_rules(*site))
             if not (await self._rules[site]).can_fetch(url, ROBOT_NAME):
                 raise FetchError(DISALLOWED, status=403)
-            response = await self._client.get(url, own_hosts, follow=False)
+            response = await self._client.get(url, own_hosts, _ACCEPT_PAGES, follow=False)
             if response.location is None:
                 return response
             url = response.location
@@ -42,6 +43,6 @@ class PageClient:
             # Unavailable (4xx) allows everything; unreachable (5xx, no answer) allows nothing.
             if error.status and 400 <= error.status < 500 and error.status != 429:
                 return Protego.parse("")
-            raise FetchError(f"robots.txt could not be read: {error}") from None
+            raise FetchError(f"robots.txt could not be read: {error}", error.status, error.retry_after) from None
         text = unpack(response.body.packed)[:_PARSED_BYTES] if response.body else b""
         return Protego.parse(text.decode("utf-8-sig", "replace"))

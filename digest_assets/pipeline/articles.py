@@ -13,6 +13,7 @@ PAIRS_PER_LOOKUP = 4000
 TEXT_PAIRS_PER_TASK = 500
 MODELS = (
     "article_edits",
+    "source_successors",
     "article_entries",
     "article_heads",
     "article_sources",

@@ -4,15 +4,14 @@ import asyncio
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from digest_assets.clients.bodies import read_file, unpack
+from digest_assets.clients.bodies import read_file
 from digest_assets.clients.http import Response, open_client
 from digest_assets.clients.trust import hostname
 from digest_assets.errors import DigestError, FetchError
-from digest_assets.feeds.parse import parse_feed
 from digest_assets.home import Home
 from digest_assets.pipeline.entries import load_feeds
 from digest_assets.pipeline.fetch_state import load_states
-from digest_assets.pipeline.source_admin import find_source
+from digest_assets.pipeline.source_admin import find_source, parse_response
 from digest_assets.pipeline.sources import is_web, sync_sources
 from digest_assets.pipeline.workspace import Log, Report, open_workspace
 from digest_assets.records import ParsedFeed
@@ -22,6 +21,9 @@ from digest_assets.warehouse.connection import Row
 
 PAGES_PER_COMMIT = 10
 PAUSE_SECONDS = 0.25
+# The newest archive pages often repeat the feed, so one page with nothing new is not yet the end.
+MOST_FRUITLESS_PAGES = 5
+END = "reached the end"
 
 
 def backfill_sources(home: Home, names: list[str], max_pages: int, log: Log) -> Report:
@@ -46,41 +48,48 @@ def backfill_sources(home: Home, names: list[str], max_pages: int, log: Log) -> 
 
 async def _walk(home: Home, settings: FetchSettings, source: Row, url: str, max_pages: int, log: Log) -> Row:
     unsaved: list[ParsedFeed] = []
-    seen_items: set[tuple[object, ...]] = set()
-    pages = new = 0
+    seen_items: set[tuple[str, ...]] = set()
+    seen_urls: set[str] = set()
+    pages = new = fruitless = 0
     ended = f"stopped at the limit of {max_pages} pages"
     guessed = False
     async with open_client(settings) as client:
         while pages < max_pages:
+            seen_urls.add(url)
             try:
                 if is_web(url) or pages:
                     response = await client.get(url, {hostname(source["feed_url"])})
                 else:
                     response = Response(url, read_file(Path(home.root, url), settings.max_megabytes))
-                feed = parse_feed(
-                    unpack(response.body.packed) if response.body else b"", response.url, response.charset
-                )
+                feed = parse_response(response)
             except DigestError as error:
                 past_the_end = guessed and (not isinstance(error, FetchError) or error.status in (400, 404))
-                ended = "reached the end" if past_the_end else f"stopped at {url}: {error}"
+                ended = END if past_the_end else f"stopped at {url}: {error}"
                 break
-            items = {(entry.guid, entry.link, entry.title, entry.published) for entry in feed.entries}
-            # A server that ignores the page number, or links in a circle, repeats itself.
-            if items <= seen_items and (items or guessed or not feed.older_url):
-                ended = "reached the end"
+            # Without GUIDs and dates, which some servers make up at each request.
+            items = {(entry.link, entry.title, entry.excerpt) for entry in feed.entries}
+            fruitless = fruitless + 1 if items <= seen_items else 0
+            if fruitless and guessed:  # the server ignores the page number
+                ended = END
                 break
             seen_items |= items
             pages += 1
-            unsaved.append(feed)
+            if pages > 1:
+                unsaved.append(feed)
+            elif (added := _save_current(home, source, feed, log)) is not None:
+                new = added
+            else:
+                return {"pages": 1, "new": 0, "ended": "the feed looks taken over; a refresh will hold it for review"}
             if len(unsaved) == PAGES_PER_COMMIT:
-                new += _save(home, source, unsaved, log)
+                new += _save_archive(home, source, unsaved, log)
                 unsaved = []
             guessed = not feed.older_url and (guessed or (pages == 1 and is_web(url)))
-            if not (url := _numbered_page(response.url, pages + 1) if guessed else feed.older_url):
-                ended = "reached the end"
+            url = _numbered_page(response.url, pages + 1) if guessed else feed.older_url
+            if not url or url in seen_urls or fruitless == MOST_FRUITLESS_PAGES:
+                ended = END
                 break
             await asyncio.sleep(PAUSE_SECONDS)
-    return {"pages": pages, "new": new + _save(home, source, unsaved, log), "ended": ended}
+    return {"pages": pages, "new": new + _save_archive(home, source, unsaved, log), "ended": ended}
 
 
 def _numbered_page(url: str, number: int) -> str:
@@ -90,7 +99,19 @@ def _numbered_page(url: str, number: int) -> str:
     return parts._replace(query=urlencode([*query, ("paged", number)])).geturl()
 
 
-def _save(home: Home, source: Row, pages: list[ParsedFeed], log: Log) -> int:
+def _save_current(home: Home, source: Row, feed: ParsedFeed, log: Log) -> int | None:
+    """The first page is the live feed, and is judged as a poll would judge it. None where it is suspect."""
+    with open_workspace(home, log) as workspace:
+        (entries,) = load_feeds(workspace, [source], load_states(workspace.store))
+        known = {entry["entry_id"] for entry in entries.known}
+        new = entries.absorb(feed, workspace.now)
+        if entries.suspect_reason:
+            return None
+        ingest_queries.save_entries(workspace.store, [row for key, row in entries.changed.items() if key not in known])
+    return new
+
+
+def _save_archive(home: Home, source: Row, pages: list[ParsedFeed], log: Log) -> int:
     if not pages:
         return 0
     with open_workspace(home, log) as workspace:

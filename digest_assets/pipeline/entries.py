@@ -8,7 +8,7 @@ from datetime import datetime
 from digest_assets.articles.identity import believable
 from digest_assets.clients.bodies import unpack
 from digest_assets.clients.trust import hostname
-from digest_assets.errors import DigestError
+from digest_assets.errors import DigestError, FetchError
 from digest_assets.pipeline.entry_changes import FeedEntries
 from digest_assets.pipeline.fetch_state import FetchState, load_states, save_states
 from digest_assets.pipeline.raw_bodies import prune_bodies, read_body
@@ -39,6 +39,7 @@ class Reading:
     title: str = ""
     site_url: str = ""
     dates: Sequence[datetime] = ()  # newest first
+    lost: bool = False  # the stored file is missing or damaged
 
 
 @dataclass
@@ -59,10 +60,11 @@ def load_feeds(workspace: Workspace, sources: Sequence[Row], states: dict[str, F
             (source["feed_url"], source["site_url"]),
             known[source["source_id"]],
             # The first body from an address that the operator has just typed is trusted.
-            watch_for_takeover=states[source["source_id"]].body_hash is not None,
-            suspect_reason=states[source["source_id"]].suspect_reason,
+            watch_for_takeover=bool(state.body_hash or state.suspect_reason),
+            suspect_reason=state.suspect_reason,
         )
         for source in sources
+        for state in [states[source["source_id"]]]
     ]
 
 
@@ -102,6 +104,8 @@ def _read(entries: FeedEntries, body: Row, packed: bytes) -> Reading:
     try:
         feed = parse_feed(unpack(packed), body["url"], body["charset"])
         entries.absorb(feed, body["fetched_at"])
+    except FetchError as error:
+        return Reading(body, f"{error}; it is fetched again at the next refresh", lost=True)
     except DigestError as error:
         return Reading(body, str(error))
     except Exception as error:  # one bad feed never stops the others
@@ -149,7 +153,9 @@ def _remember(workspace: Workspace, state: FetchState, reading: Reading) -> None
     body, at = reading.body, reading.body["fetched_at"]
     is_last_poll = state.last_polled_at == at
     if reading.error:
-        if is_last_poll:
+        if is_last_poll and reading.lost:
+            state.last_error, state.next_poll_at = reading.error, None
+        elif is_last_poll:
             state.fail(at, reading.error)
         return
     state.etag, state.last_modified = body["etag"], body["last_modified"]

@@ -62,10 +62,10 @@ class FeedEntries:
                 row |= self._birth(item, marks[at], ids, seen_at) | {"backfilled": archive}
                 new.append(row)
             self.changed[row["entry_id"]] = row
-        if self.watch_for_takeover:
+        if self.watch_for_takeover and not archive:
             self._hold_if_suspect(new, carried)
         self.known[:0] = new
-        self.watch_for_takeover = not archive
+        self.watch_for_takeover |= not archive
         return len(new)
 
     def _content(self, item: ParsedEntry, marks: Marks, text: TextPrint) -> Row:

@@ -11,6 +11,8 @@ POLLS_PER_POST = 24
 LONGEST_BACK_OFF = timedelta(days=1)
 LONGEST_RETRY_AFTER = timedelta(days=7)
 _FIRST_BACK_OFF = timedelta(minutes=15)
+# A feed due just after a tick would otherwise wait a whole tick more.
+_DUE_SLACK = timedelta(minutes=2)
 
 
 @dataclass
@@ -34,6 +36,9 @@ class FetchState:
     pace_posts: int = 0
     covered_from: datetime | None = None
 
+    def is_due(self, now: datetime) -> bool:
+        return not self.next_poll_at or self.next_poll_at <= now + _DUE_SLACK
+
     def succeed(self, at: datetime, settings: FetchSettings) -> None:
         self.failures, self.last_error = 0, None
         self.last_success_at, self.first_success_at = at, self.first_success_at or at
@@ -47,7 +52,8 @@ class FetchState:
             self.failures += 1
             # Start again from the listed address: it may have moved back, or on.
             self.moved_to = self.moved_to if retry_after else None
-        self.next_poll_at = at + max(back_off, min(_asked_wait(retry_after, at), LONGEST_RETRY_AFTER))
+        # The slack is added back, so that no request comes before the time that the server asked for.
+        self.next_poll_at = at + max(back_off, asked_wait(retry_after, at) + _DUE_SLACK)
 
     def interval(self, now: datetime, settings: FetchSettings) -> timedelta:
         """A daily blog is polled hourly. Silence lengthens the gap, since it is measured up to now."""
@@ -61,14 +67,15 @@ class FetchState:
         self.failures, self.gone = 0, False
 
 
-def _asked_wait(retry_after: str | None, now: datetime) -> timedelta:
+def asked_wait(retry_after: str | None, now: datetime) -> timedelta:
     """Retry-After is seconds or a date."""
     text = (retry_after or "").strip()
     if text.isascii() and text.isdigit():
-        return timedelta(seconds=int(text[:9]))
+        return min(timedelta(seconds=int(text[:9])), LONGEST_RETRY_AFTER)
     try:
         until = parsedate_to_datetime(text)
-        return (until.astimezone(UTC).replace(tzinfo=None) if until.tzinfo else until) - now
+        wait = (until.astimezone(UTC).replace(tzinfo=None) if until.tzinfo else until) - now
+        return min(wait, LONGEST_RETRY_AFTER)
     except (ValueError, OverflowError):
         return timedelta()
 

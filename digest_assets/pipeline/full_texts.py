@@ -1,6 +1,7 @@
 """Fetches the pages behind teasers. Their text feeds topics and summaries and is never published."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -11,6 +12,7 @@ from digest_assets.clients.http import Response, open_client
 from digest_assets.clients.trust import hostname
 from digest_assets.errors import FetchError
 from digest_assets.parallel import parallel_map
+from digest_assets.pipeline.fetch_state import asked_wait
 from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.settings import FetchSettings
 from digest_assets.text.blocks import pack_blocks
@@ -35,7 +37,8 @@ def fetch_full_texts(workspace: Workspace) -> Report:
     rows = [row for batch in parallel_map(_extract, tasks, settings.scale.processes) for row in batch]
     for row in rows:
         if row.pop("may_recover") and row["attempts"] < ATTEMPTS:
-            row["retry_at"] = workspace.now + timedelta(hours=4 ** (row["attempts"] - 1))
+            back_off = timedelta(hours=4 ** max(row["attempts"] - 1, 0))
+            row["retry_at"] = workspace.now + max(back_off, asked_wait(row["retry_after"], workspace.now))
     store.upsert("full_texts", rows, key="entry_id")
     failed = sum("error" in row for row in rows)
     return {
@@ -52,13 +55,24 @@ async def _fetch_pages(settings: FetchSettings, pages: Sequence[Row]) -> list[tu
     results: list[tuple[Row, Response | FetchError]] = []
     async with open_client(replace(settings, max_megabytes=min(settings.max_megabytes, PAGE_MEGABYTES))) as client:
         page_client = PageClient(client)
+        turns: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(settings.per_host))
+        busy: dict[str, FetchError] = {}  # hosts that asked for a pause
 
         async def fetch(page: Row) -> None:
             own_hosts = {hostname(page["feed_url"]), hostname(page["site_url"])}
-            try:
-                results.append((page, await page_client.get(page["link"].partition("#")[0], own_hosts)))
-            except Exception as error:  # one bad page never stops the others
-                results.append((page, error if isinstance(error, FetchError) else FetchError(repr(error))))
+            host = hostname(page["link"])
+            async with turns[host]:
+                if host in busy:  # not asked for, so no attempt is spent
+                    results.append((page | {"attempts": page["attempts"] - 1}, busy[host]))
+                    return
+                try:
+                    results.append((page, await page_client.get(page["link"].partition("#")[0], own_hosts)))
+                except FetchError as error:
+                    results.append((page, error))
+                    if error.status == 429 or error.retry_after:
+                        busy[host] = error
+                except Exception as error:  # one bad page never stops the others
+                    results.append((page, FetchError(repr(error))))
 
         tasks = [asyncio.create_task(fetch(page)) for page in pages]
         _, unfinished = await asyncio.wait(tasks, timeout=TIME_BUDGET * settings.timeout_seconds)
@@ -75,6 +89,7 @@ def _extract(fetched: Sequence[tuple[Row, Response | FetchError]]) -> list[Row]:
         if isinstance(answer, FetchError):
             status = answer.status or 500
             row |= {"error": str(answer), "may_recover": status >= 500 or status in (408, 429)}
+            row["retry_after"] = answer.retry_after
         else:
             row |= _page_text(answer)
         rows.append(row)

@@ -5,7 +5,6 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from pathlib import Path
 
 from digest_assets.clients.bodies import read_file
@@ -18,10 +17,9 @@ from digest_assets.pipeline.sharding import ShardedStep
 from digest_assets.pipeline.sources import is_web
 from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.settings import FetchSettings
+from digest_assets.warehouse.connection import Row
 
 FEEDS_PER_SHARD = 1500
-# A feed due just after a tick would otherwise wait a whole tick more.
-DUE_SLACK = timedelta(minutes=2)
 OUTAGE = "Every feed failed, so the fault is probably this machine's network. No feed was retired or backed off."
 
 
@@ -51,9 +49,8 @@ def plan(workspace: Workspace) -> Iterator[Shard]:
     polls = []
     for source in workspace.store.table("listed_sources"):
         state, address = states[source["source_id"]], source["feed_url"]
-        due = workspace.force or not state.next_poll_at or state.next_poll_at <= workspace.now + DUE_SLACK
         # Reading a file troubles nobody, so a file is always due.
-        if source["listed"] and source["enabled"] and not state.gone and (due or not is_web(address)):
+        if _is_active(source, state) and (workspace.force or state.is_due(workspace.now) or not is_web(address)):
             validators = {"If-None-Match": state.etag, "If-Modified-Since": state.last_modified}
             headers = {name: value for name, value in validators.items() if value}
             target = (state.moved_to or address) if is_web(address) else str(workspace.home.root / address)
@@ -64,6 +61,10 @@ def plan(workspace: Workspace) -> Iterator[Shard]:
     for number in range(count):
         if shard := [poll for poll in polls if zlib.crc32(hostname(poll.address).encode()) % count == number]:
             yield workspace.settings.fetch, shard
+
+
+def _is_active(source: Row, state: FetchState) -> bool:
+    return bool(source["listed"] and source["enabled"] and not state.gone)
 
 
 def fetch(shard: Shard) -> list[Answer]:
@@ -94,6 +95,7 @@ async def _fetch_one(client: HttpClient, settings: FetchSettings, poll: Poll) ->
 def commit(workspace: Workspace, results: Iterable[list[Answer]]) -> Report:
     store, now = workspace.store, workspace.now
     states, bodies = load_states(store), store.table("raw_bodies")
+    sources = {source["source_id"]: source for source in store.table("listed_sources")}
     waiting = {body["source_id"] for body in bodies if not body["parsed"]}
     counts = Counter({"changed": 0, "unchanged": 0})
     failures: list[Answer] = []
@@ -106,6 +108,8 @@ def commit(workspace: Workspace, results: Iterable[list[Answer]]) -> Report:
             continue
         web_successes += is_web(answer.poll.address)
         moved_to = response.moved_to or state.moved_to
+        if moved_to == sources[state.source_id]["feed_url"]:  # it has moved back
+            moved_to = None
         if response.body:
             bodies.append(save_body(workspace, state.source_id, replace(response, moved_to=moved_to), response.body))
             state.next_poll_at = now + state.interval(now, workspace.settings.fetch)
@@ -116,7 +120,7 @@ def commit(workspace: Workspace, results: Iterable[list[Answer]]) -> Report:
                 state.etag, state.last_modified = response.etag, response.last_modified
         counts["changed" if response.body else "unchanged"] += 1
 
-    outage = not web_successes and _is_outage([a for a in failures if is_web(a.poll.address)], states)
+    outage = not web_successes and _is_outage(failures, sources, states)
     for answer in failures:
         state = states[answer.poll.source_id]
         state.fail(now, answer.error, answer.retry_after, our_fault=outage and is_web(answer.poll.address))
@@ -128,12 +132,11 @@ def commit(workspace: Workspace, results: Iterable[list[Answer]]) -> Report:
     return report | ({"warning": OUTAGE} if outage else {})
 
 
-def _is_outage(failures: list[Answer], states: dict[str, FetchState]) -> bool:
-    """Called when no web poll succeeded. That says little if only feeds that were failing already were due."""
-    were_fine = [answer for answer in failures if not states[answer.poll.source_id].failures]
-    if len(failures) == sum(1 for state in states.values() if state.last_polled_at and not state.gone):
-        were_fine = failures if were_fine or not any(answer.status for answer in failures) else []
-    return len(were_fine) >= 2
+def _is_outage(failures: list[Answer], sources: dict[str, Row], states: dict[str, FetchState]) -> bool:
+    """Given that no web poll succeeded: every feed was tried, or two that worked until now have failed together."""
+    failed = [states[answer.poll.source_id] for answer in failures if is_web(answer.poll.address)]
+    active = sum(is_web(source["feed_url"]) and _is_active(source, states[key]) for key, source in sources.items())
+    return len(failed) >= max(2, active) or sum(not state.failures for state in failed) >= 2
 
 
 poll_feeds = ShardedStep(plan, fetch, commit)

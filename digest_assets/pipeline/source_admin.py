@@ -36,7 +36,7 @@ def discover(home: Home, typed: SourceRow) -> SourceRow:
         if is_web(address):
             address, feed = asyncio.run(_find_feed(settings, address))
         else:
-            feed = _parse(Response(address, read_file(home.root / address, settings.max_megabytes)))
+            feed = parse_response(Response(address, read_file(home.root / address, settings.max_megabytes)))
     except DigestError as error:
         raise UsageError(f"no feed found at {address}: {error}. To list it anyway, pass --no-check") from None
     # site_url is left to the operator: a host written there is trusted even if it is private.
@@ -47,7 +47,7 @@ async def _find_feed(settings: FetchSettings, address: str) -> tuple[str, Parsed
     async with open_client(settings) as client:
         page = await client.get(address, {hostname(address)})
         try:
-            return address, _parse(page)
+            return address, parse_response(page)
         except FeedError as error:
             html = unpack(page.body.packed) if page.body else b""
             for candidate in feed_links(html, page.url)[:MOST_ADDRESSES_TRIED]:
@@ -58,12 +58,12 @@ async def _find_feed(settings: FetchSettings, address: str) -> tuple[str, Parsed
 
 async def _try_feed(client: HttpClient, url: str, own_host: str) -> ParsedFeed | None:
     try:
-        return _parse(await client.get(url, {own_host}))
+        return parse_response(await client.get(url, {own_host}))
     except DigestError:
         return None
 
 
-def _parse(response: Response) -> ParsedFeed:
+def parse_response(response: Response) -> ParsedFeed:
     return parse_feed(unpack(response.body.packed) if response.body else b"", response.url, response.charset)
 
 
@@ -72,10 +72,16 @@ def add_sources(home: Home, rows: Sequence[SourceRow]) -> tuple[list[SourceRow],
     with locks.hold(home.locks / "sources.lock"):
         existing = read_sources(home.sources_file) if home.sources_file.exists() else []
         listed = {address_key(row.feed_url) for row in existing}
-        added = [row for row in rows if address_key(row.feed_url) not in listed]
+        added, skipped = [], []
+        for row in rows:
+            if address_key(row.feed_url) in listed:
+                skipped.append(f"{row.feed_url}: listed already")
+            else:
+                listed.add(address_key(row.feed_url))
+                added.append(row)
         if added:
             append_sources(home.sources_file, added)
-    return added, [f"{row.feed_url}: listed already" for row in rows if address_key(row.feed_url) in listed]
+    return added, skipped
 
 
 def find_source(workspace: Workspace, name: str) -> Row:

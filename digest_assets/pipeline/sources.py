@@ -32,16 +32,32 @@ def sync_sources(workspace: Workspace) -> Report:
     removed = [key for key, source in stored.items() if source["listed"] and key not in ids.values()]
 
     sources = {key: source | {"listed": False} for key, source in stored.items()}
+    corrected = set()
     for row, source_id in (ids | added).items():
         state = states.setdefault(source_id, FetchState(source_id))
-        if source_id in stored and stored[source_id]["feed_url"] != row.feed_url:
+        before = stored.get(source_id)
+        if before and before["feed_url"] != row.feed_url:
+            corrected.add(source_id)
             state.start_afresh()
+            if address_key(before["feed_url"]) != address_key(row.feed_url):
+                state.suspect_reason = None
+        elif before and not before["listed"]:
+            state.gone, state.next_poll_at = False, None
         sources[source_id] = asdict(row) | {"source_id": source_id, "listed": True}
     with store.transaction():
         store.replace("listed_sources", list(sources.values()))
         save_states(store, states)
+        if corrected:
+            _forget_old_answers(workspace, corrected)
         label_sources(workspace)
     return {"added": len(added), "removed": len(removed)}
+
+
+def _forget_old_answers(workspace: Workspace, source_ids: set[str]) -> None:
+    """A body that still waits to be parsed must not pass its validators or its move on to a new address."""
+    blank = dict.fromkeys(("etag", "last_modified", "moved_to"))
+    bodies = workspace.store.table("raw_bodies")
+    workspace.store.replace("raw_bodies", [row | blank if row["source_id"] in source_ids else row for row in bodies])
 
 
 def label_sources(workspace: Workspace) -> None:
@@ -86,10 +102,13 @@ def _new_ids(rows: Sequence[SourceRow], taken: set[str]) -> dict[SourceRow, str]
     """Readable where the name is unique, and the same whatever the order of the rows."""
     wanted = {row: slugify(row.name or _name_from_address(row.feed_url)) or "source" for row in rows}
     times = Counter([*wanted.values(), *taken])
-    return {
-        row: slug if times[slug] == 1 else f"{slug}-{short_hash(row.feed_url, length=8)}"
-        for row, slug in wanted.items()
-    }
+    ids = {}
+    for row, slug in wanted.items():
+        suffix = f"-{short_hash(row.feed_url, length=8)}"
+        ids[row] = slug if times[slug] == 1 else slug + suffix
+        while ids[row] in taken:  # a source that once had this address keeps the id made from it
+            ids[row] += suffix
+    return ids
 
 
 def _name_from_address(address: str) -> str:

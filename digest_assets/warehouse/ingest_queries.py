@@ -51,7 +51,8 @@ def pages_to_fetch(store: Store, now: datetime, teaser_words: int, limit: int) -
         left join full_texts page on page.entry_id = head.entry_id
         where full_text and enabled and link != '' and head.word_count < ?
             and (page.entry_id is null or retry_at <= ?)
-            -- A page that several entries link to is an index, not the article.
+            -- A home page, or a page that several entries link to, is an index and not the article.
+            and regexp_matches(split_part(link_key, '#', 1), '[/?]')
             and (head.source_id, split_part(link_key, '#', 1)) not in (
                 select (source_id, split_part(link_key, '#', 1)) from entries group by all having count(*) > 1
             )

@@ -26,6 +26,9 @@ _PAIRS = f"""
     ),
     unlinked as (from pairs anti join entry_links on entry_id = one and other_entry_id = other)
 """
+_TEXT_RECURS = """
+    (source_id, text_hash) in (select (source_id, text_hash) from siblings group by all having count(*) > 1)
+"""
 
 
 def pairs_by_link(store: Store, after_seq: int) -> list[tuple[str, str]]:
@@ -73,7 +76,8 @@ def entries_to_compare(store: Store, entry_ids: Sequence[str], with_body: bool) 
             ) as link_shared,
             (source_id, title_key) in (
                 select (source_id, title_key) from siblings group by all having count(*) > 1
-            ) as title_recurs
+            ) as title_recurs,
+            {_TEXT_RECURS if with_body else "false"} as text_recurs
         from wanted
         """,
         list(entry_ids),

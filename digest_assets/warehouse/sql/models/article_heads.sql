@@ -13,9 +13,9 @@
 -- categories VARCHAR[]: The categories of all its entries.
 with published as (
     select
-        article_id, standing, entry_id, entries.source_id, seq, published_at, first_seen_at,
+        article_id, standing, entry_id, placed.source_id, seq, published_at, first_seen_at,
         word_count, text_hash, categories
-    from marts.article_entries
+    from marts.article_entries placed
     join entries using (entry_id)
     where withheld is null
 ),

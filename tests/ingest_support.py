@@ -1,0 +1,68 @@
+"""Runs only the steps from sources to articles, and reads their tables without a snapshot, which is much quicker."""
+
+import time
+from dataclasses import dataclass
+from datetime import timedelta
+
+from digest_assets.pipeline.articles import build_articles
+from digest_assets.pipeline.entries import parse_bodies
+from digest_assets.pipeline.full_texts import fetch_full_texts
+from digest_assets.pipeline.health import assess_feeds
+from digest_assets.pipeline.raw_feeds import poll_feeds
+from digest_assets.pipeline.sources import sync_sources
+
+_STEPS = (sync_sources, poll_feeds, parse_bodies, assess_feeds, build_articles, fetch_full_texts)
+_ARTICLES = """
+    select article_id, title, link as url, company, head.published_at,
+        (select list(source_id order by source_id) from marts.article_sources s where s.article_id = head.article_id)
+            as sources
+    from marts.article_heads head join entries on seq = entry_seq
+    order by title, url
+"""
+
+
+@dataclass
+class Ingested:
+    report: dict  # every step's report in one; of two equal keys, the earlier step's
+    articles: list
+    health: dict
+    unpublished: list
+    pages: dict  # full texts by title
+
+    @property
+    def titles(self):
+        return [article["title"] for article in self.articles]
+
+    @property
+    def statuses(self):
+        return {source: feed["status"] for source, feed in self.health.items()}
+
+
+def ingest(home, force=True, **after):
+    home.now += timedelta(**after or {"minutes": 15})
+    with home.workspace() as workspace:
+        workspace.force, store, report = force, workspace.store, {}
+        for step in _STEPS:
+            report = step(workspace) | report
+        return Ingested(
+            report,
+            store.rows(_ARTICLES),
+            {feed["source_id"]: feed for feed in store.table("marts.feed_health")},
+            store.rows("select title, reason from marts.unpublished_articles order by title"),
+            {
+                row["title"]: row
+                for row in store.rows("select title, page.* from full_texts page join entries using (entry_id)")
+            },
+        )
+
+
+def stall(request):
+    request.rfile.read(1)  # until the client hangs up
+
+
+def drip(request):
+    request.send_response(200)
+    request.end_headers()
+    for _ in range(2000):
+        request.wfile.write(b" ")
+        time.sleep(0.02)
