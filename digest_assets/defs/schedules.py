@@ -1,7 +1,7 @@
 """Schedules, all on by default and in UTC. Each skips, saying why, when it has nothing to do."""
 
 from collections.abc import Callable
-from datetime import UTC, date
+from datetime import UTC, datetime
 from typing import Any
 
 import dagster as dg
@@ -18,14 +18,14 @@ from digest_assets.warehouse.reading import has_issue
 Decision = dg.RunRequest | dg.SkipReason
 
 
-def _schedule(job_name: str, cron: str) -> Callable[[Callable[[Home, date], Decision]], dg.ScheduleDefinition]:
-    """The decorated function is given the home and the last full week."""
+def _schedule(job_name: str, cron: str) -> Callable[[Callable[[Home, datetime], Decision]], dg.ScheduleDefinition]:
+    """The decorated function is given the home and the tick's time."""
 
-    def define(decide: Callable[[Home, date], Decision]) -> dg.ScheduleDefinition:
+    def define(decide: Callable[[Home, datetime], Decision]) -> dg.ScheduleDefinition:
         def evaluate(context: dg.ScheduleEvaluationContext) -> Any:
             now = context.scheduled_execution_time.astimezone(UTC).replace(tzinfo=None)
             try:
-                return decide(Home.locate(), last_full_week(now))
+                return decide(Home.locate(), now)
             except DigestError as error:
                 return dg.SkipReason(str(error))
 
@@ -43,7 +43,7 @@ def _schedule(job_name: str, cron: str) -> Callable[[Callable[[Home, date], Deci
 
 
 @_schedule(jobs.REFRESH, "*/15 * * * *")
-def refresh_schedule(home: Home, week: date) -> Decision:
+def refresh_schedule(home: Home, now: datetime) -> Decision:
     """Every 15 minutes, polls the feeds that are due and publishes what is new."""
     if locks.is_busy(home):
         return dg.SkipReason("Another run is writing to the warehouse.")
@@ -51,7 +51,7 @@ def refresh_schedule(home: Home, week: date) -> Decision:
 
 
 @_schedule(jobs.MODEL, "20 * * * *")
-def model_summaries_schedule(home: Home, week: date) -> Decision:
+def model_summaries_schedule(home: Home, now: datetime) -> Decision:
     """Hourly, once a model is configured."""
     if not load_settings(home.settings_file).model.base_url:
         return dg.SkipReason("No model is configured (model.base_url).")
@@ -59,7 +59,7 @@ def model_summaries_schedule(home: Home, week: date) -> Decision:
 
 
 @_schedule(jobs.RELATED, "35 * * * *")
-def related_articles_schedule(home: Home, week: date) -> Decision:
+def related_articles_schedule(home: Home, now: datetime) -> Decision:
     """Hourly, once embeddings are on."""
     if not load_settings(home.settings_file).embeddings.enabled:
         return dg.SkipReason("Embeddings are off (embeddings.enabled).")
@@ -67,24 +67,27 @@ def related_articles_schedule(home: Home, week: date) -> Decision:
 
 
 @_schedule(jobs.SEARCH, "10 * * * *")
-def search_index_schedule(home: Home, week: date) -> Decision:
+def search_index_schedule(home: Home, now: datetime) -> Decision:
     """Hourly, since Pagefind always indexes from scratch."""
     return dg.RunRequest() if home.snapshot.exists() else dg.SkipReason("Nothing is published yet.")
 
 
 @_schedule(jobs.WEEKLY, "5 6 * * *")
-def weekly_digest_schedule(home: Home, week: date) -> Decision:
+def weekly_digest_schedule(home: Home, now: datetime) -> Decision:
     """Picks last week's articles on Monday morning, or on the first morning after it that Digest is running."""
-    if not home.snapshot.exists() or has_issue(home.snapshot, week):
+    week = last_full_week(now)
+    # On Monday an issue can only be a draft, picked before the week was over.
+    if not home.snapshot.exists() or (now.weekday() > 0 and has_issue(home.snapshot, week)):
         return dg.SkipReason(f"The week of {week} has its issue, or nothing is published yet.")
     return dg.RunRequest(partition_key=str(week))
 
 
 @_schedule(jobs.EMAIL, "40 8-20 * * *")
-def send_email_schedule(home: Home, week: date) -> Decision:
+def send_email_schedule(home: Home, now: datetime) -> Decision:
     """Mails last week's issue once SMTP is configured, trying each hour of the day until the ledger is complete."""
     if not load_settings(home.settings_file).email.smtp_host:
         return dg.SkipReason("SMTP is not configured (email.smtp_host).")
+    week = last_full_week(now)
     if Ledger(home, week).is_finished:
         return dg.SkipReason(f"The issue for the week of {week} has been sent.")
     if not has_issue(home.snapshot, week):
@@ -93,7 +96,7 @@ def send_email_schedule(home: Home, week: date) -> Decision:
 
 
 @_schedule(jobs.PRUNE, "50 3 * * *")
-def prune_history_schedule(home: Home, week: date) -> Decision:
+def prune_history_schedule(home: Home, now: datetime) -> Decision:
     """Daily, deletes runs older than retention.run_days."""
     return dg.RunRequest()
 

@@ -14,8 +14,7 @@ from digest_assets.warehouse.catalog import models
 
 warnings.filterwarnings("ignore", ".*`backfill_policy`", dg.BetaWarning)
 
-# end_offset lets an editor preview the week under way.
-WEEKS = dg.WeeklyPartitionsDefinition(start_date="2026-01-05", day_offset=1, end_offset=1)
+WEEKS = dg.WeeklyPartitionsDefinition(start_date="2026-01-05", day_offset=1)
 
 
 def slow_assets(op_tags: dict[str, str]) -> list[dg.AssetsDefinition]:

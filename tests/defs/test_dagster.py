@@ -28,10 +28,10 @@ def located(home, monkeypatch):
     home.write_feeds(a=rss(post("CUDA graphs"), post("Office plants")), broken=b"<rss><channel>")
 
 
-def tick(schedule):
+def tick(schedule, at=MONDAY):
     return schedule.evaluate_tick(
         dg.build_schedule_context(
-            scheduled_execution_time=MONDAY, repository_def=build_definitions().get_repository_def()
+            scheduled_execution_time=at, repository_def=build_definitions().get_repository_def()
         )
     )
 
@@ -116,13 +116,14 @@ def test_the_refresh_schedule_skips_only_while_a_run_writes(home):
     assert len(tick(schedules.refresh_schedule).run_requests) == 1
 
 
-def test_the_weekly_issue_is_picked_once_and_mailed_once_smtp_is_set(home):
+def test_the_weekly_issue_is_picked_on_monday_and_mailed_once_smtp_is_set(home):
     home.refresh()
     assert [request.partition_key for request in tick(schedules.weekly_digest_schedule).run_requests] == [str(WEEK)]
     with home.workspace() as workspace:
         build_issue(workspace, WEEK)
     home.refresh()
-    assert not tick(schedules.weekly_digest_schedule).run_requests
+    assert tick(schedules.weekly_digest_schedule).run_requests
+    assert not tick(schedules.weekly_digest_schedule, MONDAY.replace(day=16)).run_requests
     assert "not configured" in tick(schedules.send_email_schedule).skip_message
     home.configure('[email]\nsmtp_host = "localhost"')
     assert len(tick(schedules.send_email_schedule).run_requests) == 1
