@@ -180,7 +180,7 @@ class TwinPages:
         source = (
             part["slug"] and f"From {self.link(part['title'], 'articles/' + part['slug'])}, {text(part['company'])}"
         )
-        claim = "" if part["claim"] == part["passage"] else text(part["claim"])
+        claim = "" if part["claim"] in part["passage"] else text(part["claim"])
         return blocks(f"## {prefix} {text(part['label'])}", claim, f"> {text(part['passage'])}", source)
 
     def _story(self, story: Data) -> str:

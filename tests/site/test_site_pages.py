@@ -140,6 +140,13 @@ def test_related_posts_share_two_topics_first_and_are_earlier(small):
     assert not small.page("articles/post-a44").css(".rows")
 
 
+def test_an_explainer_does_not_repeat_a_claim_that_its_passage_holds(small):
+    page = small.page("explainers/a-workflow")
+    assert texts(page, ".claims p:not(.note)") == ["Claim 1", "Claim 3", "Claim 4"]
+    assert texts(page, ".claims blockquote") == ["Passage 1", "It says: Claim 2", "Passage 3", "Passage 4"]
+    assert small.text("explainers/a-workflow.md").count("Claim 2") == 1
+
+
 def test_a_merged_article_redirects(small):
     assert small.page("articles/old-name-z9").css_first("[http-equiv]").attributes["content"] == (
         "0; url=/eng/articles/post-a2/"

@@ -42,7 +42,7 @@ FROM (VALUES ('workflow'), ('pipeline'), ('tradeoff')) AS t(shape);
 CREATE TABLE explainer_parts AS
 SELECT
     explainer_id, n AS position, CASE WHEN shape = 'tradeoff' THEN ['gain', 'cost'][n % 2 + 1] ELSE '' END AS side,
-    'Label ' || n AS label, 'Claim ' || n AS claim, 'Passage ' || n AS passage, 'a3' AS article_id
+    'Label ' || n AS label, 'Claim ' || n AS claim, if(n = 2, 'It says: Claim 2', 'Passage ' || n) AS passage, 'a3' AS article_id
 FROM explainers, range(1, 5) AS t(n);
 CREATE TABLE explainer_topics AS SELECT explainer_id, 'gpu' AS topic_id FROM explainers;
 
