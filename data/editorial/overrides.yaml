@@ -9,6 +9,8 @@
 #   - article: ARTICLE
 #     add: [gpu]
 #     remove: [rust]
+#   - article: ARTICLE
+#     topics: [kafka, postgresql]   # exactly these
 # summaries:
 #   - article: ARTICLE
 #     summary: Up to 150 words.

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from digest_assets.articles.sentences import count_words, first_words, split_sentences
 from digest_assets.text.links import host_of
-from digest_assets.text.typed_files import YamlValue, read_yaml
+from digest_assets.text.typed_files import YamlValue, parse_yaml, read_typed
 
 SUMMARY_WORDS, OVERVIEW_WORDS = 150, 45
 _SECTIONS = ("hide", "pin", "refile", "summaries", "merge", "split", "featured_explainer")
+# Text copied from a web page brings these, and YAML does not take them for white space.
+_PASTED_SPACES = {0xA0: " ", 0x200B: None, 0x2060: None, 0xFEFF: None}
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,11 @@ def read_editorial(folder: Path) -> tuple[list[Override], list[Pick]]:
     overrides: list[Override] = []
     picks: list[Pick] = []
     for path in typed_files(folder, ".yaml", ".yml"):
+        root = parse_yaml(read_typed(path).translate(_PASTED_SPACES), path)
         if path.stem.lower() == "picks":
-            picks += _picks(read_yaml(path))
+            picks += _picks(root)
         else:
-            overrides += _overrides(read_yaml(path))
+            overrides += _overrides(root)
     return overrides, picks
 
 

@@ -9,7 +9,7 @@ from digest_assets.files import write_atomically
 from digest_assets.home import utc_now
 from digest_assets.pipeline.mail_message import compose
 from digest_assets.pipeline.mailing import recipients
-from digest_assets.pipeline.weekly import issue_stories, last_full_week, monday_of, preview_stories
+from digest_assets.pipeline.weekly import build_issue, issue_stories, last_full_week, monday_of, preview_stories
 from digest_assets.pipeline.workspace import open_workspace
 from digest_assets.settings import load_settings
 
@@ -25,10 +25,14 @@ def build(arguments: Namespace) -> None:
     from digest_assets.cli.runs import republish
     from digest_assets.defs import jobs
     from digest_assets.defs.running import run_job
+    from digest_assets.defs.slow_assets import WEEKS
 
-    week = _week(arguments)
-    outcome = run_job(home_of(arguments), jobs.WEEKLY, progress, {"dagster/partition": str(week)})
-    report = outcome.reports["weekly_digest"]
+    home, week = home_of(arguments), _week(arguments)
+    if week >= WEEKS.start.date():
+        report = run_job(home, jobs.WEEKLY, progress, {"dagster/partition": str(week)}).reports["weekly_digest"]
+    else:  # an archive's week, for which Dagster has no partition
+        with open_workspace(home, progress) as workspace:
+            report = build_issue(workspace, week)
     frozen = " It has been sent, so it is unchanged." if report["frozen"] else ""
     if count := report["dagster/row_count"]:
         print(f"The issue for the week of {week} has {counted(count, 'article')}.{frozen}")
@@ -53,12 +57,15 @@ def send(arguments: Namespace) -> None:
     from digest_assets.defs import jobs
     from digest_assets.defs.running import run_job
     from digest_assets.warehouse.reading import has_issue
+    from digest_assets.warehouse.weekly_queries import is_sent
 
     home, week = home_of(arguments), _week(arguments)
     recipients(home, load_settings(home.settings_file))
     with open_workspace(home, progress) as workspace:
         issue_stories(workspace, week)
-    if not has_issue(home.snapshot, week):  # the email links to the issue's page
+        is_frozen = is_sent(workspace.store, week)
+    # The email links to the issue's page, and must not miss an edit that was saved a moment ago.
+    if not (is_frozen and has_issue(home.snapshot, week)):
         republish(arguments)
     config = {"week": str(week), "resend_unsure": arguments.resend_unsure}
     report = run_job(home, jobs.EMAIL, progress, ops={"send_email": config}).reports["send_email"]

@@ -85,11 +85,11 @@ def _mostly_refused(ledger: Ledger, everyone: list[str]) -> bool:
 
 def _deliver(settings: Settings, week: date, stories: list[Row], waiting: list[str], ledger: Ledger, log: Log) -> str:
     """Returns the cause of the last failure."""
-    sender, cause, hang_ups = plain_address(settings.email.sender), "", 0
-    queue = deque((address, True) for address in waiting)
+    sender, cause, hang_ups, sent = plain_address(settings.email.sender), "", 0, 0
+    queue = deque((address, -1) for address in waiting)
     with closing(Mailer(settings.email)) as mailer:
         while queue and hang_ups < HANG_UPS_IN_A_ROW:
-            address, is_first_try = queue.popleft()
+            address, sent_at_last_try = queue.popleft()
             message = compose(settings, week, stories, address).as_bytes()
             try:
                 # If we die between the closing dot and the answer, the ledger is left saying "unsure".
@@ -101,9 +101,9 @@ def _deliver(settings: Settings, week: date, stories: list[Row], waiting: list[s
                     ledger.record(address, REFUSED if error.is_final else DEFERRED, cause)
                 if not mailer.is_connected:
                     hang_ups += 1
-                    if is_first_try and ledger.outcome(address) == DEFERRED:
-                        queue.append((address, False))
+                    if sent > sent_at_last_try and ledger.outcome(address) == DEFERRED:  # while the send gets on
+                        queue.append((address, sent))
             else:
                 ledger.record(address, SENT)
-                hang_ups = 0
+                hang_ups, sent = 0, sent + 1
     return cause
