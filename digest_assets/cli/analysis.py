@@ -5,6 +5,7 @@ import json
 import math
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from datetime import date, time
 from decimal import Decimal
 
@@ -20,7 +21,7 @@ def query(arguments: Namespace) -> None:
         keys = [f"{name}_{names[:at].count(name)}" if name in names[:at] else name for at, name in enumerate(names)]
         print(json.dumps([_plain(dict(zip(keys, row, strict=True))) for row in rows], ensure_ascii=False, indent=1))
         return
-    flat = [list(map(_flat, row)) for row in rows]
+    flat: list[Sequence[object]] = [list(map(_flat, row)) for row in rows]
     if arguments.format == "csv":
         csv.writer(sys.stdout, lineterminator="\n").writerows(map(safe_cell, row) for row in [names, *flat])
     else:
