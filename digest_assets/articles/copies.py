@@ -13,7 +13,7 @@ from digest_assets.text.blocks import unpack_blocks
 
 LEAST_SHARED_SKETCH = SKETCH_SIZE // 2
 _SHINGLE_WORDS = 4
-_INSIDE_FIGURE = re.compile(r"(?<=\d)[.,:/-](?=\d)")
+_INSIDE_FIGURE = re.compile(r"[.,:/-](?<=\d.)(?=\d)")
 _PRERELEASE = frozenset((b"alpha", b"beta", b"rc", b"preview"))
 _CAPITALISED = re.compile(r"(?<!\w)[A-Z]\w*")
 _NAME_IN_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Z]\w*")
@@ -71,8 +71,8 @@ def link_by_text(one: Candidate, other: Candidate) -> Link | None:
     text, other_text = map(text_of, bodies)
     these, those = _words(text), _words(other_text)
     shingles, other_shingles = _shingles(these), _shingles(those)
-    common = set(shingles) & set(other_shingles)
-    sizes = sorted((len(set(shingles)), len(set(other_shingles))))
+    distinct = set(shingles), set(other_shingles)
+    common, sizes = distinct[0] & distinct[1], sorted(map(len, distinct))
     if not common or len(common) < 0.85 * sizes[0] or len(common) < 0.65 * sizes[1]:
         return None
 
