@@ -1,5 +1,6 @@
 """The entry point. A command's module is imported only when it runs, so Dagster loads only where it is needed."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,8 @@ from digest_assets.errors import DigestError, UsageError
 
 def main(argv: Sequence[str] | None = None) -> int:
     """0 on success, also where some feeds fail; 1 where the work fails; 2 for bad settings or usage."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # publishers' text is not ASCII, whatever the locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     arguments = build_parser().parse_args(argv)
     module, _, function = arguments.command.partition(":")
     try:

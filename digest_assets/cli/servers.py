@@ -31,7 +31,10 @@ def dev(arguments: Namespace) -> None:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         print(f"Dagster UI: http://{arguments.host}:{arguments.port}/")
         print(f"Site:       http://{arguments.host}:{server.server_port}/", flush=True)
-        dagster = subprocess.Popen(command, cwd=home.root)
+        # A shell starts background commands with SIGINT ignored; Dagster would inherit that and never stop.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        quiet = {"PYTHONWARNINGS": "ignore:Function `dev_command`"}  # it advises `dg dev`, which needs a checkout
+        dagster = subprocess.Popen(command, cwd=home.root, env=quiet | dict(os.environ))
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: dagster.send_signal(signal.SIGINT))
         code = dagster.wait()

@@ -78,7 +78,7 @@ STEPS = (
         columns=ENTRY_COLUMNS,
     ),
     Step("feed_health", "ingest", ["entries"], assess_feeds, "How each feed stands, why, and what to do about it."),
-    Step("topics", "enrich", [], sync_topics, "The taxonomy in data/topics.yaml."),
+    Step("topics", "ingest", [], sync_topics, "The taxonomy in data/topics.yaml."),
     Step(
         "editorial",
         "articles",

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from digest_assets.articles.identity import believable
 from digest_assets.clients.bodies import unpack
@@ -22,6 +22,7 @@ PACKED_BYTES_PER_SHARD = 1_500_000
 FEEDS_PER_LOOKUP = 200
 ENTRIES_PER_COMMIT = 10_000
 PACE_POSTS = 10
+LONGEST_UNSEEN = timedelta(days=3)
 
 
 @dataclass
@@ -164,7 +165,10 @@ def _remember(workspace: Workspace, state: FetchState, reading: Reading) -> None
         state.feed_title, state.feed_site_url = reading.title, reading.site_url
     if recent := reading.dates[:PACE_POSTS]:
         state.pace_since, state.pace_posts = recent[-1], len(recent)
-    state.covered_from = state.covered_from or _reach(reading.dates) or at
+    reach = _reach(reading.dates)
+    if reach and state.last_success_at and reach - state.last_success_at > LONGEST_UNSEEN:
+        state.covered_from = reach  # posts may have come and gone while nobody was polling
+    state.covered_from = state.covered_from or reach or at
     state.first_success_at = state.first_success_at or at
     if is_last_poll:
         state.succeed(at, workspace.settings.fetch)

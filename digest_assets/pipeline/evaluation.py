@@ -14,7 +14,7 @@ FEED_SUFFIXES = (".xml", ".json", ".rss", ".atom", ".rdf")
 
 
 def evaluate_folder(folder: Path, topics_file: Path, log: Log) -> dict[str, dict[str, float | int]]:
-    """Versions of one feed may sit in a subfolder; a post that several files carry counts once."""
+    """Versions of one feed may sit in a subfolder as 1.xml, 2.xml; a post that several files carry counts once."""
     documents: dict[tuple[str, str], tuple[str, Document]] = {}
     for path in sorted(path for path in folder.rglob("*") if path.suffix.lower() in FEED_SUFFIXES and path.is_file()):
         try:
@@ -22,7 +22,7 @@ def evaluate_folder(folder: Path, topics_file: Path, log: Log) -> dict[str, dict
         except FeedError as error:
             log(f"Skipped {path}: {error}")
             continue
-        name = path.stem if path.parent == folder else path.parent.name
+        name = path.parent.name if path.stem.isdigit() else path.stem
         for entry in feed.entries:
             document = Document(
                 entry.title, entry.description, entry.body, entry.categories, entry.link, entry.language

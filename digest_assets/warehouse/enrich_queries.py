@@ -106,12 +106,3 @@ def frequent_tags(store: Store) -> list[str]:
 
 def summary_methods(store: Store) -> list[Row]:
     return store.rows("select method, count(*) as articles from extracts group by method order by 2 desc")
-
-
-def missing_featured_explainers(store: Store) -> list[str]:
-    return store.column(
-        """
-        select value from editor_actions
-        where action = 'feature' and value not in (select unnest([explainer_id, slug]) from marts.explainers)
-        """
-    )

@@ -95,3 +95,12 @@ def test_a_feed_that_has_died_or_has_a_hole_is_left_out_of_both_periods(home):
     assert rising(home) == [("gpu", 5, 0)]
     home.refresh(after=timedelta(days=28))
     assert rising(home) == []
+
+
+def test_a_long_outage_is_not_a_trend(home):
+    home.write_feeds(blog=rss(*posts("GPU", *range(3, 70, 3))))
+    home.refresh()
+    # Sixty days later the feed shows only its last ten posts, at the same pace as ever.
+    home.write_feeds(blog=rss(*posts("GPU again", *range(-59, -29, 3))))
+    home.refresh(after=timedelta(days=60))
+    assert (len(home.titles()), rising(home)) == (33, [])

@@ -10,3 +10,4 @@ FROM topics LEFT JOIN article_topics USING (topic_id) LEFT JOIN articles USING (
 GROUP BY topic_id;
 CREATE TABLE out.snapshot_info AS
 SELECT TIMESTAMP '2026-03-02' AS built_at, DATE '2026-03-02' AS as_of, getvariable('version') AS content_version;
+CREATE TABLE out.related_articles (article_id VARCHAR, related_article_id VARCHAR, rank INTEGER);
