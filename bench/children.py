@@ -1,6 +1,8 @@
 """What the benchmark runs in processes of their own: the peer, a part of a refresh, and an empty Dagster job."""
 
+import atexit
 import csv
+import gc
 import sys
 from pathlib import Path
 
@@ -17,6 +19,7 @@ def peer(sources: str, database: str, workers: str, every: str) -> None:
 
 def ingest(folder: str) -> None:
     """A Dagster run of the assets up to `articles`."""
+    _tune_collector()
     import dagster as dg
 
     from digest_assets.defs.running import job_by_name, open_instance
@@ -43,6 +46,7 @@ def repeat(folder: str, times: str) -> None:
 
 def nothing(folder: str, steps: str) -> None:
     """A chain of assets that do nothing, in an instance with Digest's dagster.yaml."""
+    _tune_collector()
     import dagster as dg
 
     def empty(number: int) -> dg.AssetsDefinition:
@@ -50,6 +54,12 @@ def nothing(folder: str, steps: str) -> None:
 
     with dg.DagsterInstance.from_config(folder) as instance:
         dg.materialize([empty(number) for number in range(int(steps))], _QUIET, instance=instance)
+
+
+def _tune_collector() -> None:
+    """As the `digest` command does."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}

@@ -1,5 +1,6 @@
 """Spreads work over this machine's cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -47,5 +48,6 @@ def _follow_parent(parent: int) -> None:
             time.sleep(0.1)
         os._exit(1)
 
+    gc.set_threshold(100_000)  # bulk work makes many objects and few cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

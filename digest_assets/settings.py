@@ -34,7 +34,7 @@ class SiteSettings:
 @dataclass(frozen=True)
 class FetchSettings:
     contact: str = _key("", "An address or page where publishers can reach you; part of the User-Agent.")
-    concurrency: int = _key(64, "Requests under way at once.", least=1)
+    concurrency: int = _key(64, "Requests under way at once in one process.", least=1)
     per_host: int = _key(2, "Requests under way at once to one host.", least=1)
     timeout_seconds: float = _key(30.0, "Time for one whole request, with redirects and body.", least=0.1)
     max_megabytes: float = _key(64.0, "Size of one body after decompression.", least=0.01)

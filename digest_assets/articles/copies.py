@@ -69,6 +69,9 @@ def link_by_text(one: Candidate, other: Candidate) -> Link | None:
     """A copy adds a header or a footer. A template changes names and figures in the middle."""
     bodies = [unpack_blocks(entry.body) for entry in (one, other)]
     text, other_text = map(text_of, bodies)
+    if text == other_text and one.title_key == other.title_key:  # most copies, which need no closer look
+        is_copy = _same_day(one, other) or not _is_series(one, other, bodies)
+        return Link("near-identical text (100% shared)", 2) if is_copy else None
     these, those = _words(text), _words(other_text)
     shingles, other_shingles = _shingles(these), _shingles(those)
     distinct = set(shingles), set(other_shingles)

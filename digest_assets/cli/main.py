@@ -1,5 +1,7 @@
 """The entry point. A command's module is imported only when it runs, so Dagster loads only where it is needed."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -14,6 +16,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     """0 on success, also where some feeds fail; 1 where the work fails; 2 for bad settings or usage."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # publishers' text is not ASCII, whatever the locale
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # Importing Dagster and loading rows make many objects and few cycles; at exit none needs collecting.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     arguments = build_parser().parse_args(argv)
     module, _, function = arguments.command.partition(":")
     try:

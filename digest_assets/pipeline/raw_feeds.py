@@ -20,6 +20,7 @@ from digest_assets.settings import FetchSettings
 from digest_assets.warehouse.connection import Row
 
 FEEDS_PER_SHARD = 1500
+FIRST_FETCHES_PER_SHARD = 300
 OUTAGE = "Every feed failed, so the fault is probably this machine's network. No feed was retired or backed off."
 
 
@@ -56,7 +57,10 @@ def plan(workspace: Workspace) -> Iterator[Shard]:
             target = (state.moved_to or address) if is_web(address) else str(workspace.home.root / address)
             polls.append(Poll(state.source_id, target, hostname(address), headers, state.body_hash))
     scale = workspace.settings.scale
-    count = scale.shards if scale.executor == "celery" else len(polls) // FEEDS_PER_SHARD + 1
+    # A 304 costs next to nothing, but each first fetch brings a whole body to inflate and pack.
+    first_fetches = sum(poll.known_hash is None for poll in polls)
+    local_shards = max(len(polls) // FEEDS_PER_SHARD, first_fetches // FIRST_FETCHES_PER_SHARD) + 1
+    count = scale.shards if scale.executor == "celery" else local_shards
     # By host, so that the limit per host holds across shards.
     for number in range(count):
         if shard := [poll for poll in polls if zlib.crc32(hostname(poll.address).encode()) % count == number]:

@@ -14,6 +14,7 @@ _SYMBOL_NAMES = (
     (re.compile(r"(?<![\w.])\.net\b"), "dotnet"),
     (re.compile(r"['’]"), ""),
 )
+_ANY_SYMBOL = re.compile(r"[+#♯'’.]")
 _ASCII_GAPS = re.compile(r"[^a-z0-9]+")
 
 
@@ -21,8 +22,9 @@ _ASCII_GAPS = re.compile(r"[^a-z0-9]+")
 def slugify(name: str) -> str:
     """A lower-case slug that keeps C, C++ and C# apart and keeps non-Latin letters. It may be empty."""
     text = unicodedata.normalize("NFKC", name).casefold()
-    for pattern, replacement in _SYMBOL_NAMES:
-        text = pattern.sub(replacement, text)
+    if _ANY_SYMBOL.search(text):
+        for pattern, replacement in _SYMBOL_NAMES:
+            text = pattern.sub(replacement, text)
     slug = _ASCII_GAPS.sub("-", text) if text.isascii() else re.sub("-+", "-", "".join(map(_slug_character, text)))
     slug = slug.strip("-")
     if len(encoded := slug.encode()) <= MAX_SLUG_BYTES:
