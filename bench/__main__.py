@@ -15,6 +15,7 @@ def main() -> None:
     parser.add_argument("--feeds", type=Path, help="a folder of feeds to serve (default: synthetic ones)")
     parser.add_argument("--sources", type=Path, help="a sources.csv of feeds that are already served on loopback")
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000], help="articles, for growth")
+    parser.add_argument("--sentences", type=int, default=synthetic.SENTENCES, help="in each article, for growth")
     parser.add_argument("--refreshes", type=int, default=200, help="for idle")
     parser.add_argument("--keep", type=Path, help="a new folder to work in and keep (default: a temporary one)")
     arguments = parser.parse_args()
@@ -23,7 +24,7 @@ def main() -> None:
         work = (arguments.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))).resolve()
         work.mkdir(parents=True, exist_ok=True)
         if arguments.scenario == "growth":
-            scenarios.growth(arguments.sizes, work)
+            scenarios.growth(arguments.sizes, arguments.sentences, work)
             return
         sources = arguments.sources or work / "sources.csv"
         if not arguments.sources:

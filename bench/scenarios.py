@@ -57,16 +57,16 @@ def against_peer(sources: Path, work: Path) -> None:
     print(f"pages rewritten by the 304 refreshes: {'none' if _newest_file(home.site) == before else 'SOME'}")
 
 
-def growth(sizes: list[int], work: Path) -> None:
+def growth(sizes: list[int], sentences: int, work: Path) -> None:
     firsts, increments = [], []
     for size in sizes:
         folder = work / str(size)
-        synthetic.write_feeds(folder / "feeds", size)
+        synthetic.write_feeds(folder / "feeds", size, sentences)
         with serve_folder(folder / "feeds", folder / "sources.csv"):
             home = _new_home(folder / "home", folder / "sources.csv")
             firsts.append(digest(f"first refresh, {size:,} articles", "refresh", "--home", home.root))
             runs = []
-            for round_number in range(REPEATS):
+            for round_number in range(REPEATS if len(sizes) > 1 else 1):
                 synthetic.add_posts(folder / "feeds", NEW_POSTS, round_number)
                 runs.append(digest(f"{NEW_POSTS} new on top of {size:,}", "refresh", "--force", "--home", home.root))
             increments.append(_median(runs))

@@ -16,16 +16,17 @@ from digest_assets.pipeline.homes import starter_folder
 from digest_assets.sample.blogs import load_blogs
 
 MOST_FEEDS, LEAST_PER_FEED = 1000, 100
+SENTENCES = 12
 HISTORY = timedelta(days=5 * 365)
 NOW = datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
 
 
-def write_feeds(folder: Path, articles: int) -> None:
+def write_feeds(folder: Path, articles: int, sentences: int = SENTENCES) -> None:
     feeds = max(1, min(MOST_FEEDS, articles // LEAST_PER_FEED))
     per_feed = articles // feeds
     folder.mkdir(parents=True)
     for feed in range(feeds):
-        items = (_item(feed, n, HISTORY * (n + 1) / per_feed) for n in range(per_feed))
+        items = (_item(feed, n, HISTORY * (n + 1) / per_feed, sentences) for n in range(per_feed))
         head = f'<rss version="2.0"><channel><title>Blog {feed}</title><link>https://blog{feed}.example/</link>'
         (folder / f"blog-{feed:04}.xml").write_text("\n".join([head, *items, "</channel></rss>"]), encoding="utf-8")
 
@@ -40,13 +41,13 @@ def add_posts(folder: Path, count: int, round_number: int) -> None:
         path.write_text("\n".join([head, new, *items[: LEAST_PER_FEED - 1], end]), encoding="utf-8")
 
 
-def _item(feed: int, number: int, age: timedelta) -> str:
+def _item(feed: int, number: int, age: timedelta, length: int = SENTENCES) -> str:
     pick = random.Random(f"{feed}:{number}")
     names, weights = _topics()
     first, second = pick.choices(names, cum_weights=weights, k=2)
-    sentences = pick.sample(_sentences(), 12)
+    sentences = pick.sample(_sentences(), length)
     title = f"{first} and {second}: {' '.join(sentences[0].split()[:6])}"
-    body = "".join(f"<p>{escape(' '.join(sentences[at : at + 3]))}</p>" for at in range(0, 12, 3))
+    body = "".join(f"<p>{escape(' '.join(sentences[at : at + 3]))}</p>" for at in range(0, length, 3))
     date = format_datetime(NOW - age - timedelta(minutes=pick.randrange(600)))
     link = f"https://blog{feed}.example/posts/{number}"
     return (
