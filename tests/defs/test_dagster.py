@@ -30,9 +30,7 @@ def located(home, monkeypatch):
 
 def tick(schedule, at=MONDAY):
     return schedule.evaluate_tick(
-        dg.build_schedule_context(
-            scheduled_execution_time=at, repository_def=build_definitions().get_repository_def()
-        )
+        dg.build_schedule_context(scheduled_execution_time=at, repository_def=build_definitions().get_repository_def())
     )
 
 
