@@ -11,6 +11,7 @@ from digest_assets.errors import InputError
 from digest_assets.text.typed_files import read_typed, suggestion
 
 DEFAULT_BASE_URL = "http://localhost:8000/"
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 T = TypeVar("T")
 
 
@@ -147,7 +148,7 @@ def _fault(key: Field[Any], value: Any) -> str:
         return f"must be at least {rules['least']}, not {value}"
     if "choices" in rules and value not in rules["choices"]:
         return f"{value!r} is not known; {suggestion(value, rules['choices'])}"
-    if kind is str and not value.isprintable():
+    if kind is str and _CONTROL.search(value):
         return "must be one line of text"
     if rules.get("required") and not value.strip():
         return "must not be blank"

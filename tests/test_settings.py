@@ -41,3 +41,8 @@ def test_a_mistake_names_file_line_and_key(tmp_path, text, line, cause):
         load(tmp_path, text)
     assert f"digest.toml, line {line}: " in str(caught.value)
     assert cause in str(caught.value)
+
+
+def test_a_title_may_hold_joined_emoji_and_no_break_spaces(tmp_path):
+    title = "Notes\xa0for 👩\u200d💻"
+    assert load(tmp_path, f'[site]\ntitle = "{title}"').site.title == title

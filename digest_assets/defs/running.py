@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import dagster as dg
+from sqlalchemy.exc import OperationalError
 
 from digest_assets.defs.history import prune_runs
 from digest_assets.defs.runtime import Runtime
@@ -87,6 +88,8 @@ def run_job(
                 events = job_by_name(name).execute_in_process(**arguments).all_events
             # Without the daemon, no schedule prunes.
             prune_runs(instance, settings.retention.run_days, _PRUNED_PER_RUN)
+    except OperationalError as error:  # most often a full disk
+        raise DigestError(f"Dagster's run history cannot be written: {error.orig}") from None
     finally:
         Runtime.echo = None
     if not any(event.is_job_success for event in events):
