@@ -76,8 +76,7 @@ def search_index_schedule(home: Home, now: datetime) -> Decision:
 def weekly_digest_schedule(home: Home, now: datetime) -> Decision:
     """Picks last week's articles on Monday morning, or on the first morning after it that Digest is running."""
     week = last_full_week(now)
-    # On Monday an issue can only be a draft, picked before the week was over.
-    if not home.snapshot.exists() or (now.weekday() > 0 and has_issue(home.snapshot, week)):
+    if not home.snapshot.exists() or has_issue(home.snapshot, week):
         return dg.SkipReason(f"The week of {week} has its issue, or nothing is published yet.")
     return dg.RunRequest(partition_key=str(week))
 

@@ -28,9 +28,11 @@ def located(home, monkeypatch):
     home.write_feeds(a=rss(post("CUDA graphs"), post("Office plants")), broken=b"<rss><channel>")
 
 
-def tick(schedule, at=MONDAY):
+def tick(schedule):
     return schedule.evaluate_tick(
-        dg.build_schedule_context(scheduled_execution_time=at, repository_def=build_definitions().get_repository_def())
+        dg.build_schedule_context(
+            scheduled_execution_time=MONDAY, repository_def=build_definitions().get_repository_def()
+        )
     )
 
 
@@ -117,11 +119,13 @@ def test_the_refresh_schedule_skips_only_while_a_run_writes(home):
 def test_the_weekly_issue_is_picked_on_monday_and_mailed_once_smtp_is_set(home):
     home.refresh()
     assert [request.partition_key for request in tick(schedules.weekly_digest_schedule).run_requests] == [str(WEEK)]
-    with home.workspace() as workspace:
-        build_issue(workspace, WEEK)
-    home.refresh()
-    assert tick(schedules.weekly_digest_schedule).run_requests
-    assert not tick(schedules.weekly_digest_schedule, MONDAY.replace(day=16)).run_requests
+    # A draft from within the week is picked again; an issue picked after it stands.
+    for picked_at, is_due in ((home.now, True), (MONDAY.replace(tzinfo=None), False)):
+        home.now = picked_at
+        with home.workspace() as workspace:
+            build_issue(workspace, WEEK)
+        home.refresh()
+        assert bool(tick(schedules.weekly_digest_schedule).run_requests) is is_due
     assert "not configured" in tick(schedules.send_email_schedule).skip_message
     home.configure('[email]\nsmtp_host = "localhost"')
     assert len(tick(schedules.send_email_schedule).run_requests) == 1
