@@ -13,6 +13,7 @@ from digest_assets.errors import StateError
 SQL = Path(__file__).parent / "sql"
 # Articles whose lists and texts one query gathers; DuckDB cannot spill list aggregates to disk.
 BATCH_ROWS = 50_000
+_ARTICLES_PER_MEGABYTE = 400
 
 Connection = duckdb.DuckDBPyConnection
 Row = tuple[Any, ...]
@@ -31,8 +32,6 @@ def open_snapshot(snapshot: Path, spill: Path, memory_megabytes: int) -> Iterato
     shutil.rmtree(spill, ignore_errors=True)
     spill.parent.mkdir(parents=True, exist_ok=True)
     config: dict[str, Any] = {
-        # Half, because rendered pages and the worker processes need memory too.
-        "memory_limit": f"{max(256, memory_megabytes // 2)}MB",
         "temp_directory": str(spill),
         "preserve_insertion_order": False,
         "autoinstall_known_extensions": False,
@@ -40,8 +39,14 @@ def open_snapshot(snapshot: Path, spill: Path, memory_megabytes: int) -> Iterato
     with duckdb.connect(":memory:", config=config) as connection:
         connection.execute("SET enable_progress_bar = false")
         connection.execute(f"ATTACH {literal(snapshot)} AS snapshot (READ_ONLY)")
+        connection.execute(f"SET memory_limit = '{memory_limit(memory_megabytes, article_count(connection))}MB'")
         connection.execute((SQL / "rules.sql").read_text(encoding="utf-8"))
         yield connection
+
+
+def memory_limit(configured_megabytes: int, articles: int) -> int:
+    """Half the setting, as the workers need memory too; more for a large site, whose plan's lists cannot spill."""
+    return max(256, configured_megabytes // 2, articles // _ARTICLES_PER_MEGABYTE)
 
 
 def identify(connection: Connection) -> SnapshotIdentity:
