@@ -14,7 +14,7 @@ import aiohttp
 from yarl import URL
 
 from digest_assets import __version__
-from digest_assets.clients.bodies import Body, BodyCollector
+from digest_assets.clients.bodies import Body, BodyCollector, unpack
 from digest_assets.clients.trust import PublicResolver, hostname, is_private, refusal
 from digest_assets.errors import FetchError
 from digest_assets.settings import FetchSettings
@@ -34,6 +34,10 @@ class Response:
     last_modified: str | None = None
     moved_to: str | None = None  # where the permanent redirects at the start of the chain lead
     location: str | None = None  # where a redirect that is not followed leads
+
+    def content(self) -> bytes:
+        """The unpacked body; empty where there is none."""
+        return unpack(self.body.packed) if self.body else b""
 
 
 @asynccontextmanager

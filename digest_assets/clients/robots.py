@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 from protego import Protego
 
-from digest_assets.clients.bodies import unpack
 from digest_assets.clients.http import ROBOT_NAME, HttpClient, Response
 from digest_assets.errors import FetchError
 
@@ -44,5 +43,5 @@ class PageClient:
             if error.status and 400 <= error.status < 500 and error.status != 429:
                 return Protego.parse("")
             raise FetchError(f"robots.txt could not be read: {error}", error.status, error.retry_after) from None
-        text = unpack(response.body.packed)[:_PARSED_BYTES] if response.body else b""
+        text = response.content()[:_PARSED_BYTES]
         return Protego.parse(text.decode("utf-8-sig", "replace"))

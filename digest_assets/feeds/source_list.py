@@ -12,6 +12,7 @@ from digest_assets.errors import InputError, UsageError
 from digest_assets.feeds.addresses import normalize_address
 from digest_assets.feeds.characters import one_line
 from digest_assets.feeds.source_table import COLUMNS, SourceTable, read_table
+from digest_assets.files import replace_durably
 from digest_assets.records import SourceRow
 from digest_assets.text.typed_files import FALSE_WORDS, TRUE_WORDS
 
@@ -136,12 +137,9 @@ def _replace(path: Path, text: str) -> None:
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with draft.open("wb") as out:
-            out.write(text.encode())
-            out.flush()
-            os.fsync(out.fileno())
+        draft.write_bytes(text.encode())
         if target.exists():
             shutil.copymode(target, draft)
-        draft.replace(target)
+        replace_durably(draft, target)
     finally:
         draft.unlink(missing_ok=True)

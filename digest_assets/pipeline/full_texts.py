@@ -7,7 +7,6 @@ from dataclasses import replace
 from datetime import timedelta
 
 from digest_assets.articles.fingerprints import text_print
-from digest_assets.clients.bodies import unpack
 from digest_assets.clients.http import Response, open_client
 from digest_assets.clients.trust import hostname
 from digest_assets.errors import FetchError
@@ -100,7 +99,7 @@ def _page_text(response: Response) -> Row:
     from digest_assets.feeds.article_page import extract_article
 
     try:
-        body = extract_article(unpack(response.body.packed), response.url, response.charset) if response.body else ()
+        body = extract_article(response.content(), response.url, response.charset) if response.body else ()
     except Exception as error:  # one bad page never stops the others
         return {"error": f"the page could not be read: {error!r}"}
     if not body:

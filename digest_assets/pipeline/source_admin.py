@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from digest_assets.clients.bodies import read_file, unpack
+from digest_assets.clients.bodies import read_file
 from digest_assets.clients.http import HttpClient, Response, open_client
 from digest_assets.clients.trust import hostname
 from digest_assets.errors import DigestError, FeedError, UsageError
@@ -49,8 +49,7 @@ async def _find_feed(settings: FetchSettings, address: str) -> tuple[str, Parsed
         try:
             return address, parse_response(page)
         except FeedError as error:
-            html = unpack(page.body.packed) if page.body else b""
-            for candidate in feed_links(html, page.url)[:MOST_ADDRESSES_TRIED]:
+            for candidate in feed_links(page.content(), page.url)[:MOST_ADDRESSES_TRIED]:
                 if feed := await _try_feed(client, candidate, hostname(address)):
                     return candidate, feed
             raise FeedError(f"{error}, and it leads to none") from None
@@ -64,7 +63,7 @@ async def _try_feed(client: HttpClient, url: str, own_host: str) -> ParsedFeed |
 
 
 def parse_response(response: Response) -> ParsedFeed:
-    return parse_feed(unpack(response.body.packed) if response.body else b"", response.url, response.charset)
+    return parse_feed(response.content(), response.url, response.charset)
 
 
 def add_sources(home: Home, rows: Sequence[SourceRow]) -> tuple[list[SourceRow], list[str]]:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from digest_assets.warehouse.site.reader import SQL, Connection, literal
+from digest_assets.warehouse.connection import literal
+from digest_assets.warehouse.site.reader import SQL, Connection
 
 
 def attach_plan(connection: Connection, file: Path, static_files: Sequence[str]) -> None:

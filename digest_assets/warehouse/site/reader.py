@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import duckdb
 
 from digest_assets.errors import StateError
+from digest_assets.warehouse.connection import literal
 
 SQL = Path(__file__).parent / "sql"
 # Articles whose lists and texts one query gathers; DuckDB cannot spill list aggregates to disk.
@@ -72,8 +73,3 @@ def one_row(connection: Connection, query: str) -> Row:
 def in_chunks(result: Connection, size: int) -> Iterator[list[Row]]:
     while rows := result.fetchmany(size):
         yield rows
-
-
-def literal(path: Path) -> str:
-    """A path as SQL text, for the statements that take no parameter."""
-    return "'" + str(path).replace("'", "''") + "'"
