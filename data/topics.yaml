@@ -7,6 +7,8 @@
 # Optional keys:
 #   description  one sentence, shown on the topic's page
 #   parent       a topic's id; a post is filed under the parent too, unless that is marked `broad: true`
+#   also         ids of further topics that collect this one's posts (React: javascript)
+#   incidental   true for something that many posts use without being about it (Git); it needs more mentions
 #   aliases      other names for the topic itself
 #   keywords     terms that mean the topic wherever they appear, in any case, singular or plural
 #   ambiguous    terms that are also ordinary words (Go, agent), and so need context; capitals must match
@@ -19,8 +21,9 @@
   name: Programming languages
   description: How languages are designed, specified and chosen.
   broad: true
+  incidental: true
   aliases: [programming language, language design]
-  keywords: [Smalltalk, COBOL, Fortran, Prolog, Perl, Mojo language, Gleam language, Crystal language, esolang]
+  keywords: [Smalltalk, COBOL, Fortran, Prolog, Mojo language, Gleam language, Crystal language, esolang]
   ambiguous: [Nim]
   hints: [syntax, semantics, type system, standard library, compiler]
 
@@ -58,9 +61,11 @@
   description: The .NET runtime, its libraries and its application frameworks.
   parent: programming-languages
   aliases: [dot net, .NET Core]
-  keywords: [ASP.NET, Blazor, NuGet, Entity Framework, EF Core, "F#", Xamarin, WinForms, WPF]
-  ambiguous: [CLR]
+  keywords: [ASP.NET, Blazor, NuGet, Entity Framework, EF Core, "F#", Xamarin, WinForms, WPF, NUnit, xUnit,
+    Razor Pages]
+  ambiguous: [CLR, MAUI]
   hints: [Visual Studio]
+  ignore: [Authorize.Net, Battle.net, Paint.NET]
 
 - id: go
   name: Go
@@ -101,7 +106,7 @@
   aliases: [Python 3]
   keywords: [CPython, PyPy, PyPI, PyCon, asyncio, pytest, mypy, Cython, Pydantic, FastAPI, Pythonic, virtualenv,
     Pyodide, Numba, RPython, pyproject.toml, SQLAlchemy, Jinja2, Gunicorn, Uvicorn, setuptools, IPython, pipx, uvx,
-    Pyright]
+    Pyright, pyenv, Celery task, PyData]
   ambiguous: [Python, Flask, GIL, PEP]
   hints: [pip, conda, NumPy, uv, Ruff, decorator, type hint, dataclass, packaging, interpreter]
   ignore: [Monty Python]
@@ -118,9 +123,10 @@
   description: The Java language, its releases and its libraries.
   parent: jvm
   keywords: [Jakarta EE, Java EE, Quarkus, Micronaut, JUnit, JavaFX, Spring Boot, Spring Framework, Spring Cloud,
-    Spring Security, Project Loom, Spring MVC, Apache Tomcat, Log4j]
+    Spring Security, Project Loom, Spring MVC, Apache Tomcat, Log4j, Spring Batch, Spring WebFlux, Mockito,
+    Jackson library, JavaDoc]
   ambiguous: [Java, Hibernate, JEP, Lombok, Spring Data]
-  hints: [JVM, JDK, Maven, Gradle, virtual thread]
+  hints: [JVM, JDK, Maven, Gradle, virtual thread, Spring]
   ignore: [West Java, East Java, Central Java]
 
 - id: jvm
@@ -160,8 +166,8 @@
   parent: programming-languages
   aliases: [ECMAScript, JS]
   keywords: [TC39, ES6, ES2015, ESLint, jQuery, SpiderMonkey, JavaScriptCore, CommonJS, ES module, Deno, Web Worker,
-    Babel plugin, Lodash]
-  ambiguous: [V8, Bun, JS]
+    Babel plugin, Lodash, Backbone.js, CoffeeScript, Ember.js, Svelte]
+  ambiguous: [V8, Bun, JS, AJAX]
   hints: [npm, promise, TypeScript]
 
 - id: typescript
@@ -175,13 +181,14 @@
   description: JavaScript on the server, and the npm ecosystem.
   parent: javascript
   keywords: [npm, pnpm, Express.js, Fastify, NestJS, libuv, node_modules, package.json]
-  hints: [event loop, Yarn]
+  hints: [event loop, Yarn, Node, Express]
 
 - id: ruby
   name: Ruby
   description: The Ruby language, its interpreters and its gems.
   parent: programming-languages
-  keywords: [RubyGems, YJIT, JRuby, RSpec, RuboCop, RubyKaigi, RubyConf, CRuby, Sidekiq, Gemfile]
+  keywords: [RubyGems, YJIT, JRuby, RSpec, RuboCop, RubyKaigi, RubyConf, CRuby, Sidekiq, Gemfile, rbenv, Ruby gem,
+    Rakefile, Mongoid]
   ambiguous: [Ruby, Sorbet]
   hints: [gem, Bundler, Rails]
 
@@ -190,7 +197,8 @@
   description: The Rails web framework.
   parent: ruby
   aliases: [Rails]
-  keywords: [Active Record, ActiveRecord, Active Job, Active Storage, Action Cable, Hotwire, RailsConf, Rails World]
+  keywords: [Active Record, ActiveRecord, Active Job, Active Storage, Action Cable, Hotwire, RailsConf, Rails World,
+    ActionMailer, ActiveSupport, Rails app, Rails application]
   ambiguous: [Rails]
   hints: [Ruby]
 
@@ -198,8 +206,15 @@
   name: PHP
   description: PHP and its frameworks.
   parent: programming-languages
-  keywords: [Laravel, Symfony, PHPUnit, HHVM, PHPStan]
+  keywords: [Laravel, Symfony, PHPUnit, HHVM, PHPStan, CakePHP, CodeIgniter, php-fpm, Packagist]
   hints: [WordPress, Drupal]
+
+- id: perl
+  name: Perl
+  description: The Perl language and its modules.
+  parent: programming-languages
+  keywords: [CPAN, MetaCPAN, Mojolicious, YAPC, mod_perl]
+  ambiguous: [Raku]
 
 - id: elixir
   name: Elixir and Erlang
@@ -276,6 +291,7 @@
   name: Compilers
   description: Parsing, optimising and generating code, ahead of time or just in time.
   parent: programming-languages
+  incidental: true
   keywords: [JIT, JIT compiler, intermediate representation, register allocation, codegen, GCC, Cranelift, linker,
     lexer, parser generator, bytecode interpreter, abstract syntax tree, static single assignment,
     instruction selection, transpiler, torch.compile, constant folding, loop unrolling, auto-vectorization,
@@ -299,6 +315,7 @@
   name: Shell and command line
   description: Shells, terminals and command-line tools.
   parent: developer-tools
+  incidental: true
   aliases: [command line, CLI, Bash]
   keywords: [zsh, shell script, shell scripting, PowerShell, tmux, terminal emulator, TUI, awk, fish shell, coreutils]
   ambiguous: [bash, cli, command line]
@@ -321,9 +338,11 @@
   aliases: [system design, system architecture]
   keywords: [domain-driven design, hexagonal architecture, clean architecture, modular monolith,
     architecture decision record, bounded context, multi-tenancy, multi-tenant architecture, cell-based architecture,
-    rearchitecting, re-architecting, architectural pattern, architectural decision, backend for frontend]
+    rearchitecting, re-architecting, architectural pattern, architectural decision, backend for frontend,
+    platform architecture, application architecture, app architecture, service architecture, layered architecture,
+    backend architecture]
   ambiguous: [monolith]
-  hints: [architecture, coupling, trade-off, architect]
+  hints: [coupling, trade-off, architect, architecture]
 
 - id: microservices
   name: Microservices
@@ -332,6 +351,7 @@
   aliases: [micro-service]
   keywords: [service-oriented architecture, service discovery, Dapr]
   hints: [monolith, service boundary]
+  ignore: [NIM microservice, inference microservice]
 
 - id: event-driven-architecture
   name: Event-driven architecture
@@ -373,7 +393,7 @@
   parent: software-engineering
   aliases: [linting]
   keywords: [linter, static analyzer, static analyser, ESLint, CodeQL, Semgrep, SonarQube, clang-tidy, code formatter,
-    SAST, lint rule]
+    SAST, lint rule, static code analysis, code analysis tool]
   hints: [lint, false positive]
 
 - id: testing
@@ -389,7 +409,9 @@
     acceptance test, test pyramid, Mockito, visual regression, mocking library, testability]
   ambiguous: [testing, Playwright, Cypress, Jest]
   hints: [test, test suite, test case, mock, assertion, fixture, QA, flaky, tester]
-  ignore: [A/B testing, penetration testing, safety testing, hypothesis testing]
+  ignore: [A/B testing, penetration testing, safety testing, hypothesis testing, security testing,
+    pre-deployment testing, user testing, usability testing, beta testing, testing data, testing set, stress testing,
+    genetic testing, drug testing]
 
 - id: fuzzing
   name: Fuzzing
@@ -428,7 +450,9 @@
   hints: [throughput, bottleneck, overhead, optimization, optimizing, benchmark, slow, millisecond, faster,
     benchmarking]
   ignore: [high performance computing, performance review, art performance, human-level performance,
-    frontier performance, performance per watt]
+    frontier performance, performance per watt, model performance, state-of-the-art performance,
+    benchmark performance, coding performance, task performance, financial performance, team performance,
+    employee performance]
 
 - id: concurrency
   name: Concurrency
@@ -465,6 +489,7 @@
   name: Compression
   description: Making data smaller, and what it costs.
   parent: software-engineering
+  incidental: true
   aliases: [data compression]
   keywords: [zstd, Zstandard, gzip, Brotli, LZ4, zlib, compression algorithm, lossless compression]
   ambiguous: [compression]
@@ -474,6 +499,7 @@
   name: Text processing
   description: Unicode, regular expressions and other work with strings.
   parent: software-engineering
+  incidental: true
   aliases: [regular expression, Unicode]
   keywords: [regex, regexp, UTF-8, character encoding, string matching]
 
@@ -481,6 +507,7 @@
   name: APIs
   description: Designing, versioning and running interfaces between programs.
   parent: software-engineering
+  incidental: true
   aliases: [API design]
   keywords: [REST API, RESTful, OpenAPI, API gateway, API versioning, Swagger, webhook, API management,
     idempotency key, JSON-RPC, API contract, API-first, HTTP API]
@@ -513,6 +540,7 @@
   name: Editors and IDEs
   description: Code editors, IDEs and language servers.
   parent: developer-tools
+  incidental: true
   aliases: [IDE, code editor, text editor]
   keywords: [VS Code, VSCode, Visual Studio, IntelliJ, Vim, Neovim, Emacs, language server, PyCharm, rust-analyzer,
     tree-sitter]
@@ -523,6 +551,7 @@
   name: Git and version control
   description: Version control, branching and large repositories.
   parent: developer-tools
+  incidental: true
   aliases: [Git, version control]
   keywords: [monorepo, Mercurial, Jujutsu, rebase, merge queue, merge conflict, trunk-based development,
     source control, worktree, Perforce, commit message]
@@ -570,11 +599,14 @@
   description: Maintaining, funding, licensing and contributing to open projects.
   parent: software-engineering
   aliases: [OSS, FOSS, free software]
-  keywords: [open sourcing, open source community, open source maintainer, open source license, Summer of Code, GSoC,
+  keywords: [open sourcing, open source community, open source maintainer, open source license, Summer of Code,
     Outreachy, Hacktoberfest, Linux Foundation, Apache Software Foundation, GPL, AGPL, open source contribution,
-    open source contributor, open source ecosystem, copyleft, OSPO, FOSDEM, NumFOCUS]
+    open source contributor, open source ecosystem, copyleft, OSPO, FOSDEM, NumFOCUS, open source project,
+    open source software, open source release, open source foundation, open source program, open source initiative,
+    opensource, OSCON, now open source]
   ambiguous: [open source, open-sourced]
-  hints: [maintainer, contributor, governance, license, sponsor, volunteer, committer, MIT license, Apache license]
+  hints: [maintainer, contributor, governance, license, sponsor, volunteer, committer, MIT license, Apache license,
+    GSoC]
   ignore: [GPT-OSS]
 
 - id: migrations
@@ -594,6 +626,7 @@
   keywords: [right-to-left, CLDR, gettext]
   ambiguous: [localization]
   hints: [locale, translation, time zone]
+  ignore: [object localization, visual localization, sound localization, fault localization, localization and mapping]
 
 - id: engineering-culture
   name: Engineering culture
@@ -664,6 +697,7 @@
   name: React
   description: The React library and the frameworks built on it.
   parent: frontend
+  also: [javascript]
   aliases: [React.js]
   keywords: [Next.js, JSX, Redux, React hook, useEffect, useState, React Server Components, React Router, TanStack,
     Preact]
@@ -674,6 +708,7 @@
   name: Vue
   description: The Vue framework and its ecosystem.
   parent: frontend
+  also: [javascript]
   aliases: [Vue.js]
   keywords: [Nuxt, Pinia, Vuex]
   ambiguous: [Vue]
@@ -683,6 +718,7 @@
   name: Angular
   description: The Angular framework.
   parent: frontend
+  also: [javascript]
   aliases: [AngularJS]
   keywords: [RxJS, NgRx]
   ambiguous: [Angular]
@@ -692,6 +728,7 @@
   name: CSS
   description: Layout, styling and animation on the web.
   parent: frontend
+  incidental: true
   keywords: [flexbox, Tailwind CSS, Sass, container query, stylesheet, media query, CSS-in-JS, PostCSS,
     styled-components]
   ambiguous: [Tailwind]
@@ -701,6 +738,7 @@
   name: Web performance
   description: Pages that load and respond quickly.
   parent: web-development
+  also: [frontend, performance]
   aliases: [webperf]
   keywords: [Core Web Vitals, Web Vitals, Largest Contentful Paint, Interaction to Next Paint, bundle size,
     page load time, code splitting, page speed, TTFB, page load performance, frontend performance]
@@ -710,9 +748,10 @@
   name: Browsers
   description: Browser engines, extensions and web standards.
   parent: applications
+  incidental: true
   aliases: [web browser, web platform, web standards]
   keywords: [browser engine, Firefox, Chromium, WebKit, browser extension, Chrome extension, Google Chrome, WHATWG,
-    W3C, service worker, web engine, servoshell]
+    W3C, service worker, web engine, servoshell, Internet Explorer, Microsoft Edge]
   ambiguous: [browsers, browser, Chrome, Safari, Servo, Ladybird, Gecko]
   hints: [DOM, rendering engine, Mozilla, layout engine, webview]
 
@@ -740,18 +779,20 @@
   name: Mobile development
   description: Building and shipping apps for phones and tablets.
   parent: applications
+  incidental: true
   aliases: [mobile]
   keywords: [mobile app, mobile application, mobile engineering, mobile developer, Kotlin Multiplatform]
   ambiguous: [mobile]
   hints: [iOS, Android, App Store]
+  ignore: [mobile network, mobile robot, mobile operator, mobile carrier]
 
 - id: ios
   name: iOS
   description: Apps for iPhone and iPad.
   parent: mobile
-  keywords: [iPadOS, UIKit, SwiftUI, Xcode, TestFlight, watchOS, CocoaPods, Objective-C, WWDC, App Clip]
+  keywords: [iPadOS, UIKit, SwiftUI, Xcode, TestFlight, watchOS, CocoaPods, Objective-C, App Clip]
   ambiguous: [Core Data]
-  hints: [iPhone, iPad, App Store]
+  hints: [iPhone, iPad, App Store, WWDC]
 
 - id: android
   name: Android
@@ -793,7 +834,8 @@
   keywords: [ray tracing, path tracing, shader, Vulkan, OpenGL, WebGL, WebGPU, wgpu, DirectX, Direct3D, rasterization,
     Gaussian splatting, three.js, SPIR-V, vector graphics, Bezier, Skia, font rendering, SIGGRAPH, DLSS, OpenUSD,
     neural rendering, ray-traced, path-traced, real-time rendering, 3D rendering, 3D graphics, 3D modeling, 3D scene,
-    global illumination, radiance field, render pipeline, anti-aliasing, texture mapping]
+    global illumination, radiance field, render pipeline, anti-aliasing, texture mapping, 3D artist, 3D content,
+    3D asset, 3D animation, 3D model, GPU rendering]
   ambiguous: [graphics, Blender, NeRF]
   hints: [rendering, renderer, texture, mesh, 3D, pixel, SVG, glyph, visual effects, VFX]
   ignore: [graphics card]
@@ -832,7 +874,8 @@
   parent: applications
   aliases: [geospatial, GIS]
   keywords: [PostGIS, OpenStreetMap, MapLibre, Mapbox, vector tile, geocoding, GeoJSON, spatial index,
-    satellite imagery, GDAL, Earth observation, remote sensing]
+    satellite imagery, GDAL, Earth observation, remote sensing, KML, Google Earth, QGIS, ArcGIS, OpenLayers, CesiumJS,
+    Leaflet.js, shapefile]
   hints: [map, raster, latitude]
 
 - id: payments
@@ -841,17 +884,20 @@
   parent: applications
   aliases: [fintech]
   keywords: [payment processing, payment system, payment gateway, payment platform, billing system, double-entry,
-    PCI DSS, chargeback, payment method, usage-based billing, open banking]
-  ambiguous: [payments, payment, billing]
+    PCI DSS, chargeback, payment method, usage-based billing, open banking, credit card processing, Apple Pay,
+    Google Pay]
+  ambiguous: [payments, payment, billing, PayPal]
   hints: [checkout, ledger, invoice, merchant, Stripe, refund]
 
 - id: email
   name: Email and notifications
   description: Sending and receiving mail and push messages at scale.
   parent: applications
+  incidental: true
   keywords: [SMTP, IMAP, DMARC, DKIM, push notification, email deliverability, notification system, mail server,
-    email security]
-  hints: [email, inbox, spam]
+    email security, Mailchimp, SendGrid, HTML email, email client, transactional email]
+  ambiguous: [email, emails, e-mail, Postfix]
+  hints: [inbox, spam, mailbox, newsletter]
 
 - id: blockchain
   name: Blockchain
@@ -875,6 +921,7 @@
   name: Operating systems
   description: Kernels, drivers, processes and system calls.
   parent: systems
+  incidental: true
   keywords: [syscall, system call, FreeBSD, OpenBSD, NetBSD, Unix, POSIX, device driver, microkernel, bootloader,
     illumos, unikernel]
   hints: [kernel, userspace, scheduler, interrupt, page table]
@@ -884,8 +931,9 @@
   name: Linux
   description: The Linux kernel and its distributions.
   parent: operating-systems
+  incidental: true
   keywords: [Ubuntu, Debian, systemd, RHEL, cgroup, io_uring, Wayland, CentOS, SELinux, kernel module, Fedora Linux,
-    AppArmor, seccomp, Flatpak]
+    AppArmor, seccomp, Flatpak, LinuxFest, iptables]
   ambiguous: [Fedora, GNOME]
   hints: [kernel, distro]
 
@@ -900,6 +948,7 @@
   name: Windows
   description: Microsoft Windows and developing for it.
   parent: operating-systems
+  incidental: true
   aliases: [Microsoft Windows]
   keywords: [Win32, WSL, Windows Server, Windows 11, Windows 10]
   ambiguous: [Windows]
@@ -909,6 +958,7 @@
   name: macOS
   description: Apple's desktop system and developing for it.
   parent: operating-systems
+  incidental: true
   aliases: [OS X]
   keywords: [AppKit, Mac app, AppleScript]
   hints: [Mac, MacBook, Apple silicon]
@@ -936,6 +986,7 @@
   name: CPUs
   description: Processors, instruction sets and low-level code.
   parent: hardware
+  incidental: true
   aliases: [CPU architecture]
   keywords: [x86, ARM64, AArch64, RISC-V, SIMD, AVX, AVX2, microarchitecture, branch prediction, instruction set,
     Ryzen, EPYC, Xeon, Graviton, Graviton2, Graviton3, Graviton4, Threadripper, assembly language, cache line, NUMA,
@@ -985,7 +1036,8 @@
   parent: hardware
   aliases: [embedded systems, IoT, Internet of Things]
   keywords: [microcontroller, firmware, Raspberry Pi, Arduino, ESP32, STM32, RTOS, MQTT, Jetson, Yocto,
-    Bluetooth Low Energy, LoRaWAN, FreeRTOS, I2C, UART, embedded device, embedded Linux]
+    Bluetooth Low Energy, LoRaWAN, FreeRTOS, I2C, UART, embedded device, embedded Linux, sensor data, sensor network,
+    embedded software]
   hints: [sensor, embedded, Bluetooth]
 
 - id: robotics
@@ -1016,7 +1068,7 @@
   aliases: [HPC, supercomputing]
   keywords: [supercomputer, Slurm, MPI, OpenMP, ParallelCluster, exascale, Elastic Fabric Adapter,
     Parallel Computing Service, TOP500, parallel computing, HTCondor, PBS Pro, high-throughput computing, LINPACK,
-    petaflop, Green500]
+    petaflop, Green500, parallel file system, Spack]
   ambiguous: [Lustre]
   hints: [InfiniBand, job scheduler, compute node, simulation, AWS Batch, cluster, grid computing, batch job,
     tightly coupled]
@@ -1030,11 +1082,13 @@
     molecular dynamics, finite element, numerical method, Monte Carlo simulation, weather forecasting,
     weather prediction, climate model, floating point, BLAS, LAPACK, computational chemistry, scientific Python,
     automatic differentiation, materials science, OpenFOAM, PDE, numerical simulation, physics simulation,
-    digital twin, scientific simulation, scientific software, research computing, scientific workload, fluid dynamics,
+    scientific simulation, scientific software, research computing, scientific workload, fluid dynamics,
     fluid simulation, computer-aided engineering, multiphysics, numerical analysis, GROMACS, LAMMPS, Ansys, MATLAB,
     PETSc, SymPy, quantum chemistry, density functional theory, climate simulation, weather model, agent-based model,
-    agent-based simulation, physics-informed, sparse matrix, ODE solver]
-  hints: [simulation, solver, physics, numerical, scientific]
+    agent-based simulation, physics-informed, sparse matrix, ODE solver, scientific machine learning,
+    computational physics, earth system model, seismic imaging, reservoir simulation, engineering simulation,
+    finite difference]
+  hints: [simulation, solver, physics, numerical, scientific, digital twin]
 
 - id: bioinformatics
   name: Computational biology
@@ -1061,6 +1115,7 @@
   name: Cloud computing
   description: Running on rented infrastructure.
   parent: infrastructure
+  incidental: true
   aliases: [cloud]
   keywords: [multi-cloud, multicloud, hybrid cloud, private cloud, public cloud, cloud infrastructure, OpenStack,
     Oracle Cloud, IaaS, PaaS, cloud service provider, cloud platform, cloud region, DigitalOcean, Hetzner,
@@ -1119,12 +1174,14 @@
     Apptainer, Amazon ECS, Amazon ECR, Fargate, container orchestration, OCI image, distroless, LXC, CRI-O]
   ambiguous: [containers, container]
   hints: [OCI, Docker, sidecar, namespace]
-  ignore: [container query, shipping container]
+  ignore: [container query, shipping container, dependency injection container, DI container, IoC container,
+    blob container, storage container]
 
 - id: docker
   name: Docker
   description: Building and running containers with Docker.
   parent: containers
+  incidental: true
   keywords: [Dockerfile, BuildKit, Docker Compose]
   ignore: [dockers]
 
@@ -1142,6 +1199,7 @@
   name: Service meshes and proxies
   description: Proxies, gateways and load balancers between services.
   parent: networking
+  incidental: true
   aliases: [service mesh, load balancing]
   keywords: [Istio, Linkerd, load balancer, reverse proxy, NGINX, HAProxy, Traefik, Envoy proxy, Gateway API,
     ingress controller]
@@ -1200,6 +1258,7 @@
   name: Observability
   description: Seeing what running systems do, through metrics, logs and traces.
   parent: infrastructure
+  incidental: true
   aliases: [o11y, monitoring]
   keywords: [Grafana, Datadog, distributed tracing, Jaeger, Zipkin, structured logging, log management, Splunk,
     Fluentd, Fluent Bit, Logstash, New Relic, error tracking, real user monitoring, APM, PromQL, Alertmanager,
@@ -1271,6 +1330,7 @@
   name: Caching
   description: Keeping results close at hand, and knowing when to drop them.
   parent: infrastructure
+  incidental: true
   aliases: [cache]
   keywords: [Memcached, cache invalidation, cache eviction, distributed cache, cache stampede, LRU]
   ambiguous: [cache]
@@ -1281,10 +1341,11 @@
   name: Storage
   description: File systems, object stores and disks.
   parent: infrastructure
+  incidental: true
   aliases: [data storage]
   keywords: [object storage, object store, block storage, file system, Ceph, ZFS, Btrfs, ext4, NVMe, MinIO,
     erasure coding, Amazon S3, NFS, HDFS, storage system, blob storage, RAID array, hard drive, distributed storage,
-    Amazon EBS, Amazon EFS, storage tier]
+    Amazon EBS, Amazon EFS, storage tier, backup system, LVM]
   ambiguous: [storage, SSD, S3, filesystem, filesystems]
   hints: [disk, IOPS, bucket, backup, durability, petabyte]
 
@@ -1292,6 +1353,7 @@
   name: Networking
   description: Protocols and networks, from the data centre to the internet.
   parent: infrastructure
+  incidental: true
   aliases: [computer networking]
   keywords: [TCP, UDP, BGP, IPv6, IPv4, Ethernet, InfiniBand, RDMA, VPN, WireGuard, VPC, anycast, congestion control,
     packet loss, network protocol, Wi-Fi, SDN, DPU, Spectrum-X, 5G, internet traffic, subnet, RPKI, Tailscale,
@@ -1313,6 +1375,7 @@
   name: HTTP
   description: The web's protocols and their servers.
   parent: networking
+  incidental: true
   keywords: [HTTP/2, HTTP/3, QUIC, WebSocket, server-sent events, HTTP header, HTTP caching, CORS, WebTransport]
   ambiguous: [http]
   hints: [status code, header, web server]
@@ -1331,7 +1394,7 @@
   parent: infrastructure
   aliases: [datacenter, data centre]
   keywords: [AI factory, liquid cooling, colocation, bare metal, rack-scale, Open Compute Project,
-    power usage effectiveness, server rack, data hall, immersion cooling]
+    power usage effectiveness, server rack, data hall, immersion cooling, server room, server farm]
   hints: [rack, megawatt, gigawatt, cooling, power grid]
 
 - id: ai-infrastructure
@@ -1375,6 +1438,7 @@
   name: SQL
   description: Writing and tuning SQL.
   parent: databases
+  incidental: true
   keywords: [window function, common table expression, stored procedure, materialized view, T-SQL]
   hints: [query, join, CTE]
   ignore: [Cloud SQL]
@@ -1384,14 +1448,15 @@
   description: PostgreSQL and its extensions.
   parent: databases
   aliases: [Postgres]
-  keywords: [psql, pgvector, PgBouncer, PostGIS, autovacuum, Citus, TimescaleDB, PGConf, Patroni, JSONB]
+  keywords: [psql, pgvector, PgBouncer, PostGIS, autovacuum, Citus, TimescaleDB, PGConf, Patroni, JSONB, pg_dump,
+    pg_restore, pg_upgrade, PGCon, PL/pgSQL, pgTAP, pg_stat_statements]
   hints: [vacuum, WAL, Supabase]
 
 - id: mysql
   name: MySQL
   description: MySQL and the systems built on it.
   parent: databases
-  keywords: [MariaDB, InnoDB, Vitess, binlog, ProxySQL]
+  keywords: [MariaDB, InnoDB, Vitess, binlog, ProxySQL, mysqldump, XtraBackup, MyISAM]
 
 - id: sqlite
   name: SQLite
@@ -1411,7 +1476,7 @@
   description: Key-value, document and wide-column stores.
   parent: databases
   keywords: [DynamoDB, ScyllaDB, Apache Cassandra, HBase, Bigtable, Couchbase, CouchDB, key-value store,
-    document database, Firestore, Cosmos DB]
+    document database, Firestore, Cosmos DB, Riak]
   ambiguous: [Cassandra]
 
 - id: mongodb
@@ -1562,7 +1627,7 @@
   aliases: [data analysis]
   keywords: [data scientist, Jupyter, JupyterLab, Polars, DataFrame, Bayesian, causal inference, statistical analysis,
     Kaggle, Dask, linear regression, nbdev, cuDF, statistical model, statsmodels, hypothesis testing,
-    predictive analytics, seaborn]
+    predictive analytics, seaborn, data wrangling, exploratory analysis, Google Colab]
   ambiguous: [pandas, statistics]
   hints: [notebook, regression, statistical]
 
@@ -1572,7 +1637,7 @@
   parent: data
   aliases: [analytics, data visualization, business intelligence, data analytics, dataviz]
   keywords: [Power BI, Metabase, Apache Superset, D3.js, Matplotlib, Plotly, product analytics, web analytics,
-    Streamlit, data visualisation]
+    Streamlit, data visualisation, Google Analytics, Pentaho, Mixpanel]
   ambiguous: [analytics, Tableau, Looker]
   hints: [dashboard, chart, visualization, analyst]
 
@@ -1592,7 +1657,9 @@
   name: Artificial intelligence
   description: Building, studying and using intelligent systems.
   aliases: [AI]
-  keywords: [AGI, superintelligence, OpenAI, Anthropic, DeepMind, chatbot, artificial general intelligence, A.I]
+  keywords: [AGI, superintelligence, OpenAI, Anthropic, DeepMind, chatbot, artificial general intelligence,
+    NotebookLM, xAI]
+  ambiguous: [A.I]
   ignore: [Ai Weiwei]
 
 - id: machine-learning
@@ -1617,7 +1684,8 @@
     attention mechanism, self-attention, mixture of experts, autoencoder, state space model, TensorFlow, Keras,
     gradient descent, self-supervised, contrastive learning, ResNet, linear attention, sparse attention, DNN, softmax,
     ReLU, batch normalization, layer normalization, multi-head attention, positional encoding, activation function,
-    U-Net, multilayer perceptron, neural architecture]
+    U-Net, multilayer perceptron, neural architecture, CNN model, transformer-based, attention head, attention layer,
+    hidden layer, graph neural network, neural model]
   ambiguous: [JAX, MoE, Transformer, Transformers]
   hints: [neural, gradient, attention, layer, activation, loss function]
 
@@ -1676,9 +1744,10 @@
     KServe, llm-d, ONNX, time to first token, TTFT, continuous batching, prefill, prefix caching, prompt caching,
     NVIDIA Dynamo, disaggregated serving, PagedAttention, OpenVINO, model server, inference endpoint, inference API,
     inference cost, inference speed, inference latency, inference performance, inference workload, TensorFlow Serving,
-    TorchServe, Ray Serve, BentoML]
+    TorchServe, Ray Serve, BentoML, NVIDIA NIM, NIM microservice, inference microservice, inference provider,
+    inference throughput, inference optimization]
   ambiguous: [inference]
-  hints: [serving, tokens per second, decode, throughput, batching, NVIDIA NIM]
+  hints: [serving, tokens per second, decode, throughput, batching]
   ignore: [type inference, causal inference, Bayesian inference, statistical inference, variational inference]
 
 - id: quantization
@@ -1695,7 +1764,7 @@
   parent: ai
   aliases: [on-device AI, edge AI, local LLM]
   keywords: [Ollama, llama.cpp, LM Studio, MLX, Core ML, local model, TensorFlow Lite, LiteRT, ExecuTorch, AI PC,
-    local AI, TinyML]
+    local AI, TinyML, on-device model, on-device inference, llamafile]
   ambiguous: [on-device]
   hints: [locally, GGUF]
 
@@ -1704,8 +1773,9 @@
   description: Models that write text and code and make images, video and sound.
   parent: ai
   aliases: [GenAI, gen AI]
-  keywords: [generative model, foundation model, generative modeling, world model]
-  hints: [generative]
+  keywords: [generative model, foundation model, generative modeling, world model, AI-generated, AI assistant,
+    AI chatbot, generative art, NotebookLM, Microsoft Copilot, Microsoft 365 Copilot, Adobe Firefly]
+  hints: [generative, chatbot, Copilot, prompt]
 
 - id: llm
   name: Large language models
@@ -1715,9 +1785,12 @@
   keywords: [GPT, ChatGPT, GPT-4o, Qwen, Qwen2, Qwen3, DeepSeek, Mixtral, Nemotron, Claude Opus, Claude Sonnet,
     Claude Haiku, Kimi K2, context window, reasoning model, chain of thought, frontier model, long context, SLM,
     LangChain, OpenAI o1, OpenAI o3, test-time compute, OLMo, Gemini Pro, Gemini Flash, chat completion,
-    reasoning trace, reasoning token, instruction-tuned, OpenRouter, LiteLLM]
+    reasoning trace, reasoning token, instruction-tuned, OpenRouter, LiteLLM, Opus 4, Opus 5, Sonnet 4, Sonnet 5,
+    Haiku 4, OpenAI model, Anthropic model, OpenAI API, Anthropic API, Responses API, input token, output token,
+    token usage, token budget, next-token prediction, model hallucination, prompt injection, evals]
   ambiguous: [Claude, Gemini, Llama, Gemma, Mistral, Grok, Kimi, GLM, Phi]
   hints: [prompt, token, chatbot, hallucination, OpenAI, Anthropic, reasoning, tokenizer]
+  ignore: [GPT partition, GPT disk, GPT label]
 
 - id: open-models
   name: Open models
@@ -1765,7 +1838,8 @@
   ambiguous: [agents, agent]
   hints: [tool use, tool call, harness, LLM, function calling]
   ignore: [user agent, travel agent, estate agent, federal agent, FBI agent, SSH agent, Datadog agent, build agent,
-    agent-based, Java agent, support agent, human agent]
+    agent-based, Java agent, support agent, human agent, Jenkins agent, CI agent, key agent, agent forwarding,
+    monitoring agent, Puppet agent]
 
 - id: mcp
   name: Model Context Protocol
@@ -1782,8 +1856,9 @@
   keywords: [Claude Code, GitHub Copilot, coding assistant, agentic coding, agentic engineering, SWE-bench,
     Gemini CLI, Codex CLI, AI-generated code, AI code review, coding model, code model, Codestral, Devstral,
     AI-assisted development, vibe-coded, AI software engineer, AGENTS.md, OpenCode, AI pair programming,
-    AI-written code, AI code generation, AI code editor, spec-driven development, CLAUDE.md]
-  ambiguous: [Codex, Cursor, Devin, Windsurf]
+    AI-written code, AI code generation, AI code editor, spec-driven development, CLAUDE.md, AI code assistant,
+    AI programming, AI-assisted engineering, AI-assisted software, Copilot CLI]
+  ambiguous: [Codex, Cursor, Devin, Windsurf, Aider]
   hints: [Copilot, code generation, code completion, coding]
 
 - id: ai-evaluation
@@ -1793,7 +1868,7 @@
   aliases: [evals, LLM evaluation, model evaluation]
   keywords: [LLM-as-a-judge, LLM judge, SWE-bench, MMLU, Chatbot Arena, MLPerf, ARC-AGI, AI benchmark, LLM benchmark,
     evaluation harness, Terminal-Bench, agent evaluation, evaluating LLMs, evaluating AI, evaluating language models,
-    evaluating large language models]
+    evaluating large language models, eval suite, eval set, evaluation suite, benchmark contamination]
   ambiguous: [eval]
   hints: [benchmark, evaluation, evaluating, leaderboard, grader, rubric]
 
@@ -1833,8 +1908,9 @@
     OCR, OpenCV, ImageNet, vision transformer, facial recognition, pose estimation, Segment Anything, vision AI,
     video analytics, 3D reconstruction, vision model, video understanding, DINOv2, DINOv3, object tracking,
     depth estimation, CVPR, ICCV, ECCV, instance segmentation, video segmentation, face detection, optical flow,
-    visual recognition, optical character recognition, image captioning]
-  ambiguous: [YOLO]
+    visual recognition, optical character recognition, image captioning, image understanding, visual perception,
+    scene understanding]
+  ambiguous: [YOLO, DINO]
   hints: [segmentation, vision, camera, bounding box]
 
 - id: multimodal
@@ -1893,7 +1969,8 @@
   description: Protecting systems, data and people from attack.
   aliases: [cybersecurity, infosec, cyber security, information security]
   keywords: [threat model, threat modeling, security audit, security engineering, security team, CISO, sandbox escape,
-    cyber defense, OWASP]
+    cyber defense, OWASP, security risk, security best practice, security hardening, security researcher,
+    security issue, security hole, antivirus]
   ambiguous: [security, securing, cyber]
   hints: [attacker, attack, secure, threat, malicious, hardening, sandboxing]
   ignore: [national security, Security Council, social security, food security, job security, homeland security,
@@ -1907,7 +1984,7 @@
   keywords: [zero-day, 0-day, remote code execution, RCE, buffer overflow, use-after-free, privilege escalation,
     security advisory, security release, security fix, security update, security patch, bug bounty, security flaw,
     responsible disclosure, CVSS, security vulnerability, side-channel, vulnerability in, critical vulnerability,
-    path traversal, authentication bypass, Log4Shell, exploit chain, Patch Tuesday]
+    path traversal, authentication bypass, Log4Shell, exploit chain, Patch Tuesday, Metasploit]
   ambiguous: [vulnerabilities, vulnerability]
   hints: [exploit, disclosure, attacker, patch, severity]
 
@@ -1933,9 +2010,11 @@
   name: Identity and access
   description: Signing in, and deciding who may do what.
   parent: security
+  incidental: true
   aliases: [authentication, authorization, IAM, identity and access management]
   keywords: [OAuth, OAuth2, OIDC, OpenID Connect, SAML, SSO, single sign-on, passkey, WebAuthn, MFA, 2FA, two-factor,
-    multi-factor, JWT, RBAC, access control, Keycloak, passwordless, SCIM, SPIFFE, secrets management, LDAP, Kerberos]
+    multi-factor, JWT, RBAC, access control, Keycloak, passwordless, SCIM, SPIFFE, secrets management, LDAP, Kerberos,
+    SSH key]
   ambiguous: [auth, authorization]
   hints: [password, credential, login, permission, identity, access token]
 
@@ -1943,10 +2022,11 @@
   name: Cryptography
   description: Encryption, signatures and the protocols built on them.
   parent: security
+  incidental: true
   aliases: [encryption]
   keywords: [cryptographic, TLS, mTLS, SSL, OpenSSL, post-quantum, PKI, certificate authority, elliptic curve,
     zero-knowledge proof, AES, ML-KEM, key exchange, end-to-end encrypted, digital signature, homomorphic,
-    Let's Encrypt, Ed25519, certificate transparency, confidential computing]
+    Let's Encrypt, Ed25519, certificate transparency, confidential computing, PGP, GPG, GnuPG, bcrypt]
   ambiguous: [RSA]
   hints: [certificate, encrypted, cipher, public key, private key]
 

@@ -8,7 +8,8 @@ from digest_assets.text.slugs import short_hash, slugify
 from digest_assets.text.typed_files import YamlValue, read_yaml, suggestion
 
 _TERM_KEYS = ("aliases", "keywords", "ambiguous", "hints", "ignore")
-_OPTIONAL_KEYS = ("description", "parent", "broad", *_TERM_KEYS)
+_LIST_KEYS = (*_TERM_KEYS, "also")
+_OPTIONAL_KEYS = ("description", "parent", "broad", "incidental", *_LIST_KEYS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,8 @@ class Topic:
     hints: tuple[str, ...] = ()  # terms that only add weight to other evidence
     ignore: tuple[str, ...] = ()  # phrases in which the topic's terms mean something else
     broad: bool = False  # a heading that does not collect its children's posts
+    also: tuple[str, ...] = ()  # ids of topics beside the parent that collect this one's posts
+    incidental: bool = False  # many posts use or mention it without being about it
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +36,10 @@ class Taxonomy:
 
 def taxonomy_of(topics: tuple[Topic, ...]) -> Taxonomy:
     filing = [
-        (topic.topic_id, topic.name, topic.parent_id, topic.broad, [sorted(getattr(topic, key)) for key in _TERM_KEYS])
+        (
+            (topic.topic_id, topic.name, topic.parent_id, topic.broad, topic.incidental),
+            [sorted(getattr(topic, key)) for key in _LIST_KEYS],
+        )
         for topic in topics
     ]
     return Taxonomy(topics, short_hash(sorted(filing)))
@@ -56,9 +62,9 @@ def load_taxonomy(path: Path) -> Taxonomy:
         # An empty file is far more often a half-saved one than a wish to unfile every article.
         raise root.error("holds no topics; each starts with '- id: ...'")
     for topic in topics.values():
-        if topic.parent_id and topic.parent_id not in topics:
-            cause = f"no topic has the id {topic.parent_id!r}; {suggestion(topic.parent_id, topics)}"
-            raise typed[topic.topic_id]["parent"].error(cause)
+        for key, other in (("parent", topic.parent_id), *(("also", other) for other in topic.also)):
+            if other and other not in topics:
+                raise typed[topic.topic_id][key].error(f"no topic has the id {other!r}; {suggestion(other, topics)}")
     for topic in topics.values():
         if cycle := _cycle_through(topic, topics):
             raise typed[topic.topic_id]["parent"].error(f"the parents form a cycle: {' > '.join(cycle)}")
@@ -79,7 +85,8 @@ def _read_topic(fields: dict[str, YamlValue]) -> Topic:
         fields["description"].text(),
         fields["parent"].text(),
         broad=fields["broad"].flag(),
-        **{key: _read_terms(fields[key]) for key in _TERM_KEYS},
+        incidental=fields["incidental"].flag(),
+        **{key: _read_terms(fields[key]) for key in _LIST_KEYS},
     )
 
 

@@ -14,10 +14,13 @@ from digest_assets.records import Document
 MAX_TEXT = 10_000
 MAX_TITLE = 500
 LEAD_LENGTH = 350
+CODE_AS_WORDS = 2  # a code block shows that a text is technical, although its words are not read
 TITLE, LEAD, BODY = range(3)
 _TECHNICAL_HOST = re.compile(r"\b(?:engineering|eng|tech|techblog|dev|developers?|github)\b|lang\.org$")
-_SITE_NAME = re.compile(r"blog\b|ブログ|博客|블로그|блог", re.IGNORECASE)
+_SITE_NAME = re.compile(r"blog\b|\bInc\.|株式会社|ブログ|博客|블로그|блог", re.IGNORECASE)
 _SKIPPED_BLOCKS = ("boilerplate", "code")
+_PROSE_BLOCKS = ("paragraph", "heading")
+_ASIDE_MARK = "\t"  # starts the line of any other block; a block's own text holds no control character
 
 
 @dataclass(slots=True)
@@ -28,6 +31,8 @@ class Mention:
     counts: list[int]  # by zone
     is_listed: bool  # its last occurrence is an item of an enumeration
     sense: Sense = Sense.OTHER  # the surest among the occurrences of an ambiguous name
+    in_asides: int = 0  # occurrences in a list, a table, a caption or a quotation
+    first: int = 0  # how far into the text it first occurs
 
 
 @dataclass(slots=True)
@@ -58,6 +63,7 @@ def read(document: Document, matcher: TermMatcher) -> Reading:
     reading = Reading(length=len(text) - lead_start, host=host)
     found: dict[Term, Mention] = {}
     technical: set[int] = set()
+    aside = f" {_ASIDE_MARK}".encode()
     for start, end, phrase, enclosing in matcher.find(text):
         if phrase.is_technical:
             technical.add(id(phrase))
@@ -77,9 +83,12 @@ def read(document: Document, matcher: TermMatcher) -> Reading:
                 mention = found[term] = Mention(term, [0, 0, 0], kind is not Kind.HINT and is_in_list(text, start, end))
                 reading.mentions.setdefault(term.topic_id, []).append(mention)
             mention.counts[BODY if start >= body_start else LEAD if start >= lead_start else TITLE] += 1
+            mention.in_asides += text.startswith(aside, text.rfind(b"\n", 0, start) + 1)
+            mention.first = max(0, start - lead_start)  # matches come last first
             if sense > mention.sense:
                 mention.sense = sense
-    reading.technical_words = len(technical) + bool(_TECHNICAL_HOST.search(host))
+    shows_code = any(block.kind == "code" for block in document.body)
+    reading.technical_words = len(technical) + bool(_TECHNICAL_HOST.search(host)) + CODE_AS_WORDS * shows_code
     return reading
 
 
@@ -99,7 +108,7 @@ def _running_text(document: Document) -> str:
     room = MAX_TEXT
     for block in document.body:
         if block.kind not in _SKIPPED_BLOCKS and block.text != document.title:
-            lines.append(block.text[:room])
+            lines.append(block.text[:room] if block.kind in _PROSE_BLOCKS else _ASIDE_MARK + block.text[:room])
             room -= len(block.text)
             if room <= 0:
                 break

@@ -12,10 +12,10 @@ from digest_assets.records import Assignment, Document
 from digest_assets.text.slugs import slugify
 
 # Raise this with any change that can file an article differently: stored articles are then filed again.
-RULES_VERSION = 3
+RULES_VERSION = 4
 
-MAX_TOPICS = 7  # parents included
-MAX_CERTAIN_TOPICS = 10  # so that a few long chains of parents cannot crowd out a plain subject
+MAX_TOPICS = 10  # parents included
+MAX_CERTAIN_TOPICS = 12  # so that a few long chains of parents cannot crowd out a plain subject
 PARENT_SHARE = 0.2  # of its child's points, so that the most specific topics come first
 
 
@@ -25,7 +25,9 @@ class Classifier:
         by_id = {topic.topic_id: topic for topic in topics}
         self._matcher = TermMatcher(topics)
         self._addresses = AddressReader(topics, self._matcher)
-        self._implied = {topic.topic_id: _collecting_ancestors(topic, by_id) for topic in topics}
+        self._ancestors = {topic.topic_id: _collecting_ancestors(topic, by_id) for topic in topics}
+        self._implied = {topic_id: _implied_by(topic_id, by_id, self._ancestors) for topic_id in by_id}
+        self._incidental = {topic.topic_id for topic in topics if topic.incidental}
         self._named = _by_tag(
             [(topic, [topic.topic_id]) for topic in topics]
             + [(topic, [topic.name]) for topic in topics]
@@ -49,7 +51,9 @@ class Classifier:
         reading = read(document, self._matcher)
         reading.address = self._addresses.read(document.url, document.title)
         categories = self._categories(document, reading)
-        return self._with_parents(choose(reading, categories, len(document.categories), self._implied))
+        return self._with_parents(
+            choose(reading, categories, len(document.categories), self._ancestors, self._incidental)
+        )
 
     def _categories(self, document: Document, reading: Reading) -> dict[str, str]:
         """The tag that speaks for each topic."""
@@ -72,7 +76,8 @@ class Classifier:
                 if found := own.get(topic_id):
                     chosen[topic_id] = Assignment(topic_id, _score(found.points), _evidence(found))
                 else:
-                    evidence = f"parent of {candidate.topic_id} ({_evidence(candidate)})"
+                    relation = "parent of" if topic_id in self._ancestors[candidate.topic_id] else "implied by"
+                    evidence = f"{relation} {candidate.topic_id} ({_evidence(candidate)})"
                     chosen[topic_id] = Assignment(topic_id, _score(candidate.points * PARENT_SHARE), evidence)
         return sorted(
             chosen.values(), key=lambda found: (-found.score, -len(self._implied[found.topic_id]), found.topic_id)
@@ -104,6 +109,16 @@ def _collecting_ancestors(topic: Topic, by_id: dict[str, Topic]) -> tuple[str, .
         if not topic.broad:
             ancestors.append(topic.topic_id)
     return tuple(ancestors)
+
+
+def _implied_by(topic_id: str, by_id: dict[str, Topic], ancestors: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
+    """Every topic that collects this one's posts. Two topics may name each other under `also`."""
+    reached = [topic_id]
+    for current in reached:
+        for other in (*ancestors[current], *by_id[current].also):
+            if other not in reached:
+                reached.append(other)
+    return tuple(reached[1:])
 
 
 def _tag_key(label: str) -> str:

@@ -42,6 +42,8 @@ def test_version_follows_only_what_affects_filing(load):
     )
     for old, new in [("VRAM", "HBM"), ("keywords", "hints"), ("name: CUDA", "name: PTX"), ("  parent: gpu\n", "")]:
         assert load((GPU + CUDA).replace(old, new)).version != version
+    for added in ["  also: [gpu]\n", "  incidental: true\n"]:
+        assert load(GPU + CUDA + added).version != version
 
 
 @pytest.mark.parametrize(
@@ -62,6 +64,7 @@ def test_version_follows_only_what_affects_filing(load):
         (GPU + "  keyword: [x]\n", 5, "did you mean 'keywords'?"),
         (GPU + "  hints: ['?']\n", 5, "hints: '?' holds no letter or digit"),
         (GPU + "  broad: perhaps\n", 5, "broad: expected true or false"),
+        (GPU + CUDA + "  also: [gpu, gpus]\n", 8, "also: no topic has the id 'gpus'; did you mean 'gpu'?"),
         ("# nothing yet\n", 1, "holds no topics"),
     ],
 )

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from digest_assets.articles.taxonomy import load_taxonomy
+from digest_assets.articles.taxonomy import Topic, load_taxonomy, taxonomy_of
 from digest_assets.articles.topics import MAX_CERTAIN_TOPICS, MAX_TOPICS, Classifier
 from digest_assets.records import Block, Document
 
@@ -44,6 +44,10 @@ def filed(*arguments, classifier=CLASSIFIER, **keywords):
         ("Lists in React Native", {"react-native", "mobile"}),
         ("Fine-tuning PostgreSQL", {"postgresql", "databases"}),
         ("Tips | Git aliases | Acme Blog | All about AWS", {"git"}),
+        ("On Git | Acme Inc. | AWS partner", {"git"}),
+        ("Refunds with Authorize.Net and Perl", {"perl"}),
+        ("State in Vue.js", {"vue", "frontend", "web-development", "javascript"}),
+        ("Jenkins agents on EC2", {"ci-cd", "devops", "aws", "cloud"}),
         ("Kubernetesの運用", {"kubernetes"}),
         ("Redis’s new licence", {"redis", "databases"}),
     ],
@@ -166,10 +170,53 @@ def test_a_slug_does_not_reread_the_title_without_its_symbols():
     assert set(filed("Inside libc++", url="https://acme.example/a-look-inside-libc")) == {"cpp"}
 
 
-def test_a_blogs_own_subject_does_not_drown_a_posts_other_topics():
-    text = ("Redis held the queue.", FILLER, "Redis again. ", "Kubernetes ran it. " * 60)
-    assert "redis" not in filed("Notes", *text)
-    assert "redis" in filed("Notes", *text, url="https://kubernetes.example/notes")
+def test_a_mention_means_less_beside_a_subject_that_dominates_the_text():
+    opening = "Redis held the queue. Redis again."
+    assert "redis" in filed("Notes", opening, FILLER, "Kubernetes ran it.")
+    assert "redis" not in filed("Notes", opening, FILLER, "Kubernetes ran it. " * 90)
+
+
+def test_a_subject_comes_up_early():
+    assert "redis" in filed("On Git", "Redis held the queue.", FILLER)
+    assert "redis" not in filed("On Git", FILLER, "Redis held the queue.")
+
+
+@pytest.mark.parametrize("kind", ["bullet", "step", "row", "quote", "caption"])
+def test_mentions_in_lists_and_asides_count_for_less_than_prose(kind):
+    text = "Redis held the queue. Redis again."
+    assert "redis" in filed("On Git", "We begin.", text, FILLER)
+    assert "redis" not in filed("On Git", "We begin.", Block(kind, text), FILLER)
+    assert "redis" in filed("On Git", Block(kind, "We begin."), text, FILLER)
+
+
+def test_an_incidental_topic_needs_more_mentions_but_a_title_is_enough():
+    assert "redis" in filed("On Kotlin", "Redis ran it. Redis again.", FILLER)
+    assert "docker" not in filed("On Kotlin", "Docker ran it. Docker again.", FILLER)
+    assert "docker" in filed("On Kotlin", "Docker ran it. " * 6, FILLER)
+    assert "docker" in filed("On Kotlin and Docker", FILLER)
+
+
+def test_a_relative_in_the_title_lends_weight():
+    text = (FILLER, "MySQL held the queue. MySQL again.")
+    assert "mysql" in filed("On SQLite", *text)
+    assert "mysql" not in filed("On Kotlin", *text)
+
+
+def test_hints_lend_weight_by_their_number_but_file_nothing_alone():
+    hints = "The pod left the cluster. " * 9
+    assert "kubernetes" not in filed("On Git", FILLER, "Kubernetes ran it. Kubernetes again.")
+    assert "kubernetes" in filed("On Git", FILLER, "Kubernetes ran it. Kubernetes again.", hints)
+    assert "kubernetes" not in filed("Every pod in the cluster", hints, FILLER)
+
+
+def test_a_code_block_shows_that_a_text_is_technical():
+    title, text = "Changing models in Rails", "It went wrong on the second day and nobody could say why. " * 20
+    assert filed(title, text) == {}
+    assert "rails" in filed(title, text, Block("code", "User.reset_column_information"))
+
+
+def test_an_ordinary_word_in_the_title_of_a_technical_post_files_it_however_long_the_post():
+    assert "performance" in filed("Null safety and its performance", FILLER)
 
 
 def test_a_child_implies_its_parent_but_not_a_broad_heading():
@@ -183,10 +230,27 @@ def test_evidence_says_where_each_term_was_found():
     assert topics["gpu"].evidence == 'title: "GPU"; category: gpu; excerpt: "H100"; body: "GPU" x3'
 
 
+def test_also_files_a_post_under_further_topics_and_their_parents():
+    topics = (
+        Topic("web", "Web"),
+        Topic("script", "Script", parent_id="web", also=("view",)),
+        Topic("view", "View", keywords=("Viewkit",), also=("script",)),
+    )
+    found = filed("On Viewkit", classifier=Classifier(taxonomy_of(topics)))
+    assert {topic_id: assignment.evidence for topic_id, assignment in found.items()} == {
+        "view": 'title: "Viewkit"',
+        "script": 'implied by view (title: "Viewkit")',
+        "web": 'implied by view (title: "Viewkit")',
+    }
+
+
 def test_a_post_about_everything_keeps_a_few_topics():
-    text = "Redis. MySQL. SQLite. DuckDB. Kotlin. Haskell. GraphQL. Linux. DNS. CSS. Git. PHP. "
-    assert len(filed("Notes", FILLER, text * 3)) == MAX_TOPICS
-    assert len(filed("Notes", FILLER, text * 9)) == MAX_CERTAIN_TOPICS
+    names = [f"Tool{number}" for number in range(20)]
+    classifier = Classifier(taxonomy_of(tuple(Topic(name.lower(), name) for name in names)))
+    text = ". ".join(names) + ". "
+    assert len(filed("Notes", text, FILLER, classifier=classifier)) == 1
+    assert len(filed("Notes", text * 3, FILLER, classifier=classifier)) == MAX_TOPICS
+    assert len(filed("Notes", text * 30, FILLER, classifier=classifier)) == MAX_CERTAIN_TOPICS
 
 
 @pytest.mark.parametrize(
