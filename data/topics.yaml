@@ -511,8 +511,8 @@
   aliases: [API design]
   keywords: [REST API, RESTful, OpenAPI, API gateway, API versioning, Swagger, webhook, API management,
     idempotency key, JSON-RPC, API contract, API-first, HTTP API]
-  ambiguous: [apis, api, REST]
-  hints: [endpoint, pagination, SDK]
+  ambiguous: [apis, REST]
+  hints: [endpoint, pagination, SDK, api]
   ignore: [in the API, via the API, through the API, API key, API token]
 
 - id: graphql
@@ -921,6 +921,7 @@
   name: Operating systems
   description: Kernels, drivers, processes and system calls.
   parent: systems
+  broad: true
   incidental: true
   keywords: [syscall, system call, FreeBSD, OpenBSD, NetBSD, Unix, POSIX, device driver, microkernel, bootloader,
     illumos, unikernel]
@@ -931,6 +932,7 @@
   name: Linux
   description: The Linux kernel and its distributions.
   parent: operating-systems
+  also: [operating-systems]
   incidental: true
   keywords: [Ubuntu, Debian, systemd, RHEL, cgroup, io_uring, Wayland, CentOS, SELinux, kernel module, Fedora Linux,
     AppArmor, seccomp, Flatpak, LinuxFest, iptables]
@@ -989,10 +991,9 @@
   incidental: true
   aliases: [CPU architecture]
   keywords: [x86, ARM64, AArch64, RISC-V, SIMD, AVX, AVX2, microarchitecture, branch prediction, instruction set,
-    Ryzen, EPYC, Xeon, Graviton, Graviton2, Graviton3, Graviton4, Threadripper, assembly language, cache line, NUMA,
-    Apple silicon]
+    Ryzen, EPYC, Xeon, Graviton, Graviton2, Graviton3, Graviton4, Threadripper, assembly language, cache line, NUMA]
   ambiguous: [cpus, cpu, ARM]
-  hints: [processor, core, register, instruction]
+  hints: [processor, core, register, instruction, Apple silicon]
 
 - id: gpu
   name: GPU
@@ -1311,10 +1312,9 @@
   aliases: [distributed computing]
   keywords: [Paxos, consensus algorithm, consensus protocol, CRDT, eventual consistency, linearizability,
     leader election, CAP theorem, consistent hashing, distributed lock, two-phase commit, vector clock, Jepsen,
-    ZooKeeper, etcd, distributed transaction, local-first, gossip protocol, network partition, strong consistency,
-    Byzantine fault]
+    ZooKeeper, etcd, distributed transaction, gossip protocol, network partition, strong consistency, Byzantine fault]
   ambiguous: [Raft]
-  hints: [quorum, replication, consensus, replica, consistency, distributed, split brain]
+  hints: [quorum, replication, consensus, replica, consistency, distributed, split brain, local-first]
 
 - id: workflow-orchestration
   name: Workflow orchestration
@@ -1748,7 +1748,8 @@
     inference throughput, inference optimization]
   ambiguous: [inference]
   hints: [serving, tokens per second, decode, throughput, batching]
-  ignore: [type inference, causal inference, Bayesian inference, statistical inference, variational inference]
+  ignore: [type inference, causal inference, Bayesian inference, statistical inference, variational inference,
+    inference-time]
 
 - id: quantization
   name: Quantization
@@ -1851,7 +1852,7 @@
 - id: ai-coding
   name: AI-assisted coding
   description: Writing software with models and coding agents.
-  parent: llm
+  parent: generative-ai
   aliases: [coding agent, AI-assisted programming, AI coding, vibe coding]
   keywords: [Claude Code, GitHub Copilot, coding assistant, agentic coding, agentic engineering, SWE-bench,
     Gemini CLI, Codex CLI, AI-generated code, AI code review, coding model, code model, Codestral, Devstral,

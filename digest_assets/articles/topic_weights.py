@@ -13,13 +13,13 @@ from digest_assets.articles.topic_meaning import meant_topics
 from digest_assets.articles.topic_terms import Kind
 
 ENOUGH = 3.0
-ENOUGH_ALONE = 2.2  # for the best topic of an article that would otherwise have none
+ENOUGH_ALONE = 2.2  # for a topic in the address of an article that would otherwise have none
 TITLE_POINTS = 6.0
 CATEGORY_POINTS = 4.0
 CROWDED_CATEGORY_POINTS = 2.5  # one among many needs some support from the text
 MANY_CATEGORIES = 8
 ADDRESS_POINTS = {Clue.NAME: 3.0, Clue.SLUG: 3.0, Clue.KEYWORD: 2.2, Clue.AMBIGUOUS: 1.5}
-OPENING_POINTS = 2.5  # for a first mention at the very start; LATE_COST wears it down
+OPENING_POINTS = 2.25  # for a first mention at the very start; LATE_COST wears it down
 TEASER_POINTS = 1.0  # one mention is all that a teaser has room for
 TITLE_HINT_POINTS = 1.8
 KIN_POINTS = 0.6  # when the title names a topic of the same family
@@ -88,7 +88,7 @@ def choose(
         candidate.floor += INCIDENTAL_COST * (topic_id in incidental)
     ranked = sorted(candidates.values(), key=lambda candidate: (-candidate.points, candidate.topic_id))
     kept = [candidate for candidate in ranked if candidate.is_enough]
-    return kept or [candidate for candidate in ranked[:1] if candidate.points >= ENOUGH_ALONE]
+    return kept or [best for best in ranked[:1] if best.points >= (ENOUGH_ALONE if best.address else ENOUGH)]
 
 
 def _weigh_company(candidates: dict[str, Candidate], ancestors: Mapping[str, tuple[str, ...]]) -> None:
