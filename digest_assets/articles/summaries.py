@@ -12,7 +12,7 @@ from digest_assets.articles.summary_words import FUNCTION_WORDS
 from digest_assets.records import Block, Document, Summary
 
 # Raise it when a change alters summaries or explainers, so that stored ones are made again.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 SUMMARY_LEAST = 90
 SUMMARY_MOST = 150

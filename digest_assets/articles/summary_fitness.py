@@ -20,7 +20,7 @@ _NOT_PROSE = re.compile(
 # A capital in mid-sentence, where a feed ran a heading into its paragraph.
 _RUN_IN = re.compile(
     r" (?=[A-Z])(?<=[\w)] )(?:The|For|In|We|Here|This|It|Our|As|To|Today|With|When|If|There|Introduction|I['’]m"
-    r"|Until|After|Since|While|Over|At|On|By|Last|You|These|But|Recently|Although|Most|Many),? (?:[a-z]|We )"
+    r"|Until|After|Since|While|Over|At|On|By|Last|You|These|But|Recently|Although|Most|Many|However),? (?:[a-z]|We )"
 )
 _POINTERS = word_set("this these those")
 _PRONOUNS = word_set("it its they them their he she him his her")
@@ -48,6 +48,8 @@ def judge(sentence: str, words: list[str]) -> Fitness:
         return Fitness.UNFIT
     if phrases.AFTERTHOUGHT.match(sentence):
         return Fitness.UNFIT
+    if sentence[-1] == "." and sentence[-2].isdigit() and is_unspaced(sentence):
+        return Fitness.UNFIT  # a heading, and the number of the next one
     if sentence[0] in '"“「' and sentence[-1] in '"”」':
         return Fitness.UNFIT  # someone's words, with nothing to say whose
     opening = " ".join(words[:8]) + " "

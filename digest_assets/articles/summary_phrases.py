@@ -51,7 +51,8 @@ BOILERPLATE = Phrases(
     shoutout, let s dive, let s take, let s look, let s see, make sure to, be sure to, don t forget, of this post,
     stay up to date, sincere thanks, our thanks, my thanks, thanks go, your contribution, your donation, your support,
     your feedback, this article was, this story was, this post was, this piece was, this blog was, all readers,
-    our readers
+    our readers, click the link, click on the link, this email, as a reminder, say hello, say hi, join the conversation,
+    share your thoughts, in public domain, photo courtesy, image courtesy, apologies if, apologies for, shout outs
     """
     + "".join(
         f", {word} {place}"
@@ -83,7 +84,7 @@ UNSPACED_BOILERPLATE = re.compile(
 BYLINE_OR_CAPTION = re.compile(
     r"By [A-Z][a-z]+ [A-Z]|(?:Figure|Fig\.|Table|Listing|Chart|Exhibit) [1-9]|(?:I am|I['’]m) [A-Z]"
     r"|[A-Z][a-z]{2,8}\.? \d\d?, \d{4}(?: [-–—|·]| [A-Z]|:)"
-    r"|About [A-Z]\w+ [A-Z]"
+    r"|About [A-Z]\w+ [A-Z]|(?:UPDATE|NOTE|EDIT)\b[^:]{0,24}:"
     r"|(?:Note|Edit|Updated?|Tags|Source|Authors?|Credits?|Photo|Image|Video|Related|Previously|Warning"
     r"|Keywords|Categories|Labels|Date|Attendees|Speakers?|Links?)\b[^:]{0,24}:"
 )
@@ -92,7 +93,7 @@ BYLINE_OR_CAPTION = re.compile(
 AFTERTHOUGHT = re.compile(
     r"(?:Because|Although|Though|Which|Whether|Unless|Until|Especially|Like|Such as|Including|Even if|As if)[^,:—]*$"
     r"|Not (?:because|that|to|a|an|in|for|with|by|yet|so) |[^ ]+(?: [^ ]+)?: (?:with|by|in|to|for|because|not?|yes)\b"
-    r"|For [^,]{3,90}, (?:see|read|visit|check|refer|head)\b"
+    r"|For [^,]{3,90}, (?:see|read|visit|check|refer|head|go to)\b"
 )
 
 UNFIT_OPENERS = _opening(
@@ -101,6 +102,7 @@ UNFIT_OPENERS = _opening(
     thanks(?! to)|sorry|enjoy|disclaimer|disclosure|copyright|p s|ps|nb|note that|via|pictured|congratulations
     (?:written|posted|published|authored|edited|reviewed|submitted|filed|contributed|updated) (?:by|on|in|under)
     (?:also )?thanks to (?:\w+ ){1,4}for
+    tune in|find (?:it|us|me|them) (?:on|at)|more (?:\w+ )?to (?:come|follow)|(?:\w+ ){0,4}i (?:a)?m an? \w+ engineer
     subscribe|sign up|click|visit|register (?:for|here)|download|contact|join|try (?:it|out)|head (?:over|to)
     see(?! how| why| what)|read(?! how| why| about| only)|refer to|let s|let us|let me|here (?:s|is|are)|below|above
     you can (?:find|read|see|watch|download|follow|check|also)|yes|no (?:i|it|we|not|really)|ok|okay|oh|anyway
@@ -146,7 +148,10 @@ LEAD_IN = re.compile(
     r"(?i:tl;?dr|summary|abstract|overview|introduction|in short|总结|摘要|概要) ?[:：–—-] ?"
     r"|(?i:tl;?dr)(?:[,.]? |(?=[^ -~]))"
     r"|[A-Z]{3}[^()]{0,70}\([A-Za-z ]{2,24}\) ?(?:--|—|–) ?"
-    r"|(?:はじめに|結論|概要|背景)(?![はをがのにとでもか、]) ?|News Summary "
+    r"|(?:はじめに|結論|概要|背景)(?![はをがのにとでもか、]) ?|News (?:Summary|Highlights):? "
+    r"|(?:Background|Introduction|Overview|Motivation|Abstract|Highlights|Key [Tt]akeaways) (?=[A-Z][a-z]*,? [a-z])"
+    # A column's name.
+    r"|(?:[A-Z][A-Za-z]* (?:(?:and|of|[&-]) )?){3,7}[A-Z][a-z]+: (?=[A-Z])"
     r"|[^:.]{3,60} (?:writes|reports|(?:quotes|shares) (?:an?|this) [^:.]{3,50}): (?=[A-Z])"
 )
 

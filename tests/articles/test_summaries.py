@@ -68,6 +68,20 @@ def test_a_long_article_runs_problem_mechanism_result():
         "Which is what the finance team had feared.",
         "For the full list of flags, see the manual.",
         "How we made the export sixteen times faster.",
+        "A recap of our event on the techniques for orchestrating analytics pipelines.",
+        "Our impressions of the exporter after giving it 20 ledgers.",
+        "An overview of the work we will present at the billing meeting.",
+        "Developing methods to understand when and why exports sometimes fail.",
+        "Using our newest tools to detect and explain slow exports.",
+        "Calibrating export limits through careful practice.",
+        "Greatly improved and thoroughly documented.",
+        "Part 2: Why folders break down and what exports need instead.",
+        "Billing & Exports 2031 Wrap-Up.",
+        "As a reminder, click the link at the top of this email.",
+        "Tune in to hear the team discuss the export.",
+        "Photo in public domain.",
+        "By day I am a software engineer on the billing team.",
+        "請求書の出力とは 2.",
         "Why exports matter The finance team reads them daily.",
         "“We were amazed by the speed of the new export.”",
         Block("code", "Print the invoice and exit the program."),
@@ -87,6 +101,15 @@ def test_what_does_not_stand_alone_is_left_out(noise):
         "It is hard to export a ledger while customers write to it.",
         "The new exporter streams invoices in batches.",
         "Caching invoices cut the load on the database.",
+        "Engineering leaders want to know the cost of an export.",
+        "Profiling offers a view of the slowest exports.",
+        "Using a cursor we stream the invoices.",
+        "The client is Ledger::Client in every script.",
+        "Using a cursor, we stream the invoices.",
+        "A year ago we moved the export to a cursor.",
+        "A few teams keep the invoices for years.",
+        "A cursor brought the export down to minutes.",
+        "Newly added cursors are faster than the old ones.",
         "Learn how to stream invoices from a busy database.",
         "pgexport now streams invoices to object storage.",
         "Der Export der Rechnungen läuft jetzt in zwölf Minuten.",
@@ -97,7 +120,15 @@ def test_a_teaser_of_one_sentence_is_kept_as_the_publishers(sentence):
 
 
 @pytest.mark.parametrize(
-    "lead_in", ["TL;DR: ", "Streaming the invoice export | ", "SPRINGFIELD, May 4, 2031 (EXAMPLE WIRE) -- "]
+    "lead_in",
+    [
+        "TL;DR: ",
+        "Streaming the invoice export | ",
+        "SPRINGFIELD, May 4, 2031 (EXAMPLE WIRE) -- ",
+        "News Highlights ",
+        "Background ",
+        "The Ledger - Billing News & Views: ",
+    ],
 )
 def test_a_label_in_front_of_a_sentence_is_dropped(lead_in):
     assert summarize(article(lead_in + PROBLEM)).summary == PROBLEM
