@@ -31,6 +31,7 @@ class Mention:
     counts: list[int]  # by zone
     is_listed: bool  # its last occurrence is an item of an enumeration
     sense: Sense = Sense.OTHER  # the surest among the occurrences of an ambiguous name
+    # Not kept for hints:
     in_asides: int = 0  # occurrences in a list, a table, a caption or a quotation
     first: int = 0  # how far into the text it first occurs
 
@@ -83,12 +84,15 @@ def read(document: Document, matcher: TermMatcher) -> Reading:
                 mention = found[term] = Mention(term, [0, 0, 0], kind is not Kind.HINT and is_in_list(text, start, end))
                 reading.mentions.setdefault(term.topic_id, []).append(mention)
             mention.counts[BODY if start >= body_start else LEAD if start >= lead_start else TITLE] += 1
+            if kind is Kind.HINT:
+                continue
             mention.in_asides += text.startswith(aside, text.rfind(b"\n", 0, start) + 1)
             mention.first = max(0, start - lead_start)  # matches come last first
             if sense > mention.sense:
                 mention.sense = sense
-    shows_code = any(block.kind == "code" for block in document.body)
-    reading.technical_words = len(technical) + bool(_TECHNICAL_HOST.search(host)) + CODE_AS_WORDS * shows_code
+    reading.technical_words = len(technical) + bool(_TECHNICAL_HOST.search(host))
+    if not reading.is_technical and any(block.kind == "code" for block in document.body):
+        reading.technical_words += CODE_AS_WORDS
     return reading
 
 
