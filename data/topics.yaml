@@ -342,7 +342,7 @@
     platform architecture, application architecture, app architecture, service architecture, layered architecture,
     backend architecture]
   ambiguous: [monolith]
-  hints: [coupling, trade-off, architect, architecture]
+  hints: [architecture, coupling, trade-off, architect]
 
 - id: microservices
   name: Microservices

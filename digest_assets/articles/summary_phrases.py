@@ -84,8 +84,8 @@ UNSPACED_BOILERPLATE = re.compile(
 BYLINE_OR_CAPTION = re.compile(
     r"By [A-Z][a-z]+ [A-Z]|(?:Figure|Fig\.|Table|Listing|Chart|Exhibit) [1-9]|(?:I am|I['’]m) [A-Z]"
     r"|[A-Z][a-z]{2,8}\.? \d\d?, \d{4}(?: [-–—|·]| [A-Z]|:)"
-    r"|About [A-Z]\w+ [A-Z]|(?:UPDATE|NOTE|EDIT)\b[^:]{0,24}:"
-    r"|(?:Note|Edit|Updated?|Tags|Source|Authors?|Credits?|Photo|Image|Video|Related|Previously|Warning"
+    r"|About [A-Z]\w+ [A-Z]"
+    r"|(?:Note|Edit|Updated?|Tags|Source|Authors?|Credits?|Photo|Image|Video|Related|Previously|Warning|NOTE|EDIT|UPDATE"
     r"|Keywords|Categories|Labels|Date|Attendees|Speakers?|Links?)\b[^:]{0,24}:"
 )
 

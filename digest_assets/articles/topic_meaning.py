@@ -32,19 +32,24 @@ def meant_topics(
             elif kind is Kind.COMMON and reading.may_be_technical:
                 common_words.setdefault(topic_id, []).append(mention)
     is_technical = reading.is_technical or bool(meant)
-    families = {(topic_id, *ancestors[topic_id])[-1] for topic_id in meant}
+    families = {family_of(topic_id, ancestors) for topic_id in meant}
     for topic_id, mentions in common_words.items():
         in_title = any(mention.counts[TITLE] for mention in mentions)
         if ancestors[topic_id]:
             is_headline = in_title and reading.length < SHORT_LENGTH
             # "Fine-tuning Llama" is about models, and "Fine-tuning PostgreSQL" is not.
-            is_supported = ancestors[topic_id][-1] in families or (is_headline and not title_has_keyword)
+            is_supported = family_of(topic_id, ancestors) in families or (is_headline and not title_has_keyword)
         else:
             is_supported = in_title or sum(sum(mention.counts) for mention in mentions) >= INSISTENT_COUNT
         has_company = len(reading.mentions[topic_id]) > 1
         if (has_company or is_supported) if is_technical else (has_company and in_title):
             meant.add(topic_id)
     return sorted(meant)
+
+
+def family_of(topic_id: str, ancestors: Mapping[str, tuple[str, ...]]) -> str:
+    """The topmost parent that collects the topic's posts, or the topic itself."""
+    return (topic_id, *ancestors[topic_id])[-1]
 
 
 def _is_the_name(mention: Mention, reading: Reading, has_company: bool) -> bool:

@@ -9,7 +9,7 @@ from math import log1p
 
 from digest_assets.articles.topic_address import AddressTerm, Clue
 from digest_assets.articles.topic_evidence import BODY, LEAD, LEAD_LENGTH, TITLE, Mention, Reading
-from digest_assets.articles.topic_meaning import meant_topics
+from digest_assets.articles.topic_meaning import family_of, meant_topics
 from digest_assets.articles.topic_terms import Kind
 
 ENOUGH = 3.0
@@ -93,7 +93,7 @@ def choose(
 
 def _weigh_company(candidates: dict[str, Candidate], ancestors: Mapping[str, tuple[str, ...]]) -> None:
     """Mentions of a topic's relatives speak for it, and mentions of other families against it."""
-    families = {topic_id: (topic_id, *ancestors[topic_id])[-1] for topic_id in candidates}
+    families = {topic_id: family_of(topic_id, ancestors) for topic_id in candidates}
     of_children = dict.fromkeys(candidates, 0)
     of_family = dict.fromkeys(families.values(), 0)
     for topic_id, candidate in candidates.items():
