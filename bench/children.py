@@ -22,7 +22,7 @@ def ingest(folder: str) -> None:
     _tune_collector()
     import dagster as dg
 
-    from digest_assets.defs.running import job_by_name, open_instance
+    from digest_assets.defs.instance.runs import job_by_name, open_instance
     from digest_assets.defs.runtime import Runtime
     from digest_assets.home import Home
 
@@ -36,7 +36,7 @@ def ingest(folder: str) -> None:
 
 def repeat(folder: str, times: str) -> None:
     """Forced refreshes, each a Dagster run, without starting Python anew for each."""
-    from digest_assets.defs.running import run_job
+    from digest_assets.defs.instance.runs import run_job
     from digest_assets.defs.runtime import FORCE_TAG
     from digest_assets.home import Home
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from aiohttp import web
 
-from digest_assets.feeds.source_list import write_sources
-from digest_assets.pipeline.evaluation import FEED_SUFFIXES
+from digest_assets.feeds.lists.source_list import write_sources
+from digest_assets.pipeline.evaluate.report import FEED_SUFFIXES
 from digest_assets.records import SourceRow
 
 HOSTS = 50

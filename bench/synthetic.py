@@ -10,10 +10,10 @@ from itertools import accumulate
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from digest_assets.articles.sentences import split_sentences
-from digest_assets.articles.taxonomy import load_taxonomy
-from digest_assets.pipeline.homes import starter_folder
+from digest_assets.articles.topics.taxonomy import load_taxonomy
+from digest_assets.pipeline.admin.homes import starter_folder
 from digest_assets.sample.blogs import load_blogs
+from digest_assets.text.sentences import split_sentences
 
 MOST_FEEDS, LEAST_PER_FEED = 1000, 100
 SENTENCES = 12

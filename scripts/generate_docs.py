@@ -10,7 +10,7 @@ from pathlib import Path
 
 from digest_assets.cli.arguments import build_parser
 from digest_assets.home import Home
-from digest_assets.pipeline.publishing import publish_snapshot
+from digest_assets.pipeline.publish.warehouse import publish_snapshot
 from digest_assets.pipeline.workspace import open_workspace
 from digest_assets.settings import Settings
 from digest_assets.warehouse.reading import run_query

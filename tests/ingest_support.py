@@ -4,12 +4,12 @@ import time
 from dataclasses import dataclass
 from datetime import timedelta
 
-from digest_assets.pipeline.articles import build_articles
-from digest_assets.pipeline.entries import parse_bodies
-from digest_assets.pipeline.full_texts import fetch_full_texts
-from digest_assets.pipeline.health import assess_feeds
-from digest_assets.pipeline.raw_feeds import poll_feeds
-from digest_assets.pipeline.sources import sync_sources
+from digest_assets.pipeline.articles.entry_articles import build_articles
+from digest_assets.pipeline.articles.full_texts import fetch_full_texts
+from digest_assets.pipeline.ingest.entries import parse_bodies
+from digest_assets.pipeline.ingest.feed_health import assess_feeds
+from digest_assets.pipeline.ingest.listed_sources import sync_sources
+from digest_assets.pipeline.ingest.raw_feeds import poll_feeds
 
 _STEPS = (sync_sources, poll_feeds, parse_bodies, assess_feeds, build_articles, fetch_full_texts)
 _ARTICLES = """

@@ -10,7 +10,7 @@ from email.utils import format_datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from xml.sax.saxutils import escape
 
-from digest_assets.feeds.source_list import write_sources
+from digest_assets.feeds.lists.source_list import write_sources
 from digest_assets.home import Home
 from digest_assets.pipeline.workspace import open_workspace
 from digest_assets.records import SourceRow

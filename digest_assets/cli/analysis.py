@@ -53,7 +53,7 @@ def _plain(value: object) -> object:
 
 
 def export(arguments: Namespace) -> None:
-    from digest_assets.pipeline.export import FORMATS, export_tables
+    from digest_assets.pipeline.admin.export import FORMATS, export_tables
 
     home = home_of(arguments)
     folder = arguments.folder or home.data / "export"
@@ -62,8 +62,8 @@ def export(arguments: Namespace) -> None:
 
 
 def evaluate(arguments: Namespace) -> None:
-    from digest_assets.pipeline.evaluation import evaluate_folder
-    from digest_assets.pipeline.homes import starter_folder
+    from digest_assets.pipeline.admin.homes import starter_folder
+    from digest_assets.pipeline.evaluate.report import evaluate_folder
 
     own = given_home(arguments).topics_file
     topics_file = own if own.exists() else starter_folder() / "data/topics.yaml"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from digest_assets.cli.console import counted, given_home, home_of, progress, quoted
 from digest_assets.home import Home, utc_now
-from digest_assets.pipeline.homes import create_home
+from digest_assets.pipeline.admin.homes import create_home
 
 
 def init(arguments: Namespace) -> None:
@@ -18,7 +18,7 @@ def init(arguments: Namespace) -> None:
 
 
 def backup(arguments: Namespace) -> None:
-    from digest_assets.pipeline.backup import back_up
+    from digest_assets.pipeline.admin.backup import back_up
 
     archive = arguments.archive or Path(f"digest-backup-{utc_now():%Y%m%d-%H%M%S}.tar.gz")
     files = back_up(home_of(arguments), archive, progress)
@@ -27,7 +27,7 @@ def backup(arguments: Namespace) -> None:
 
 def restore(arguments: Namespace) -> None:
     from digest_assets.cli.runs import republish
-    from digest_assets.pipeline.backup import restore as restore_home
+    from digest_assets.pipeline.admin.backup import restore as restore_home
 
     home = given_home(arguments)
     restore_home(arguments.archive, home, arguments.force, progress)

@@ -7,7 +7,7 @@ from digest_assets.cli.console import counted, home_of, quoted
 from digest_assets.errors import UsageError
 from digest_assets.home import Home, utc_now
 from digest_assets.pipeline import locks
-from digest_assets.pipeline.health import NEEDS_A_LOOK
+from digest_assets.pipeline.ingest.feed_health import NEEDS_A_LOOK
 from digest_assets.warehouse import reading
 from digest_assets.warehouse.connection import Row
 
@@ -56,7 +56,7 @@ def print_places(home: Home) -> None:
 
 
 def explain(arguments: Namespace) -> None:
-    from digest_assets.pipeline.editorial import id_in
+    from digest_assets.pipeline.articles.editorial import id_in
     from digest_assets.text.links import clean_link
 
     with reading.open_snapshot(home_of(arguments).snapshot) as connection:

@@ -7,11 +7,11 @@ from typing import Any
 from digest_assets.cli.console import counted, home_of, progress
 from digest_assets.cli.reports import print_places, print_totals, print_troubled
 from digest_assets.defs import jobs
-from digest_assets.defs.running import run_job
+from digest_assets.defs.instance.runs import run_job
 from digest_assets.defs.runtime import FORCE_TAG
 from digest_assets.errors import UsageError
 from digest_assets.home import Home
-from digest_assets.pipeline.homes import check_editorial, check_sources
+from digest_assets.pipeline.admin.homes import check_editorial, check_sources
 from digest_assets.pipeline.workspace import open_workspace
 from digest_assets.settings import load_settings
 from digest_assets.warehouse import reading
@@ -51,8 +51,8 @@ def relate(arguments: Namespace) -> None:
 
 
 def backfill(arguments: Namespace) -> None:
-    from digest_assets.pipeline.source_admin import find_source
-    from digest_assets.pipeline.sources import sync_sources
+    from digest_assets.pipeline.admin.source_admin import find_source
+    from digest_assets.pipeline.ingest.listed_sources import sync_sources
 
     home = home_of(arguments)
     with open_workspace(home, progress) as workspace:

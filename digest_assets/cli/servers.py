@@ -21,7 +21,7 @@ def serve(arguments: Namespace) -> None:
 
 
 def dev(arguments: Namespace) -> None:
-    from digest_assets.defs.running import DEFINITIONS, open_instance
+    from digest_assets.defs.instance.runs import DEFINITIONS, open_instance
 
     home = home_of(arguments)
     open_instance(home).dispose()
@@ -49,7 +49,7 @@ def worker(arguments: Namespace) -> None:
     if scale.executor != "celery":
         raise UsageError(f"{home.settings_file}: set scale.executor to 'celery' to use workers")
     os.environ.update(DIGEST_HOME=str(home.root), DAGSTER_HOME=str(home.root))
-    from digest_assets.defs.spread import run_worker
+    from digest_assets.defs.instance.celery import run_worker
 
     concurrency = arguments.concurrency if arguments.queue == "shards" else 1
     run_worker(scale, arguments.queue, arguments.name or arguments.queue, concurrency)

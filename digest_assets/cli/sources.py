@@ -5,12 +5,12 @@ from argparse import Namespace
 from dataclasses import replace
 
 from digest_assets.cli.console import counted, home_of, print_table, progress
-from digest_assets.feeds.addresses import normalize_address
-from digest_assets.feeds.opml import to_opml
-from digest_assets.feeds.source_list import read_sources, write_sources
+from digest_assets.feeds.lists.addresses import normalize_address
+from digest_assets.feeds.lists.opml import to_opml
+from digest_assets.feeds.lists.source_list import read_sources, write_sources
 from digest_assets.files import write_atomically
-from digest_assets.pipeline.homes import read_source_file
-from digest_assets.pipeline.source_admin import add_sources, approve_source, discover, retry_source
+from digest_assets.pipeline.admin.homes import read_source_file
+from digest_assets.pipeline.admin.source_admin import add_sources, approve_source, discover, retry_source
 from digest_assets.pipeline.workspace import open_workspace
 from digest_assets.records import SourceRow
 from digest_assets.settings import load_settings

@@ -7,9 +7,15 @@ from digest_assets.cli.console import counted, home_of, progress
 from digest_assets.errors import UsageError
 from digest_assets.files import write_atomically
 from digest_assets.home import utc_now
-from digest_assets.pipeline.mail_message import compose
-from digest_assets.pipeline.mailing import recipients
-from digest_assets.pipeline.weekly import build_issue, issue_stories, last_full_week, monday_of, preview_stories
+from digest_assets.pipeline.mail.message import compose
+from digest_assets.pipeline.mail.sending import recipients
+from digest_assets.pipeline.publish.weekly_digest import (
+    build_issue,
+    issue_stories,
+    last_full_week,
+    monday_of,
+    preview_stories,
+)
 from digest_assets.pipeline.workspace import open_workspace
 from digest_assets.settings import load_settings
 
@@ -24,7 +30,7 @@ def _week(arguments: Namespace) -> date:
 def build(arguments: Namespace) -> None:
     from digest_assets.cli.runs import republish
     from digest_assets.defs import jobs
-    from digest_assets.defs.running import run_job
+    from digest_assets.defs.instance.runs import run_job
     from digest_assets.defs.slow_assets import WEEKS
 
     home, week = home_of(arguments), _week(arguments)
@@ -55,9 +61,9 @@ def preview(arguments: Namespace) -> None:
 def send(arguments: Namespace) -> None:
     from digest_assets.cli.runs import republish
     from digest_assets.defs import jobs
-    from digest_assets.defs.running import run_job
+    from digest_assets.defs.instance.runs import run_job
+    from digest_assets.warehouse.queries.weekly import is_sent
     from digest_assets.warehouse.reading import has_issue
-    from digest_assets.warehouse.weekly_queries import is_sent
 
     home, week = home_of(arguments), _week(arguments)
     recipients(home, load_settings(home.settings_file))

@@ -5,11 +5,11 @@ from typing import Any
 
 import dagster as dg
 
-from digest_assets.defs.history import prune_runs
+from digest_assets.defs.instance.history import prune_runs
 from digest_assets.defs.refresh_steps import STEPS
 from digest_assets.defs.runtime import as_metadata, plain_failures, runtime_of
 from digest_assets.home import utc_now
-from digest_assets.pipeline.weekly import last_full_week, monday_of
+from digest_assets.pipeline.publish.weekly_digest import last_full_week, monday_of
 from digest_assets.settings import load_settings
 
 REFRESH, REPUBLISH = "refresh_job", "republish_job"
@@ -32,7 +32,7 @@ class BackfillConfig(dg.Config):
 @dg.op(required_resource_keys={"runtime"})
 def send_email(context: dg.OpExecutionContext, config: SendConfig) -> None:
     """Mails an issue to those whom its ledger does not list yet."""
-    from digest_assets.pipeline.mailing import send_issue
+    from digest_assets.pipeline.mail.sending import send_issue
 
     runtime = runtime_of(context)
     week = monday_of(date.fromisoformat(config.week)) if config.week else last_full_week(utc_now())
@@ -43,7 +43,7 @@ def send_email(context: dg.OpExecutionContext, config: SendConfig) -> None:
 @dg.op(required_resource_keys={"runtime"})
 def backfill(context: dg.OpExecutionContext, config: BackfillConfig) -> None:
     """Walks the archives of the named sources, or of all. The next refresh publishes what it finds."""
-    from digest_assets.pipeline.backfill import backfill_sources
+    from digest_assets.pipeline.ingest.backfill import backfill_sources
 
     runtime = runtime_of(context)
     with plain_failures():

@@ -17,7 +17,7 @@ from digest_assets.settings import ScaleSettings, load_settings
 def build_definitions() -> dg.Definitions:
     scale = _scale_settings()
     if scale.executor == "celery":
-        from digest_assets.defs import spread
+        from digest_assets.defs.instance import celery as spread
 
         assets = [*map(spread.spread_asset, STEPS), *slow_assets(spread.WAREHOUSE_QUEUE)]
         executor, resources = spread.spread_executor(scale), {"shard_store": spread.RedisShardStore(scale)}

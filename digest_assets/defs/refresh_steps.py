@@ -3,18 +3,18 @@
 from functools import partial
 
 from digest_assets.defs.steps import Step, building
-from digest_assets.pipeline.articles import build_articles
-from digest_assets.pipeline.editorial import apply_editorial
-from digest_assets.pipeline.entries import parse_bodies
-from digest_assets.pipeline.explainers import build_explainers
-from digest_assets.pipeline.filing import file_articles, sync_topics
-from digest_assets.pipeline.full_texts import fetch_full_texts
-from digest_assets.pipeline.health import assess_feeds
-from digest_assets.pipeline.publishing import publish_output, publish_snapshot
-from digest_assets.pipeline.raw_feeds import poll_feeds
-from digest_assets.pipeline.sources import sync_sources
-from digest_assets.pipeline.summaries import summarise_articles
-from digest_assets.pipeline.tagging import tag_articles
+from digest_assets.pipeline.articles.editorial import apply_editorial
+from digest_assets.pipeline.articles.entry_articles import build_articles
+from digest_assets.pipeline.articles.full_texts import fetch_full_texts
+from digest_assets.pipeline.enrich.category_tags import tag_articles
+from digest_assets.pipeline.enrich.editor_explainers import build_explainers
+from digest_assets.pipeline.enrich.filings import file_articles, sync_topics
+from digest_assets.pipeline.enrich.summaries import summarise_articles
+from digest_assets.pipeline.ingest.entries import parse_bodies
+from digest_assets.pipeline.ingest.feed_health import assess_feeds
+from digest_assets.pipeline.ingest.listed_sources import sync_sources
+from digest_assets.pipeline.ingest.raw_feeds import poll_feeds
+from digest_assets.pipeline.publish.warehouse import publish_output, publish_snapshot
 from digest_assets.warehouse.catalog import Column, models
 
 RAW_COLUMNS = (

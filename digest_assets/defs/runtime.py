@@ -6,7 +6,7 @@ from typing import Any
 
 import dagster as dg
 
-from digest_assets.defs.history import fail_orphaned_runs, mark_alive
+from digest_assets.defs.instance.history import fail_orphaned_runs, mark_alive
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
 from digest_assets.pipeline.workspace import Log, Workspace, open_workspace

@@ -10,8 +10,8 @@ from digest_assets.defs import jobs
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
 from digest_assets.pipeline import locks
-from digest_assets.pipeline.mail_ledger import Ledger
-from digest_assets.pipeline.weekly import last_full_week
+from digest_assets.pipeline.mail.ledger import Ledger
+from digest_assets.pipeline.publish.weekly_digest import last_full_week
 from digest_assets.settings import load_settings
 from digest_assets.warehouse.reading import has_issue
 

@@ -8,10 +8,10 @@ import dagster as dg
 
 from digest_assets.clients.webhook import post_alert
 from digest_assets.defs import jobs
-from digest_assets.defs.running import failure_cause
+from digest_assets.defs.instance.runs import failure_cause
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
-from digest_assets.pipeline.homes import check_editorial, check_sources
+from digest_assets.pipeline.admin.homes import check_editorial, check_sources
 from digest_assets.settings import load_settings
 
 INTERVAL_SECONDS = 15

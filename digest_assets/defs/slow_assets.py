@@ -8,7 +8,7 @@ import dagster as dg
 from digest_assets.defs.refresh_steps import FILE_COLUMNS
 from digest_assets.defs.runtime import as_metadata, plain_failures, runtime_of
 from digest_assets.defs.steps import schema_metadata
-from digest_assets.pipeline.weekly import build_issue, last_full_week
+from digest_assets.pipeline.publish.weekly_digest import build_issue, last_full_week
 from digest_assets.settings import load_settings
 from digest_assets.warehouse.catalog import models
 
@@ -27,7 +27,7 @@ def slow_assets(op_tags: dict[str, str]) -> list[dg.AssetsDefinition]:
     )
     def model_summaries(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
         """A language model's summaries of the newest articles, checked against the source. Off until one is set."""
-        from digest_assets.pipeline.model_summaries import write_model_summaries
+        from digest_assets.pipeline.enrich.model_summaries import write_model_summaries
 
         runtime = runtime_of(context)
         with plain_failures():
@@ -43,7 +43,7 @@ def slow_assets(op_tags: dict[str, str]) -> list[dg.AssetsDefinition]:
     )
     def search_index(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
         """The site's Pagefind index, over titles and previews."""
-        from digest_assets.pipeline.site.search import build_search_index
+        from digest_assets.pipeline.publish.site.search import build_search_index
 
         home = runtime_of(context).release()
         with plain_failures():
@@ -77,7 +77,7 @@ def slow_assets(op_tags: dict[str, str]) -> list[dg.AssetsDefinition]:
     )
     def related_articles(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
         """Each article's nearest earlier articles by sentence embeddings. While this is off, pages relate by topic."""
-        from digest_assets.pipeline.related_articles import relate_articles
+        from digest_assets.pipeline.enrich.embeddings import relate_articles
 
         runtime = runtime_of(context)
         with plain_failures():

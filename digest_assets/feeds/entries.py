@@ -3,14 +3,14 @@
 import re
 from urllib.parse import unquote
 
-from digest_assets.feeds.boilerplate import mark_repeated_text, mark_stock_text
 from digest_assets.feeds.characters import one_line
-from digest_assets.feeds.dates import parse_date
-from digest_assets.feeds.excerpts import excerpt_of, opening, own_description, text_length
+from digest_assets.feeds.content.boilerplate import mark_repeated_text, mark_stock_text
+from digest_assets.feeds.content.excerpts import excerpt_of, opening, own_description, text_length
+from digest_assets.feeds.content.markup import to_blocks, to_line
+from digest_assets.feeds.formats.dates import parse_date
+from digest_assets.feeds.formats.raw import RawFeed, RawItem, RawText
 from digest_assets.feeds.item_links import FeedAddresses, item_links
-from digest_assets.feeds.markup import to_blocks, to_line
 from digest_assets.feeds.names import clean_authors, clean_categories
-from digest_assets.feeds.raw import RawFeed, RawItem, RawText
 from digest_assets.records import Block, ParsedEntry, ParsedFeed
 from digest_assets.text.blocks import clip
 from digest_assets.text.slugs import short_hash

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from digest_assets.feeds.raw import RawItem
+from digest_assets.feeds.formats.raw import RawItem
 from digest_assets.text.links import clean_link, host_of, link_key, site_of
 
 _ESCAPED_AMPERSAND = re.compile(r"&(?:amp|#0?38|#x26);")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from digest_assets.feeds.markup import to_line
-from digest_assets.feeds.raw import RawText
+from digest_assets.feeds.content.markup import to_line
+from digest_assets.feeds.formats.raw import RawText
 
 MAX_NAME_CHARS = 100
 MAX_AUTHORS = 30

@@ -93,7 +93,7 @@ def checks() -> tuple[Check, ...]:
 
 def _read_folder(folder: str) -> list[tuple[str, list[str], str]]:
     files = []
-    for path in sorted((SQL_FOLDER / folder).glob("*.sql")):
+    for path in sorted((SQL_FOLDER / folder).rglob("*.sql"), key=lambda path: path.name):
         lines = path.read_text(encoding="utf-8").splitlines()
         head = [line[3:] for line in lines if line.startswith("-- ")]
         files.append((path.stem, head, "\n".join(line for line in lines if not line.lstrip().startswith("--"))))

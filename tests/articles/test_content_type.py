@@ -1,6 +1,6 @@
 import pytest
 
-from digest_assets.articles.content_type import content_type
+from digest_assets.articles.judgment.content_type import content_type
 from digest_assets.records import Block, Document
 
 

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from digest_assets.articles.copies import Candidate, group_entries, link_by_address, link_by_text
-from digest_assets.articles.fingerprints import text_print, title_key
+from digest_assets.articles.identity.copies import Candidate, group_entries, link_by_address, link_by_text
+from digest_assets.articles.identity.fingerprints import text_print, title_key
 from digest_assets.records import Block
 from digest_assets.text.blocks import pack_blocks
 from tests.support import NOW, prose

@@ -1,6 +1,6 @@
 import pytest
 
-from digest_assets.articles.editorial_files import read_editorial
+from digest_assets.articles.editorial.files import read_editorial
 from digest_assets.errors import InputError
 
 PICK = "- topic: gpu\n  title: A book\n  url: https://shop.example/b\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from digest_assets.articles.explainer_files import read_explainer_file
+from digest_assets.articles.explainers.files import read_explainer_file
 from digest_assets.errors import InputError
 from digest_assets.records import Explainer, ExplainerPart
 

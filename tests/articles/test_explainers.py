@@ -1,6 +1,6 @@
 import pytest
 
-from digest_assets.articles.explainers import find_explainer, passage_found
+from digest_assets.articles.explainers.extraction import find_explainer, passage_found
 from digest_assets.records import Block, Document, ExplainerPart
 
 INTRO = Block("paragraph", "Signing keys should be rotated before anyone has a reason to worry about them.")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from digest_assets.articles.fact_check import links_or_markup, unsupported
+from digest_assets.articles.model.fact_check import links_or_markup, unsupported
 
 SOURCE = (
     "We moved 1,200 services from Python 3.10 to Go on Kubernetes. Median latency fell from 90 ms to 40 ms, and memory "

@@ -1,7 +1,7 @@
 import pytest
 
-from digest_assets.articles.language import language
 from digest_assets.records import Block, Document
+from digest_assets.text.language import language
 
 
 @pytest.mark.parametrize(

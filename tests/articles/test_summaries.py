@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from digest_assets.articles.explainers import find_explainer
-from digest_assets.articles.sentences import split_sentences
-from digest_assets.articles.summaries import summarize
+from digest_assets.articles.explainers.extraction import find_explainer
+from digest_assets.articles.summaries.extractive import summarize
 from digest_assets.records import Block, Document, Summary
+from digest_assets.text.sentences import split_sentences
 
 PROBLEM = "Our nightly invoice export was slow, and it often failed before the finance team arrived in the morning."
 MECHANISM = "We replaced the single query with a cursor that streams invoices in batches to object storage."

@@ -1,6 +1,6 @@
 import pytest
 
-from digest_assets.articles.tags import spelling_key, tags_of
+from digest_assets.articles.topics.tags import spelling_key, tags_of
 
 
 def test_tags_keep_plain_slugs_once_each_without_junk():

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from digest_assets.articles.taxonomy import Topic, load_taxonomy
+from digest_assets.articles.topics.taxonomy import Topic, load_taxonomy
 from digest_assets.errors import InputError
 
 BUNDLED = Path(__file__).parents[2] / "data" / "topics.yaml"

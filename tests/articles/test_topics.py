@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from digest_assets.articles.taxonomy import Topic, load_taxonomy, taxonomy_of
-from digest_assets.articles.topics import MAX_CERTAIN_TOPICS, MAX_TOPICS, Classifier
+from digest_assets.articles.topics.classifier import MAX_CERTAIN_TOPICS, MAX_TOPICS, Classifier
+from digest_assets.articles.topics.taxonomy import Topic, load_taxonomy, taxonomy_of
 from digest_assets.records import Block, Document
 
 BUNDLED = Path(__file__).parents[2] / "data" / "topics.yaml"

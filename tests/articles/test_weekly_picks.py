@@ -3,7 +3,7 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from digest_assets.articles.weekly_picks import Contender, pick_stories
+from digest_assets.articles.editorial.weekly_picks import Contender, pick_stories
 
 
 def many(count, name, **changes):

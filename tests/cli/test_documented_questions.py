@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from digest_assets.articles.editorial_files import read_editorial
-from digest_assets.pipeline.homes import create_home
+from digest_assets.articles.editorial.files import read_editorial
+from digest_assets.pipeline.admin.homes import create_home
 from tests.support import NOW, TestHome
 
 ROOT = Path(__file__).parents[2]

@@ -8,7 +8,7 @@ import pytest
 
 from digest_assets.cli.main import main
 from digest_assets.cli.site_server import site_server
-from digest_assets.feeds.source_list import read_sources
+from digest_assets.feeds.lists.source_list import read_sources
 from digest_assets.pipeline import locks
 from tests.support import TestHome, post, rss
 

@@ -9,13 +9,13 @@ import dagster as dg
 import pytest
 
 from digest_assets.defs import jobs, schedules, sensors
-from digest_assets.defs.history import fail_orphaned_runs, mark_alive, prune_runs
+from digest_assets.defs.instance.history import fail_orphaned_runs, mark_alive, prune_runs
+from digest_assets.defs.instance.runs import open_instance, run_job
 from digest_assets.defs.project import build_definitions
-from digest_assets.defs.running import open_instance, run_job
 from digest_assets.errors import DigestError
 from digest_assets.pipeline import locks
-from digest_assets.pipeline.mail_ledger import Ledger
-from digest_assets.pipeline.weekly import build_issue
+from digest_assets.pipeline.mail.ledger import Ledger
+from digest_assets.pipeline.publish.weekly_digest import build_issue
 from tests.support import post, rss
 
 MONDAY = datetime(2026, 6, 15, 9, tzinfo=UTC)
@@ -160,7 +160,7 @@ def test_a_killed_run_is_failed_and_a_live_or_starting_one_is_not(home):
         killed, live, starting = (
             instance.add_run(dg.DagsterRun("refresh_job", status=dg.DagsterRunStatus.STARTED)).run_id for _ in range(3)
         )
-        script = "import os, sys; from digest_assets.defs.history import Home, mark_alive\n"
+        script = "import os, sys; from digest_assets.defs.instance.history import Home, mark_alive\n"
         script += "with mark_alive(Home.locate(), sys.argv[1]): os.kill(os.getpid(), 9)"
         subprocess.run([sys.executable, "-c", script, killed])
         with mark_alive(home, live):

@@ -1,8 +1,8 @@
 import pytest
 
-from digest_assets.feeds.boilerplate import mark_stock_text
-from digest_assets.feeds.markup import to_blocks
-from digest_assets.feeds.raw import RawText
+from digest_assets.feeds.content.boilerplate import mark_stock_text
+from digest_assets.feeds.content.markup import to_blocks
+from digest_assets.feeds.formats.raw import RawText
 from digest_assets.records import Block
 
 

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from digest_assets.feeds.dates import parse_date
+from digest_assets.feeds.formats.dates import parse_date
 
 # Each is 13:05 UTC on 17 March 2026.
 ONE_MOMENT = """

@@ -2,7 +2,7 @@ import pytest
 from lxml import etree
 
 from digest_assets.errors import InputError
-from digest_assets.feeds.opml import is_opml, read_opml, to_opml
+from digest_assets.feeds.lists.opml import is_opml, read_opml, to_opml
 from digest_assets.records import SourceRow
 
 SLOPPY = """<?xml version="1.0"?>

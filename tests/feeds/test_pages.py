@@ -1,7 +1,7 @@
 import pytest
 
-from digest_assets.feeds.article_page import extract_article
-from digest_assets.feeds.discovery import feed_links
+from digest_assets.feeds.content.article_page import extract_article
+from digest_assets.feeds.lists.discovery import feed_links
 
 
 def test_advertised_feeds_come_first_and_guesses_last():

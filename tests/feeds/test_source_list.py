@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from digest_assets.errors import InputError, UsageError
 from digest_assets.feeds.characters import one_line
-from digest_assets.feeds.source_list import append_sources, normalize_address, read_sources, write_sources
+from digest_assets.feeds.lists.source_list import append_sources, normalize_address, read_sources, write_sources
 from digest_assets.records import SourceRow
 
 A, B = "https://a.example.com/feed", "https://b.example.com/rss"

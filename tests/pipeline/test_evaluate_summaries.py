@@ -1,6 +1,6 @@
 import pytest
 
-from digest_assets.pipeline.evaluate_summaries import evaluate_summaries, rouge
+from digest_assets.pipeline.evaluate.summaries import evaluate_summaries, rouge
 from digest_assets.records import Block, Document
 
 LEAD = "We moved the invoice export to a streaming cursor last spring."

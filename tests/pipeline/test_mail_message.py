@@ -4,7 +4,7 @@ from email.policy import default
 
 import pytest
 
-from digest_assets.pipeline.mail_message import compose
+from digest_assets.pipeline.mail.message import compose
 from digest_assets.settings import EmailSettings, Settings, SiteSettings
 from tests.newsroom import WEEK
 

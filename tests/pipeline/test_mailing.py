@@ -11,14 +11,14 @@ import pytest
 import trustme
 
 from digest_assets.errors import MailError, UsageError
-from digest_assets.pipeline.mail_ledger import SENT, UNSURE, Ledger
-from digest_assets.pipeline.mailing import send_issue
+from digest_assets.pipeline.mail.ledger import SENT, UNSURE, Ledger
+from digest_assets.pipeline.mail.sending import send_issue
 from tests.newsroom import WEEK, MailServer, blogs, copy_of, id_of, override, run
 from tests.support import NOW, TestHome
 
 ADA, BO, CY, DEE = READERS = [f"{name}@readers.example" for name in ("ada", "bo", "cy", "dee")]
 SEND = (
-    "import sys, datetime, digest_assets.home as h, digest_assets.pipeline.mailing as m;"
+    "import sys, datetime, digest_assets.home as h, digest_assets.pipeline.mail.sending as m;"
     "m.send_issue(h.Home.locate(sys.argv[1]), datetime.date.fromisoformat(sys.argv[2]), print)"
 )
 

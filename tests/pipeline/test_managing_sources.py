@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from digest_assets.cli.main import main
-from digest_assets.feeds.source_list import read_sources
-from digest_assets.pipeline.sources import sync_sources
+from digest_assets.feeds.lists.source_list import read_sources
+from digest_assets.pipeline.ingest.listed_sources import sync_sources
 from digest_assets.records import SourceRow
 from tests.ingest_support import ingest
 from tests.support import Publisher, TestHome, post, rss

@@ -6,7 +6,8 @@ import re
 import pytest
 
 from digest_assets.errors import ModelError
-from digest_assets.pipeline import locks, model_summaries
+from digest_assets.pipeline import locks
+from digest_assets.pipeline.enrich import model_summaries
 from tests.newsroom import copy_of, id_of, override, run
 from tests.support import NOW, TestHome, post, prose, rss
 

@@ -10,7 +10,7 @@ import pytest
 
 from digest_assets.clients.language_model import LanguageModel
 from digest_assets.errors import ModelError
-from digest_assets.pipeline.model_writer import ModelResult, write_with_model
+from digest_assets.pipeline.enrich.model_writer import ModelResult, write_with_model
 from digest_assets.records import Block, Document, Summary
 from digest_assets.settings import ModelSettings
 

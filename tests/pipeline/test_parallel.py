@@ -3,7 +3,8 @@ import os
 import pytest
 
 from digest_assets.parallel import parallel_map
-from digest_assets.pipeline import documents, entries
+from digest_assets.pipeline.enrich import documents
+from digest_assets.pipeline.ingest import entries
 from tests.support import TestHome, post, prose, rss
 
 

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 import pytest
 
-from digest_assets.pipeline.fetch_state import FetchState
-from digest_assets.pipeline.raw_feeds import OUTAGE
-from digest_assets.pipeline.source_admin import retry_source
+from digest_assets.pipeline.admin.source_admin import retry_source
+from digest_assets.pipeline.ingest.fetch_state import FetchState
+from digest_assets.pipeline.ingest.raw_feeds import OUTAGE
 from digest_assets.settings import FetchSettings
 from tests.ingest_support import drip, ingest, stall
 from tests.support import NOW, post, rss
@@ -189,7 +189,7 @@ def test_a_failed_write_of_entries_leaves_the_body_waiting(home, web, monkeypatc
 
     home.list_sources(blog=web.put("/feed", ONE))
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr("digest_assets.pipeline.entries.save_states", full_disk)
+        patch.setattr("digest_assets.pipeline.ingest.entries.save_states", full_disk)
         ingest(home)
     web.put("/feed", TWO)
     assert ingest(home).titles == ["One", "Two"]

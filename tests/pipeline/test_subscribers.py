@@ -1,7 +1,7 @@
 import pytest
 
 from digest_assets.errors import InputError
-from digest_assets.pipeline.subscribers import read_subscribers
+from digest_assets.pipeline.mail.subscribers import read_subscribers
 
 
 def read(folder, text, encoding="utf-8"):

@@ -4,8 +4,8 @@ from datetime import timedelta
 import pytest
 
 from digest_assets.errors import UsageError
-from digest_assets.pipeline.weekly import build_issue, issue_stories, last_full_week, preview_stories
-from digest_assets.warehouse import weekly_queries
+from digest_assets.pipeline.publish.weekly_digest import build_issue, issue_stories, last_full_week, preview_stories
+from digest_assets.warehouse.queries import weekly as weekly_queries
 from digest_assets.warehouse.reading import has_issue
 from tests.newsroom import WEEK, blogs, copy_of, override, run
 from tests.support import NOW, TestHome

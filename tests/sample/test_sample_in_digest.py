@@ -4,9 +4,9 @@ from datetime import datetime
 
 import pytest
 
-from digest_assets.articles.explainer_files import read_explainer_file
-from digest_assets.articles.explainers import find_explainer
-from digest_assets.articles.fact_check import unsupported
+from digest_assets.articles.explainers.extraction import find_explainer
+from digest_assets.articles.explainers.files import read_explainer_file
+from digest_assets.articles.model.fact_check import unsupported
 from digest_assets.errors import FeedError
 from digest_assets.feeds.parse import parse_feed
 from digest_assets.home import Home

@@ -5,7 +5,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from digest_assets.home import Home
-from digest_assets.pipeline.site.publish import publish_feeds, publish_html, publish_twins
+from digest_assets.pipeline.publish.site.publish import publish_feeds, publish_html, publish_twins
 from digest_assets.settings import ScaleSettings, Settings, SiteSettings
 from digest_assets.warehouse.site.reader import literal
 

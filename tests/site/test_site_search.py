@@ -1,7 +1,7 @@
 import gzip
 import json
 
-from digest_assets.pipeline.site.search import build_search_index
+from digest_assets.pipeline.publish.site.search import build_search_index
 
 
 def indexed(publication):
@@ -32,7 +32,7 @@ def test_the_index_follows_the_snapshot_and_survives_a_refresh(publication):
 
 
 def test_a_large_index_is_built_in_parts_and_only_changed_parts_again(publication, monkeypatch):
-    monkeypatch.setattr("digest_assets.pipeline.site.search.PART_ARTICLES", 16)
+    monkeypatch.setattr("digest_assets.pipeline.publish.site.search.PART_ARTICLES", 16)
 
     def older_parts():
         build_search_index(publication.snapshot().home, publication.settings)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from digest_assets.errors import StateError
-from digest_assets.pipeline.site import files, publish, workers
+from digest_assets.pipeline.publish.site import files, publish, workers
 from digest_assets.settings import ScaleSettings, SiteSettings
 
 # Each touches a different article, so that one edit cannot hide another's missing effect.

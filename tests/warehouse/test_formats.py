@@ -8,8 +8,8 @@ import duckdb
 import pytest
 
 from digest_assets.errors import StateError
-from digest_assets.pipeline.backup import restore
-from digest_assets.pipeline.mail_ledger import Ledger
+from digest_assets.pipeline.admin.backup import restore
+from digest_assets.pipeline.mail.ledger import Ledger
 from digest_assets.warehouse.migrations import FORMAT_VERSION, migrate
 from digest_assets.warehouse.store import Store
 

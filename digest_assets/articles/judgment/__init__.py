@@ -1,0 +1,1 @@
+"""What kind of post an article is, and how much it is worth reading."""

@@ -1,0 +1,1 @@
+"""What a language model is asked, and the checks on its answers."""

@@ -1,0 +1,1 @@
+"""Runs, history and Celery: the only users of Dagster's private API."""

@@ -1,0 +1,152 @@
+"""The same steps on Celery: shards go to any worker, and whatever opens the warehouse goes to one queue."""
+
+import pickle
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import dagster as dg
+
+from digest_assets.defs.instance.history import mark_alive
+from digest_assets.defs.runtime import plain_failures, runtime_of
+from digest_assets.defs.steps import Step, local_asset, run_step
+from digest_assets.errors import UsageError
+from digest_assets.home import Home
+from digest_assets.pipeline import locks
+from digest_assets.pipeline.sharding import ShardedStep
+from digest_assets.pipeline.workspace import WAITING
+from digest_assets.settings import ScaleSettings
+
+try:
+    import redis
+    from dagster._core.execution.retries import RetryMode
+    from dagster_celery.core_execution_loop import core_celery_execution_loop
+    from dagster_celery.executor import CeleryExecutor, _submit_task
+except ImportError as error:
+    raise UsageError(f"scale.executor is 'celery', which needs the package's `celery` extra: {error}") from None
+
+WAREHOUSE_QUEUE = {"dagster-celery/queue": "warehouse"}
+SHARD_QUEUE = {"dagster-celery/queue": "shards"}
+_KEPT_SECONDS = 6 * 3600
+
+
+class RedisShardStore(dg.IOManager):
+    """Carries shards and their results, so that shard workers need no shared disk."""
+
+    def __init__(self, scale: ScaleSettings) -> None:
+        self._redis = redis.Redis.from_url(scale.broker_url)
+
+    def handle_output(self, context: dg.OutputContext, obj: list[Any]) -> None:
+        """Piece by piece, since one Redis value holds at most 512 MB."""
+        key = ":".join(["digest", *context.get_identifier()])
+        self._redis.delete(key)
+        for piece in obj:
+            self._redis.pipeline().rpush(key, pickle.dumps(piece)).expire(key, _KEPT_SECONDS).execute()
+
+    def load_input(self, context: dg.InputContext) -> list[Any]:
+        key = ":".join(["digest", *context.get_identifier()])
+        pieces: Any = self._redis.lrange(key, 0, -1)
+        self._redis.delete(key)
+        return [pickle.loads(piece) for piece in pieces]
+
+
+def spread_asset(step: Step) -> dg.AssetsDefinition:
+    if not isinstance(sharded := step.run, ShardedStep):
+        return local_asset(step, WAREHOUSE_QUEUE)
+    at_home: dict[str, Any] = {"required_resource_keys": {"runtime"}, "tags": WAREHOUSE_QUEUE}
+
+    @dg.op(
+        name="plan_" + step.name,
+        ins={dep: dg.In(dg.Nothing) for dep in step.deps},
+        out=dg.DynamicOut(io_manager_key="shard_store"),
+        **at_home,
+    )
+    def plan(context: dg.OpExecutionContext) -> Iterator[dg.DynamicOutput[Any]]:
+        with plain_failures():
+            workspace = runtime_of(context).workspace(context)
+            pieces = list(sharded.plan(workspace))
+        count = min(workspace.settings.scale.shards, len(pieces))
+        for number in range(count):
+            yield dg.DynamicOutput(pieces[number::count], mapping_key=str(number))
+
+    @dg.op(name="work_" + step.name, out=dg.Out(io_manager_key="shard_store"), tags=SHARD_QUEUE)
+    def work(pieces: list[Any]) -> list[Any]:
+        return [sharded.work(piece) for piece in pieces]
+
+    definition = step.definition()
+    check_outputs = [spec.get_python_identifier() for spec in definition["check_specs"]]
+
+    @dg.op(
+        name="commit_" + step.name,
+        out={"result": dg.Out(dg.Nothing)} | {name: dg.Out(dg.Nothing, is_required=False) for name in check_outputs},
+        **at_home,
+    )
+    def commit(context: dg.OpExecutionContext, results: list[Any]) -> Iterator[Any]:
+        pieces = [piece for result in results for piece in result]
+        workspace, metadata = run_step(context, step, lambda workspace: sharded.commit(workspace, pieces))
+        yield dg.Output(None, metadata=metadata)
+        yield from step.check_results(workspace)
+
+    def compose(**deps: Any) -> Any:
+        outputs = commit(plan(**deps).map(work).collect())
+        return dict(zip(["result", *check_outputs], outputs, strict=True)) if check_outputs else outputs
+
+    ins = {dep: dg.AssetIn(dep, dagster_type=dg.Nothing) for dep in step.deps}
+    asset: dg.AssetsDefinition = dg.graph_asset(ins=ins, **definition)(compose)
+    return asset
+
+
+class _TimedResult:
+    """A Celery result that fails at its deadline. A killed worker's result would otherwise be awaited for ever."""
+
+    def __init__(self, result: Any, seconds: int) -> None:
+        self._result, self._seconds = result, seconds
+        self._deadline = time.monotonic() + seconds
+
+    def ready(self) -> bool:
+        return bool(self._result.ready()) or time.monotonic() > self._deadline
+
+    def revoke(self) -> None:
+        self._result.revoke()
+
+    def get(self) -> Any:
+        if not self._result.ready():
+            self.revoke()
+            raise TimeoutError(f"no worker finished the step in {self._seconds} s (scale.step_timeout_seconds)")
+        return self._result.get()
+
+
+class _SpreadExecutor(CeleryExecutor):  # type: ignore[misc]
+    def __init__(self, scale: ScaleSettings) -> None:
+        super().__init__(RetryMode.DISABLED, broker=scale.broker_url, backend=scale.broker_url)
+        self._seconds = scale.step_timeout_seconds
+
+    def execute(self, plan_context: Any, execution_plan: Any) -> Iterator[dg.DagsterEvent]:
+        def submit(*arguments: Any) -> _TimedResult:
+            return _TimedResult(_submit_task(*arguments), self._seconds)
+
+        home = Home.locate()
+        with (
+            mark_alive(home, plan_context.run_id),
+            locks.hold(locks.spread_run_lock(home), on_wait=lambda: plan_context.log.info(WAITING)),
+        ):
+            yield from core_celery_execution_loop(plan_context, execution_plan, submit)
+
+
+def spread_executor(scale: ScaleSettings) -> dg.ExecutorDefinition:
+    @dg.executor(name="celery", requirements=dg.multiple_process_executor_requirements())
+    def executor(context: dg.InitExecutorContext) -> dg.Executor:
+        return _SpreadExecutor(scale)
+
+    return executor
+
+
+def run_worker(scale: ScaleSettings, queue: str, name: str, concurrency: int) -> None:
+    from dagster_celery.make_app import make_app
+    from dagster_celery.tasks import create_task
+
+    app = make_app(_SpreadExecutor(scale).app_args())
+    create_task(app)
+    # One step at a time runs in the worker's own process, which lets it start processes of its own.
+    pool = ["--pool=solo"] if concurrency == 1 else [f"--concurrency={concurrency}"]
+    app.worker_main(["worker", f"--queues={queue}", f"--hostname={name}@%h", "--loglevel=INFO", *pool])

@@ -1,0 +1,1 @@
+"""Publishers' HTML and text to blocks."""

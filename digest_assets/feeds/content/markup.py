@@ -1,0 +1,88 @@
+"""Tells markup from text that only looks like it: `<em>` is a tag, the `<T>` of `Option<T>` is not."""
+
+import re
+from html import unescape
+from html.entities import html5
+
+from digest_assets.feeds.characters import one_line
+from digest_assets.feeds.content.html_blocks import html_blocks
+from digest_assets.feeds.content.text_blocks import text_blocks
+from digest_assets.feeds.formats.raw import RawText
+from digest_assets.records import Block
+
+MAX_TEXT_CHARS = 2_000_000
+
+_INLINE = "a|abbr|b|big|cite|code|del|em|font|i|ins|kbd|mark|q|s|samp|small|span|strike|strong|sub|sup|time|tt|u|var"
+_BLOCK = "p|div|h[1-6]|ul|ol|li|dl|pre|blockquote|table|tr|td|figure|section|article|script|style|iframe|video|svg"
+# A closing tag or an attribute is needed, since prose about the web names opening tags.
+_SURELY_HTML = re.compile(
+    rf"<(?:/(?:{_INLINE}|{_BLOCK})>|(?:{_INLINE}|{_BLOCK}|img|br|hr)\s+[\w-]+=|(?:br|hr) ?/?>|p>|!--)", re.I
+)
+_ESCAPED_HTML = re.compile(r"&lt;(?:/(?:p|a|div|li|h[1-6]|strong|em|code)&gt;|(?:img|a|p|div) [\w-]+=|p&gt;\w)")
+_CUT_TAG = re.compile(r"""<(?:[a-z]+\d? (?:/|[\w-]+=)|/[a-z])[^<>]*+$""")
+# The `<T>` of `Option<T>`, which an HTML parser would swallow.
+_TYPE_PARAMETER = re.compile(
+    rf"<(?<=\w<)(?!(?i:{_INLINE}|{_BLOCK}|br|hr|wbr|img|th|dt|dd)>)(?=(?:[A-Z]\w*|[iuf]\d+|str|int|bool|string)[>,<\[])"
+)
+_INLINE_FILE = re.compile(r";base64,[\w+/=]+")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|([A-Za-z][A-Za-z0-9]{1,31}));")
+_TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)((?:\s[^<>]*|/)?)>")
+_TITLE_TAGS = frozenset(_INLINE.split("|")) | {"p", "div", "h1", "h2", "h3", "h4", "nobr"}
+_CDATA = re.compile(r"\s*<!\[CDATA\[(.*)\]\]>\s*", re.S)
+
+
+def to_blocks(text: RawText) -> list[Block]:
+    value = _unwrapped(text.value)
+    if len(value) > MAX_TEXT_CHARS:  # usually pictures inside the text
+        value = _INLINE_FILE.sub("", value)[:MAX_TEXT_CHARS]
+    if "<" not in value and _is_escaped_twice(value, text):
+        value = unescape(value)
+    if (last_tag := value.rfind("<")) >= 0 and len(value) - last_tag < 500 and _CUT_TAG.match(value, last_tag):
+        value = value[:last_tag]  # a teaser that was cut inside a tag
+    if "<" in value and _is_html(value, text):
+        return html_blocks(_TYPE_PARAMETER.sub("&lt;", value) if len(value) < 5000 else value)
+    return text_blocks(_unescaped(value))
+
+
+def _is_escaped_twice(value: str, text: RawText) -> bool:
+    return bool(_ESCAPED_HTML.search(value)) and (text.markup == "unknown" or value.lstrip().startswith("&lt;"))
+
+
+def _is_html(value: str, text: RawText) -> bool:
+    if text.markup == "text":  # mislabelled only where it is markup from its first character to its last
+        return value.lstrip().startswith("<") and value.rstrip().endswith(">") and bool(_SURELY_HTML.search(value))
+    return bool(_SURELY_HTML.search(value)) or (text.markup == "html" and value.lstrip().startswith("<"))
+
+
+def to_line(text: RawText, max_chars: int = 2000) -> str:
+    """A title or a name. Only known tags that are closed count as markup."""
+    value = _unwrapped(text.value.strip()[:max_chars])
+    if "<" in value and text.markup != "text":
+        tags = _TAG.findall(value)
+        closed = {name.lower() for slash, name, _ in tags if slash} & _TITLE_TAGS
+        value = _TAG.sub(lambda tag: _tag_as_text(tag, closed), value)
+    return one_line(_unescaped(value))
+
+
+def _tag_as_text(tag: re.Match[str], closed: set[str]) -> str:
+    name = tag[2].lower()
+    if name in closed or (name == "img" and "=" in tag[3]):
+        return ""
+    is_named_in_prose = tag.string[tag.start() - 1 : tag.start()] in ("", " ") and not tag[3]
+    return " " if name == "br" and not is_named_in_prose else tag[0]
+
+
+def _unwrapped(value: str) -> str:
+    """Without a CDATA wrapper that was itself escaped."""
+    wrapped = _CDATA.fullmatch(value) if "<![CDATA[" in value[:100] else None
+    return wrapped[1] if wrapped else value
+
+
+def _unescaped(value: str) -> str:
+    """Entities become characters, also where escaped twice. `&copy=1` is not one."""
+    for _ in range(2):
+        if "&" in value:
+            value = _ENTITY.sub(
+                lambda found: html5.get(f"{found[1]};", found[0]) if found[1] else unescape(found[0]), value
+            )
+    return value

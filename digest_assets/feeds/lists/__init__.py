@@ -1,0 +1,1 @@
+"""Lists of feeds: sources.csv, OPML and discovery."""

@@ -1,0 +1,145 @@
+"""Reads and writes sources.csv."""
+
+import csv
+import io
+import os
+import re
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from digest_assets.errors import InputError, UsageError
+from digest_assets.feeds.characters import one_line
+from digest_assets.feeds.lists.addresses import normalize_address
+from digest_assets.feeds.lists.source_table import COLUMNS, SourceTable, read_table
+from digest_assets.files import replace_durably
+from digest_assets.records import SourceRow
+from digest_assets.text.typed_files import FALSE_WORDS, TRUE_WORDS
+
+__all__ = ["append_sources", "normalize_address", "read_sources", "write_sources"]
+
+# Spreadsheets save booleans in their own language.
+_TRUE = TRUE_WORDS | {"t", "x", "✓", "✔", "1.0", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "ja", "oui"}
+_FALSE = FALSE_WORDS | {"f", "0.0", "falsch", "faux", "falso", "onwaar", "nein", "nee", "non"}
+# What a spreadsheet would run as a formula, or we would take for a comment, is written behind an apostrophe.
+_NEEDS_GUARD = re.compile(r"'*(?:[=+\-@#]|```)")
+_TEXT_FORMULA = re.compile(r'="([^"]*)"|=HYPERLINK\("([^"]*)".*\)', re.I)
+
+
+def read_sources(path: Path) -> list[SourceRow]:
+    """Each address once, as its first line gives it. Raises InputError for a line that could be misread."""
+    return _sources(path, read_table(path))
+
+
+def _sources(path: Path, table: SourceTable) -> list[SourceRow]:
+    sources: dict[str, SourceRow] = {}
+    for line, cells in table.rows:
+        try:
+            row = _row({column: _unguarded(cells[at]) for column, at in table.positions.items()}, path.parent.parent)
+        except UsageError as error:
+            raise InputError(path, line, str(error)) from None
+        sources.setdefault(row.feed_url, row)
+    return list(sources.values())
+
+
+def _row(cells: dict[str, str], home: Path) -> SourceRow:
+    if not cells["feed_url"]:
+        raise UsageError("feed_url is blank; fill it in, or start the line with # to make it a comment")
+    return SourceRow(
+        feed_url=normalize_address(cells["feed_url"], home),
+        name=cells.get("name", ""),
+        company=cells.get("company", ""),
+        site_url=_site(cells.get("site_url", "")),
+        enabled=_flag(cells, "enabled", default=True),
+        full_text=_flag(cells, "full_text", default=False),
+    )
+
+
+def _site(typed: str) -> str:
+    if typed.lower() in ("", "-", "n/a", "#n/a", "na", "none", "null", "nan"):
+        return ""
+    try:
+        if "://" in (address := normalize_address(typed)):
+            return address
+    except UsageError:
+        pass
+    raise UsageError(f"site_url: {typed!r} is not a web address; write it like https://example.com/, or leave it blank")
+
+
+def _flag(cells: dict[str, str], column: str, default: bool) -> bool:
+    word = cells.get(column, "").lower()
+    if word and word not in _TRUE and word not in _FALSE:
+        raise UsageError(f"{column}: expected true or false, not {cells[column]!r}")
+    return word in _TRUE if word else default
+
+
+def _unguarded(cell: str) -> str:
+    if formula := _TEXT_FORMULA.fullmatch(cell):
+        return formula[1] or formula[2] or ""
+    return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell) else cell
+
+
+def _cell(row: SourceRow, column: str) -> str:
+    value = getattr(row, column)
+    text = str(value).lower() if isinstance(value, bool) else one_line(value)
+    return "'" + text if _NEEDS_GUARD.match(text) else text
+
+
+def _csv(rows: Iterable[Iterable[str]], separator: str = ",") -> str:
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator, lineterminator="\n").writerows(rows)
+    return out.getvalue()
+
+
+def write_sources(path: Path, rows: Iterable[SourceRow]) -> None:
+    _replace(path, _csv([COLUMNS, *([_cell(row, column) for column in COLUMNS] for row in rows)]))
+
+
+def append_sources(path: Path, rows: Iterable[SourceRow]) -> None:
+    """Adds the rows whose address is not listed yet. The lines already there stay as typed."""
+    if not path.exists():
+        write_sources(path, _unlisted(rows, []))
+        return
+    table = read_table(path)
+    if not (added := _unlisted(rows, _sources(path, table))):
+        return
+    blank = SourceRow("")
+    used = [column for column in COLUMNS if any(getattr(row, column) != getattr(blank, column) for row in added)]
+    missing = [column for column in used if column not in table.positions]
+    columns = {at: column for column, at in table.positions.items()} | dict(enumerate(missing, len(table.header)))
+    lines = table.lines[:]
+    if table.header_index < 0:
+        lines.insert(0, table.separator.join(["feed_url", *missing]))
+    elif missing:
+        lines[table.header_index] = table.separator.join([lines[table.header_index], *missing])
+    width = len(table.header) + len(missing)
+    cells = [[_cell(row, columns[at]) if at in columns else "" for at in range(width)] for row in added]
+    text = "\n".join(lines).rstrip("\n") + "\n" + _csv(cells, table.separator)
+    before = path.read_bytes()
+    if b"\r\n" in before.replace(b"\0", b""):
+        text = text.replace("\n", "\r\n")
+    # A file from Excel keeps a byte-order mark, without which Excel misreads UTF-8.
+    _replace(path, "\ufeff" + text if before.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")) else text)
+
+
+def _unlisted(rows: Iterable[SourceRow], listed: list[SourceRow]) -> list[SourceRow]:
+    known = {row.feed_url for row in listed}
+    added = []
+    for row in rows:
+        if row.feed_url not in known:
+            known.add(row.feed_url)
+            added.append(row)
+    return added
+
+
+def _replace(path: Path, text: str) -> None:
+    target = path.resolve()  # a symbolic link stays one
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        draft.write_bytes(text.encode())
+        if target.exists():
+            shutil.copymode(target, draft)
+        replace_durably(draft, target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,43 @@
+"""Summaries and explainers drawn from each article's own text, with no model."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+
+from digest_assets.articles.explainers.extraction import find_explainer
+from digest_assets.articles.summaries.extractive import RULES_VERSION, summarize
+from digest_assets.pipeline.enrich.documents import pending_shards, save_results, to_document
+from digest_assets.pipeline.sharding import ShardedStep
+from digest_assets.pipeline.workspace import Report, Workspace
+from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.queries import enrich as enrich_queries
+
+
+def plan(workspace: Workspace) -> Iterator[Sequence[Row]]:
+    return pending_shards(workspace, "extracts", str(RULES_VERSION))
+
+
+def extract(rows: Sequence[Row]) -> list[Row]:
+    results = []
+    for row in rows:
+        document = to_document(row)
+        explainer = find_explainer(document)
+        results.append(
+            {
+                "article_id": row["article_id"],
+                "input_hash": row["input_hash"],
+                **summarize(document)._asdict(),
+                "explainer": asdict(explainer) if explainer else None,
+            }
+        )
+    return results
+
+
+def commit(workspace: Workspace, results: Iterable[list[Row]]) -> Report:
+    return {
+        "summarised": save_results(workspace, "extracts", results),
+        "dagster/row_count": workspace.store.count("extracts"),
+        "preview": enrich_queries.summary_methods(workspace.store),
+    }
+
+
+summarise_articles = ShardedStep(plan, extract, commit)

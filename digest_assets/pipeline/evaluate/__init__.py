@@ -1,0 +1,1 @@
+"""Measures quality on a folder of feeds."""

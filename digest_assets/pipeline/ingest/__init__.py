@@ -1,0 +1,1 @@
+"""From sources.csv to stored entries."""

@@ -1,0 +1,121 @@
+"""Walks a source's archive: RFC 5005 links, JSON Feed's next_url, or WordPress's paging."""
+
+import asyncio
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from digest_assets.clients.bodies import read_file
+from digest_assets.clients.http import Response, open_client
+from digest_assets.clients.trust import hostname
+from digest_assets.errors import DigestError, FetchError
+from digest_assets.home import Home
+from digest_assets.pipeline.admin.source_admin import find_source, parse_response
+from digest_assets.pipeline.ingest.entries import load_feeds
+from digest_assets.pipeline.ingest.fetch_state import load_states
+from digest_assets.pipeline.ingest.listed_sources import is_web, sync_sources
+from digest_assets.pipeline.workspace import Log, Report, open_workspace
+from digest_assets.records import ParsedFeed
+from digest_assets.settings import FetchSettings
+from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.queries import ingest as ingest_queries
+
+PAGES_PER_COMMIT = 10
+PAUSE_SECONDS = 0.25
+# The newest archive pages often repeat the feed, so one page with nothing new is not yet the end.
+MOST_FRUITLESS_PAGES = 5
+END = "reached the end"
+
+
+def backfill_sources(home: Home, names: list[str], max_pages: int, log: Log) -> Report:
+    """With no names, every enabled source. The lock is taken only to read and to commit."""
+    with open_workspace(home, log) as workspace:
+        sync_sources(workspace)
+        settings, states = workspace.settings.fetch, load_states(workspace.store)
+        listed = [source for source in workspace.store.table("listed_sources") if source["listed"]]
+        sources = [find_source(workspace, name) for name in names] or [s for s in listed if s["enabled"]]
+    outcomes = []
+    for source in sources:
+        state = states[source["source_id"]]
+        if state.gone or state.suspect_reason:
+            outcome: Row = {"pages": 0, "new": 0, "ended": "the source is gone or held for review"}
+        else:
+            start = state.moved_to or source["feed_url"]
+            outcome = asyncio.run(_walk(home, settings, source, start, max_pages, log))
+        outcomes.append({"source_id": source["source_id"]} | outcome)
+        log(f"{source['source_id']}: {outcome['new']} new entries in {outcome['pages']} pages; {outcome['ended']}")
+    return {"new": sum(outcome["new"] for outcome in outcomes), "sources": outcomes}
+
+
+async def _walk(home: Home, settings: FetchSettings, source: Row, url: str, max_pages: int, log: Log) -> Row:
+    unsaved: list[ParsedFeed] = []
+    seen_items: set[tuple[str, ...]] = set()
+    seen_urls: set[str] = set()
+    pages = new = fruitless = 0
+    ended = f"stopped at the limit of {max_pages} pages"
+    guessed = False
+    async with open_client(settings) as client:
+        while pages < max_pages:
+            seen_urls.add(url)
+            try:
+                if is_web(url) or pages:
+                    response = await client.get(url, {hostname(source["feed_url"])})
+                else:
+                    response = Response(url, read_file(Path(home.root, url), settings.max_megabytes))
+                feed = parse_response(response)
+            except DigestError as error:
+                past_the_end = guessed and (not isinstance(error, FetchError) or error.status in (400, 404))
+                ended = END if past_the_end else f"stopped at {url}: {error}"
+                break
+            # Without GUIDs and dates, which some servers make up at each request.
+            items = {(entry.link, entry.title, entry.excerpt) for entry in feed.entries}
+            fruitless = fruitless + 1 if items <= seen_items else 0
+            if fruitless and guessed:  # the server ignores the page number
+                ended = END
+                break
+            seen_items |= items
+            pages += 1
+            if pages > 1:
+                unsaved.append(feed)
+            elif (added := _save_current(home, source, feed, log)) is not None:
+                new = added
+            else:
+                return {"pages": 1, "new": 0, "ended": "the feed looks taken over; a refresh will hold it for review"}
+            if len(unsaved) == PAGES_PER_COMMIT:
+                new += _save_archive(home, source, unsaved, log)
+                unsaved = []
+            guessed = not feed.older_url and (guessed or (pages == 1 and is_web(url)))
+            url = _numbered_page(response.url, pages + 1) if guessed else feed.older_url
+            if not url or url in seen_urls or fruitless == MOST_FRUITLESS_PAGES:
+                ended = END
+                break
+            await asyncio.sleep(PAUSE_SECONDS)
+    return {"pages": pages, "new": new + _save_archive(home, source, unsaved, log), "ended": ended}
+
+
+def _numbered_page(url: str, number: int) -> str:
+    """Tried on any feed that names no archive, since many WordPress sites hide their generator."""
+    parts = urlsplit(url)
+    query = [(name, value) for name, value in parse_qsl(parts.query, keep_blank_values=True) if name != "paged"]
+    return parts._replace(query=urlencode([*query, ("paged", number)])).geturl()
+
+
+def _save_current(home: Home, source: Row, feed: ParsedFeed, log: Log) -> int | None:
+    """The first page is the live feed, and is judged as a poll would judge it. None where it is suspect."""
+    with open_workspace(home, log) as workspace:
+        (entries,) = load_feeds(workspace, [source], load_states(workspace.store))
+        known = {entry["entry_id"] for entry in entries.known}
+        new = entries.absorb(feed, workspace.now)
+        if entries.suspect_reason:
+            return None
+        ingest_queries.save_entries(workspace.store, [row for key, row in entries.changed.items() if key not in known])
+    return new
+
+
+def _save_archive(home: Home, source: Row, pages: list[ParsedFeed], log: Log) -> int:
+    if not pages:
+        return 0
+    with open_workspace(home, log) as workspace:
+        (entries,) = load_feeds(workspace, [source], load_states(workspace.store))
+        new = sum(entries.absorb(page, workspace.now, archive=True) for page in pages)
+        ingest_queries.save_entries(workspace.store, list(entries.changed.values()))
+    return new

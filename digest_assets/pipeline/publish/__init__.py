@@ -1,0 +1,1 @@
+"""The snapshot, the site and the weekly issue."""

@@ -1,0 +1,114 @@
+"""Builds the search index with Pagefind, from previews of the snapshot's articles."""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from digest_assets.errors import DigestError
+from digest_assets.home import Home
+from digest_assets.pipeline.locks import hold
+from digest_assets.pipeline.publish.site.files import checked, write_file
+from digest_assets.pipeline.publish.site.stamp import code_version
+from digest_assets.render.search import Preview, SearchTopic, catalogue, preview_page
+from digest_assets.settings import Settings
+from digest_assets.text.slugs import short_hash
+from digest_assets.warehouse.site.previews import previews, search_companies, search_topics, split_into_parts
+from digest_assets.warehouse.site.reader import Connection, article_count, open_snapshot
+
+# Pagefind always starts from scratch and takes about 50 KB of memory per article, so a large site is indexed in parts.
+PART_ARTICLES = 10_000
+_FOLDER = "pagefind"
+# The search page reads this first. It is inside the index, so the two are swapped in together.
+_CATALOGUE = "catalogue.json"
+
+
+def build_search_index(home: Home, settings: Settings) -> int:
+    """Returns the number of articles indexed. Needs no writer lock; two of these at once queue."""
+    work, index = home.scratch / "search", home.site / _FOLDER
+    with hold(home.locks / "search.lock"):
+        shutil.rmtree(work, ignore_errors=True)
+        try:
+            with open_snapshot(home.snapshot, work / "spill", settings.scale.memory_megabytes) as connection:
+                _update(connection, work, index)
+                return article_count(connection)
+        finally:
+            shutil.rmtree(work, ignore_errors=True)
+
+
+def ensure_search_placeholder(home: Home) -> None:
+    """An empty catalogue, so that before the first index the search page meets no missing file."""
+    if (home.site / _FOLDER / _CATALOGUE).exists():
+        return
+    # An index that is being swapped in at this moment wins.
+    with suppress(FileExistsError, FileNotFoundError):
+        (home.site / _FOLDER).mkdir(exist_ok=True)
+        with (home.site / _FOLDER / _CATALOGUE).open("x", encoding="utf-8") as file:
+            file.write(catalogue("", 0, [], [], []))
+
+
+def _update(connection: Connection, work: Path, index: Path) -> None:
+    """The newest part is the index's own folder, and each older part a folder in it named for its content."""
+    parts = split_into_parts(connection, PART_ARTICLES)
+    folders = {part: f"part-{short_hash(content, code_version())}" for part, content in parts.items()}
+    version, older = short_hash(*folders.values()), list(folders.values())[1:]
+    kept = [folder for folder in older if (index / folder).is_dir()]
+    if _version_of(index) == version and kept == older:
+        return
+    built = work / _FOLDER
+    built.mkdir()
+    topics = {row[0]: SearchTopic(*row) for row in search_topics(connection)}
+    for part, folder in folders.items():
+        if folder not in kept:
+            posts = map(Preview._make, previews(connection, part))
+            _index_part(posts, topics, work, built / folder if folder in older else built)
+    text = catalogue(version, article_count(connection), older, list(topics.values()), search_companies(connection))
+    (built / _CATALOGUE).write_text(text, encoding="utf-8")
+    _swap_in(built, index, kept)
+
+
+def _version_of(index: Path) -> object:
+    try:
+        return json.loads((index / _CATALOGUE).read_bytes())["version"]
+    except (OSError, ValueError, KeyError):
+        return None
+
+
+def _index_part(posts: Iterable[Preview], topics: dict[str, SearchTopic], work: Path, output: Path) -> None:
+    pages = work / "previews"
+    for post in posts:
+        file = checked(f"articles/{post.slug}/index.html")
+        write_file(f"{pages}/{file}", preview_page(post, topics).encode(errors="replace"))
+    command = [sys.executable, "-m", "pagefind", "--site", pages.name, "--output-path", str(output.relative_to(work))]
+    # One language, because the search page would otherwise see only the articles in its own.
+    command += ["--force-language", "en", "--max-fragments", "2000", "--quiet"]
+    done = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode or not (output / "pagefind.js").exists():
+        raise DigestError(f"Pagefind could not build the search index: {(done.stderr or done.stdout).strip()[-500:]}")
+    for unused in (*output.glob("pagefind-*ui.*"), *output.glob("pagefind-highlight.js")):
+        unused.unlink()
+    shutil.rmtree(pages)
+
+
+def _swap_in(built: Path, index: Path, kept: list[str]) -> None:
+    arriving, leaving = index.with_name(f".{_FOLDER}-new"), index.with_name(f".{_FOLDER}-old")
+    index.parent.mkdir(parents=True, exist_ok=True)
+    shutil.rmtree(arriving, ignore_errors=True)
+    shutil.move(built, arriving)
+    for folder in kept:
+        (index / folder).rename(arriving / folder)
+    # A refresh may put its placeholder between the two renames; it does so once.
+    for is_last_try in (False, True):
+        shutil.rmtree(leaving, ignore_errors=True)
+        with suppress(FileNotFoundError):
+            index.rename(leaving)
+        try:
+            arriving.rename(index)
+            break
+        except OSError:
+            if is_last_try:
+                raise
+    shutil.rmtree(leaving, ignore_errors=True)

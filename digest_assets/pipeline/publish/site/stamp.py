@@ -1,0 +1,45 @@
+"""The note that an output was published whole, and from what."""
+
+import json
+from dataclasses import asdict, dataclass
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parents[3]
+
+
+@dataclass(frozen=True)
+class Stamp:
+    version: str
+    total: int
+    witnesses: dict[str, int]  # some of the output's files, with their sizes
+
+    @classmethod
+    def read(cls, file: Path) -> "Stamp | None":
+        try:
+            return cls(**json.loads(file.read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return None
+
+    def write(self, file: Path) -> None:
+        # A torn stamp reads as none, which is safe.
+        file.write_text(json.dumps(asdict(self)), encoding="utf-8")
+
+    def describes(self, site: Path) -> bool:
+        """False once the site has been deleted, or replaced by another copy."""
+        try:
+            return all((site / file).stat().st_size == size for file, size in self.witnesses.items())
+        except OSError:
+            return False
+
+
+@cache
+def code_version() -> str:
+    """Changes with the templates, static files, queries and code that make the site."""
+    digest = blake2b(digest_size=8)
+    for folder in ("render", "warehouse/site", "pipeline/publish/site"):
+        for file in sorted((_PACKAGE / folder).rglob("*.*")):
+            if file.is_file() and "__pycache__" not in file.relative_to(_PACKAGE).parts:
+                digest.update(file.read_bytes())
+    return digest.hexdigest()

@@ -1,0 +1,27 @@
+"""The steps that readers see the result of. Each reruns the blocking checks first, since it may run alone."""
+
+from digest_assets.pipeline.workspace import Report, Workspace
+from digest_assets.warehouse.catalog import public_models
+from digest_assets.warehouse.snapshot import write_snapshot
+
+
+def publish_snapshot(workspace: Workspace) -> Report:
+    workspace.marts.require_sound()
+    home = workspace.home
+    changed = write_snapshot(workspace.marts, home.snapshot, home.scratch, workspace.now)
+    return {
+        "content_changed": changed,
+        "tables": len(public_models()),
+        "articles": workspace.marts.count("articles"),
+        "megabytes": round(home.snapshot.stat().st_size / 2**20, 1),
+        "path": str(home.snapshot),
+    }
+
+
+def publish_output(workspace: Workspace, output: str) -> Report:
+    from digest_assets.pipeline.publish.site import publish
+
+    workspace.marts.require_sound()
+    publishers = {"twins": publish.publish_twins, "feeds": publish.publish_feeds, "html": publish.publish_html}
+    done = publishers[output](workspace.home, workspace.settings)
+    return {"dagster/row_count": done.total, "written": done.written, "removed": done.removed}

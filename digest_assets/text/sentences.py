@@ -1,0 +1,94 @@
+"""Splits plain text into sentences and measures it, in spaced and unspaced scripts."""
+
+import re
+
+from digest_assets.articles.summaries.words import FUNCTION_WORDS, is_ordinary, word_set
+
+# Chinese, Japanese and Thai put no spaces between words. For use inside a character class.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+CHARACTERS_PER_WORD = 2.5
+CLOSERS = "\"'”’)]»」』）"
+
+_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+_BOUNDARY = re.compile(
+    r"""[.!?।؟。！？](?:(?<=[。！？])[。！？”」』）]{0,3}+ ?+"""
+    # A Japanese particle carries the sentence on.
+    r"""(?!(?<=[」』）])[ぁ-ん]|と[^ぁ-ん]|という|について|って)|["'”’)\]»]{0,2} """
+    # Where a feed ran two paragraphs together.
+    r"|(?<=[a-z]{2}.)(?=(?:The|This|These|That|In|It|We|Our|But|For|As|At|To|Today|With|Most|A|An|I)[ ,’']))"
+)
+_ABBREVIATIONS = word_set(
+    """mr mrs ms dr prof st mt vs cf fig figs eq ch vol approx ca incl resp dept gov sen rep lt col e.g i.e eg ie a.k.a
+    aka w.r.t z.b bzw v"""
+)
+_ABBREVIATIONS_THAT_MAY_END = word_set(
+    "etc al inc ltd corp co no jr sr a.m p.m u.s u.k u.n ph.d jan feb mar apr jun jul aug sep sept oct nov dec"
+)
+_QUOTATION_CHARACTERS = 900
+
+
+def split_sentences(text: str) -> list[str]:
+    """The sentences of one block, verbatim. A quotation or a parenthesis is not split."""
+    sentences, start = [], 0
+    for boundary in _BOUNDARY.finditer(text):
+        end = boundary.end()
+        if end == len(text):
+            break
+        if boundary[0][0] in ".!?" and not _ends_sentence(text, boundary.start(), end):
+            continue
+        # The length limit keeps one stray mark from swallowing the rest of the block.
+        if end - start < _QUOTATION_CHARACTERS and is_unbalanced(text[start:end]):
+            continue
+        sentences.append(text[start:end].strip())
+        start = end
+    if rest := text[start:].strip():
+        sentences.append(rest)
+    return sentences
+
+
+def _ends_sentence(text: str, mark: int, following: int) -> bool:
+    opener = text[following : following + 16].partition(" ")[0].rstrip(",.")
+    if text[mark] != ".":
+        return not text[following].islower()
+    word = text[max(0, mark - 8) : mark].rpartition(" ")[2].lstrip("(")
+    if word.lower() in _ABBREVIATIONS and word != "ms":
+        return False
+    if word.lower() in _ABBREVIATIONS_THAT_MAY_END or (len(word) == 1 and word.isupper()):
+        return opener.istitle() and opener.lower() in FUNCTION_WORDS
+    if word.endswith(".") or (mark <= 2 and word.isdigit()):
+        return False
+    # A name such as vLLM or llama.cpp may open a sentence.
+    return not (opener.isalpha() and opener.islower() and (len(word) < 4 or is_ordinary(opener)))
+
+
+def is_unbalanced(text: str) -> bool:
+    """Whether a bracket or a quotation is left open, or closed without being opened."""
+    if text.count("(") != text.count(")") or text.count('"') % 2:
+        return True
+    return not text.isascii() and (text.count("“") != text.count("”") or text.count("「") != text.count("」"))
+
+
+def is_whole(sentence: str) -> bool:
+    """Whether it ends as a sentence does, and not in a colon, an ellipsis or mid-air."""
+    bare = sentence.rstrip(CLOSERS)
+    return bare.endswith((".", "!", "?", "。", "！", "？", "।", "؟")) and not bare.endswith(("..", ". .", "…."))
+
+
+def is_unspaced(text: str) -> bool:
+    return not text.isascii() and bool(_UNSPACED_CHARACTER.search(text))
+
+
+def count_words(text: str) -> int:
+    """Words between spaces; in an unspaced script, the words that its characters amount to."""
+    words = len(text.split())
+    if not is_unspaced(text):
+        return words
+    return words + int(len(_UNSPACED_CHARACTER.findall(text)) / CHARACTERS_PER_WORD)
+
+
+def first_words(text: str, limit: int) -> str:
+    """The longest opening of `text` that `count_words` puts within the limit."""
+    text = " ".join(text.split(maxsplit=limit)[:limit])
+    while (excess := count_words(text) - limit) > 0:
+        text = text[: -max(1, excess * 2)]
+    return text
