@@ -33,7 +33,7 @@ MOVED = {
     "articles.summary_fitness": "articles.summaries.fitness",
     "articles.summary_phrases": "articles.summaries.phrases",
     "articles.summary_standfirsts": "articles.summaries.standfirsts",
-    "articles.summary_words": "articles.summaries.words",
+    "articles.summary_words": "text.words",
     "articles.tags": "articles.topics.tags",
     "articles.takeover": "articles.identity.takeover",
     "articles.taxonomy": "articles.topics.taxonomy",

@@ -32,6 +32,7 @@ class ParsedEntry:
     body: tuple[Block, ...]  # the fullest text that the feed gives
     excerpt: str
     language: str  # as the item or the feed declares it, or ""
+    links: tuple[str, ...] = ()  # the addresses that its text links to
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +54,7 @@ class SourceRow:
     site_url: str = ""
     enabled: bool = True
     full_text: bool = False
+    aggregator: bool = False  # its posts count for the sites that they link to
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,7 +29,7 @@ def test_any_ordinary_encoding_reads_the_same(tmp_path, encoding):
         ('[site]\nbase_url = "https://a.example/"\n[model]\nbase_url = 3', 4, "model.base_url: expected text"),
         ("[fetch]\nper_host = 0", 2, "must be at least 1"),
         ("[fetch]\nper_host = true", 2, "expected a whole number"),
-        ("[fetch]\ntimeout_seconds = nan", 2, "must be at least"),
+        ("[fetch]\ntimeout_seconds = nan", 2, "expected a number"),
         ('site.base_url = "javascript:alert(1)"', 1, "expected an http(s) address"),
         ('[site]\ntitle = "a\\nb"', 2, "one line"),
         ('[email]\nsecurity = "ssl"', 2, "starttls, tls, none"),

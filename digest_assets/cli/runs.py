@@ -9,11 +9,9 @@ from digest_assets.cli.reports import print_places, print_totals, print_troubled
 from digest_assets.defs import jobs
 from digest_assets.defs.instance.runs import run_job
 from digest_assets.defs.runtime import FORCE_TAG
-from digest_assets.errors import UsageError
 from digest_assets.home import Home
 from digest_assets.pipeline.admin.homes import check_editorial, check_sources
 from digest_assets.pipeline.workspace import open_workspace
-from digest_assets.settings import load_settings
 from digest_assets.warehouse import reading
 
 _FEEDS_SHOWN = 10
@@ -32,16 +30,6 @@ def index(arguments: Namespace) -> None:
     reading.overview(home.snapshot)
     indexed = run_job(home, jobs.SEARCH, progress).reports["search_index"]["dagster/row_count"]
     print(f"The search index holds {counted(indexed, 'article')}.")
-
-
-def summarize(arguments: Namespace) -> None:
-    home = home_of(arguments)
-    if not load_settings(home.settings_file).model.base_url:
-        raise UsageError(f"{home.settings_file}: set model.base_url and model.name to summarise with a model")
-    report = run_job(home, jobs.MODEL, progress).reports["model_summaries"]
-    print(f"{report['accepted']} of {counted(report['asked'], 'summary', 'summaries')} passed the checks.")
-    if report["asked"]:
-        republish(arguments)
 
 
 def relate(arguments: Namespace) -> None:

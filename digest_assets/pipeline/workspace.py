@@ -42,5 +42,11 @@ def open_workspace(home: Home, log: Log = lambda _: None, now: datetime | None =
         spill = home.scratch / "spill"
         shutil.rmtree(spill, ignore_errors=True)
         with closing(Store(home.database, spill, settings.scale.memory_megabytes)) as store:
-            marts = Marts(store, today=now.date(), stale_days=settings.fetch.stale_days)
+            marts = Marts(
+                store,
+                today=now.date(),
+                stale_days=settings.fetch.stale_days,
+                scope_topics=",".join(settings.publication.topics),
+                scope_languages=",".join(settings.publication.languages),
+            )
             yield Workspace(home, settings, now, store, marts, log)

@@ -2,7 +2,7 @@
 
 import re
 
-from digest_assets.articles.summaries.words import FUNCTION_WORDS, is_ordinary, word_set
+from digest_assets.text.words import FUNCTION_WORDS, is_ordinary, word_set
 
 # Chinese, Japanese and Thai put no spaces between words. For use inside a character class.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"

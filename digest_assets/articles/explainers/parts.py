@@ -6,9 +6,9 @@ from typing import Literal
 
 from digest_assets.articles.explainers.rules import LABEL_MOST
 from digest_assets.articles.summaries.fitness import Fitness, is_prose, judge, plain_words
-from digest_assets.articles.summaries.words import FUNCTION_WORDS, is_ordinary, stem
 from digest_assets.records import Block, ExplainerPart
 from digest_assets.text.sentences import count_words, is_unbalanced, is_whole, split_sentences
+from digest_assets.text.words import FUNCTION_WORDS, is_ordinary, stem
 
 Side = Literal["", "gain", "cost"]
 

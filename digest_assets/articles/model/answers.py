@@ -8,10 +8,10 @@ from digest_assets.articles.explainers.rules import LABEL_MOST, SHAPES, shape_fa
 from digest_assets.articles.model.fact_check import links_or_markup, unsupported
 from digest_assets.articles.summaries.extractive import OVERVIEW_MOST, SUMMARY_MOST
 from digest_assets.articles.summaries.fitness import Fitness, is_boilerplate, judge, plain_words
-from digest_assets.articles.summaries.words import FUNCTION_WORDS, stem
 from digest_assets.errors import ModelError
 from digest_assets.records import Document, Explainer, ExplainerPart, Summary
 from digest_assets.text.sentences import count_words, is_unbalanced, is_whole, split_sentences
+from digest_assets.text.words import FUNCTION_WORDS, stem
 
 _SUMMARY_LEAST = 40
 _TITLE_WORDS = 16

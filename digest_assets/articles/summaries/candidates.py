@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from digest_assets.articles.summaries.fitness import Fitness, judge, plain_words
 from digest_assets.articles.summaries.phrases import ASIDE_HEADINGS, CLOSING_HEADINGS, LEAD_IN, REMEDY, THESIS
 from digest_assets.articles.summaries.standfirsts import is_verbless
-from digest_assets.articles.summaries.words import AUXILIARIES, FUNCTION_WORDS
 from digest_assets.records import Block
 from digest_assets.text.sentences import count_words, is_whole, split_sentences
+from digest_assets.text.words import AUXILIARIES, FUNCTION_WORDS
 
 PARAGRAPHS = ("paragraph",)
 PARAGRAPHS_AND_LISTS = ("paragraph", "bullet", "step")

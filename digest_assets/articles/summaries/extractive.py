@@ -7,9 +7,9 @@ from itertools import chain
 from digest_assets.articles.summaries.candidates import PARAGRAPHS_AND_LISTS, Candidate, read_candidates
 from digest_assets.articles.summaries.fitness import plain_words
 from digest_assets.articles.summaries.phrases import MECHANISM_WORDS, PROBLEM_WORDS, RESULT_WORDS
-from digest_assets.articles.summaries.words import FUNCTION_WORDS
 from digest_assets.records import Block, Document, Summary
 from digest_assets.text.sentences import count_words, is_unbalanced
+from digest_assets.text.words import FUNCTION_WORDS
 
 # Raise it when a change alters summaries or explainers, so that stored ones are made again.
 RULES_VERSION = 2

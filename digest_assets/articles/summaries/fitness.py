@@ -5,8 +5,8 @@ import string
 from enum import Enum
 
 from digest_assets.articles.summaries import phrases
-from digest_assets.articles.summaries.words import AUXILIARIES, FUNCTION_WORDS, is_ordinary, is_verb, word_set
 from digest_assets.text.sentences import count_words, is_unbalanced, is_unspaced, is_whole
+from digest_assets.text.words import AUXILIARIES, FUNCTION_WORDS, is_ordinary, is_verb, word_set
 
 _WORDS = range(4, 91)
 _ASCII_GAPS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))

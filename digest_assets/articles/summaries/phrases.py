@@ -5,7 +5,7 @@ Phrases and openings are matched against lower-case words without punctuation, s
 
 import re
 
-from digest_assets.articles.summaries.words import word_set
+from digest_assets.text.words import word_set
 
 
 class Phrases:

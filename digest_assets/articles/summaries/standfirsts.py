@@ -2,7 +2,7 @@
 
 import re
 
-from digest_assets.articles.summaries.words import AUXILIARIES, FUNCTION_WORDS, is_ordinary, is_verb, word_set
+from digest_assets.text.words import AUXILIARIES, FUNCTION_WORDS, is_ordinary, is_verb, word_set
 
 _WORD = re.compile(r"[\w+#]+(?:[-‑.][\w+#]+)*|(?<=\w)['’]s\b|[,:;—]")
 _WORDS_MOST = 48
