@@ -1,4 +1,4 @@
--- One row per published article and model that was asked to summarise its present text.
+-- One row per published article and model that was asked to summarise its present text, with the latest outcome.
 -- kind: public view
 -- article_id VARCHAR: The article.
 -- model VARCHAR: The model's name.
@@ -9,3 +9,4 @@
 select article_id, model, prompt_version, created_at as attempted_at, summary is not null as accepted, rejection
 from model_results
 join marts.article_inputs using (text_key)
+qualify row_number() over (partition by article_id, model order by created_at desc, prompt_version desc) = 1

@@ -3,10 +3,11 @@
 -- article_id VARCHAR: The article.
 -- summary VARCHAR: The model's summary.
 -- overview VARCHAR: The model's overview.
-select article_id, summary, overview
+-- citations STRUCT: The summary's sentences, each with its passages.
+select article_id, summary, overview, citations
 from marts.article_inputs
 join (
     from model_results
     where summary is not null
-    qualify row_number() over (partition by text_key order by created_at desc, model, prompt_version) = 1
+    qualify row_number() over (partition by text_key order by created_at desc, prompt_version desc, model) = 1
 ) using (text_key)

@@ -1,0 +1,8 @@
+-- Each sentence of a model's summary, with the article's sentences that back it.
+alter table model_results add column citations struct(sentence varchar, passages varchar[])[];
+
+-- A model's verdict on an article's text. taxonomy_key stands for the topics that it chose from.
+create table model_judgments (
+    article_id varchar, text_key varchar, model varchar, taxonomy_key varchar, created_at timestamp,
+    kind varchar, topics varchar[]
+);
