@@ -7,12 +7,13 @@ from itertools import chain
 from digest_assets.articles.summaries.candidates import PARAGRAPHS_AND_LISTS, Candidate, read_candidates
 from digest_assets.articles.summaries.fitness import plain_words
 from digest_assets.articles.summaries.phrases import MECHANISM_WORDS, PROBLEM_WORDS, RESULT_WORDS
+from digest_assets.articles.summaries.results import KeyFigure, find_results
 from digest_assets.records import Block, Document, Summary
 from digest_assets.text.sentences import count_words, is_unbalanced
 from digest_assets.text.words import FUNCTION_WORDS
 
 # Raise it when a change alters summaries or explainers, so that stored ones are made again.
-RULES_VERSION = 2
+RULES_VERSION = 3
 
 SUMMARY_LEAST = 90
 SUMMARY_MOST = 150
@@ -141,3 +142,8 @@ def _size(candidates: list[Candidate]) -> int:
 
 def _join(candidates: list[Candidate]) -> str:
     return "".join(each.text + " " * (not each.text.endswith(("。", "！", "？"))) for each in candidates).rstrip()
+
+
+def key_figures(document: Document) -> list[KeyFigure]:
+    candidates = read_candidates(document.body, document.title)
+    return [figure for candidate in candidates for figure in find_results(candidate.text)[:1]]

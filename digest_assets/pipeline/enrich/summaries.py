@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
 from digest_assets.articles.explainers.extraction import find_explainer
-from digest_assets.articles.summaries.extractive import RULES_VERSION, summarize
+from digest_assets.articles.summaries.extractive import RULES_VERSION, key_figures, summarize
 from digest_assets.pipeline.enrich.documents import pending_shards, save_results, to_document
 from digest_assets.pipeline.sharding import ShardedStep
 from digest_assets.pipeline.workspace import Report, Workspace
@@ -26,6 +26,7 @@ def extract(rows: Sequence[Row]) -> list[Row]:
                 "article_id": row["article_id"],
                 "input_hash": row["input_hash"],
                 **summarize(document)._asdict(),
+                "key_figures": [figure._asdict() for figure in key_figures(document)],
                 "explainer": asdict(explainer) if explainer else None,
             }
         )
