@@ -15,6 +15,9 @@ TEXT_PAIRS_PER_TASK = 500
 MODELS = (
     "article_edits",
     "source_successors",
+    "non_posts",
+    "entry_dates",
+    "linked_companies",
     "article_entries",
     "article_heads",
     "article_sources",

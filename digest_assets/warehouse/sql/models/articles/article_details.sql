@@ -15,10 +15,14 @@
 -- overview VARCHAR: Its overview.
 -- summary VARCHAR: Its summary.
 -- summary_method VARCHAR: Who wrote those.
+-- kind VARCHAR: engineering, release, corporate or offtopic.
+-- merit DOUBLE: How much it is worth an engineer's time, from 0 to 1.
+-- date_basis VARCHAR: stated, first_seen (the feed gives no date) or doubtful (many items share one build time).
+-- undated BOOLEAN: True for a doubtful date, or none at a feed's first poll. Leave these out of anything by time.
 select
     article_id, title, url, company, authors, published_at, content_type, language,
     coalesce(topic_ids, []) as topics, coalesce(tag_slugs, []) as tags, source_names as sources,
-    word_count, overview, summary, summary_method
+    word_count, overview, summary, summary_method, kind, merit, date_basis, undated
 from articles
 left join (
     select article_id, list(topic_id order by score desc, topic_id) as topic_ids from article_topics group by article_id

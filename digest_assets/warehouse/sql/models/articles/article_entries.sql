@@ -18,9 +18,13 @@ with placed as (
             when coalesce(successor_id, entries.source_id) not in (select source_id from marts.sources)
                 then 'source removed'
             when held then 'held for review'
+            when coalesce(member.article_id, entry_id) not in (
+                select article_id from marts.article_edits where action in ('publish', 'pin')
+            ) then non_post.reason
         end as withheld
     from entries
     left join entry_articles member using (entry_id)
+    left join marts.non_posts non_post using (entry_id)
     left join marts.source_successors successors on successors.source_id = entries.source_id
 ),
 shared as (select distinct article_id from entry_articles),
@@ -55,6 +59,7 @@ select
         partition by article_id
         order by
             withheld is not null,
+            entry_id in (select entry_id from marts.linked_companies),
             not on_own_site,
             -- Between a blog and a syndication platform, the blog is the original whichever came first.
             link_site in ('medium.com', 'dev.to', 'dzone.com', 'hackernoon.com', 'linkedin.com')

@@ -5,8 +5,11 @@
 -- entry_seq BIGINT: Where that entry is stored.
 -- text_seq BIGINT: Where the entry with the fullest text is stored.
 -- source_id VARCHAR: The original's feed.
--- company VARCHAR: The original's company.
--- published_at TIMESTAMP: The original's publication time.
+-- company VARCHAR: The original's company; for an aggregator's post, the linked site's.
+-- company_slug VARCHAR: The last part of that company's page's address.
+-- published_at TIMESTAMP: The original's publication time, or an editor's.
+-- date_basis VARCHAR: stated, first_seen or doubtful.
+-- undated BOOLEAN: Whether published_at says nothing of when it was written.
 -- first_seen_at TIMESTAMP: When any of its entries was first seen.
 -- word_count INTEGER: Words in the fullest text.
 -- text_hash VARCHAR: A hash of that text.
@@ -32,18 +35,31 @@ together as (
     from published
     where article_id in (select article_id from entry_articles)
     group by article_id
+),
+redated as (
+    select article_id, arg_max(value, position)::timestamp as edited_at
+    from marts.article_edits
+    where action = 'date'
+    group by article_id
 )
 select
     article_id, entry_id, seq as entry_seq,
     coalesce(fullest.seq, seq) as text_seq,
-    source_id, company,
+    source_id,
+    coalesce(linked.company, source.company) as company,
+    coalesce(linked.company_slug, source.company_slug) as company_slug,
     -- An undated article is dated when any feed first carried it.
-    if(published_at = one.first_seen_at, coalesce(together.first_seen_at, published_at), published_at) as published_at,
+    coalesce(edited_at, if(date_basis = 'first_seen', together.first_seen_at, null), published_at) as published_at,
+    if(edited_at is null, coalesce(date_basis, 'stated'), 'stated') as date_basis,
+    edited_at is null and coalesce(undated, false) as undated,
     coalesce(together.first_seen_at, one.first_seen_at) as first_seen_at,
     coalesce(fullest.word_count, word_count) as word_count,
     coalesce(fullest.text_hash, text_hash) as text_hash,
     coalesce(together.categories, one.categories) as categories
 from published one
-join marts.sources using (source_id)
+join marts.sources source using (source_id)
+left join marts.linked_companies linked using (entry_id)
+left join marts.entry_dates using (entry_id)
+left join redated using (article_id)
 left join together using (article_id)
 where standing = 1

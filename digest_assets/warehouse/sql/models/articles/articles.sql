@@ -2,10 +2,10 @@
 -- kind: public view
 -- article_id VARCHAR: A stable id.
 -- slug VARCHAR: The last part of its page's address, ending in the id. It outlives an edited title.
--- title VARCHAR: The newest title.
+-- title VARCHAR: The newest title, or an editor's.
 -- url VARCHAR: The publisher's link without tracking parameters; NULL where the feed gives none.
 -- authors VARCHAR[]: The authors' names.
--- company VARCHAR: The company of the original.
+-- company VARCHAR: The company of the original; for an aggregator's post, that of the linked site.
 -- company_slug VARCHAR: The last part of the company page's address.
 -- source_id VARCHAR: The feed that carried the original.
 -- published_at TIMESTAMP: The first publication time; first_seen_at where the feed gives no believable date.
@@ -19,10 +19,15 @@
 -- word_count INTEGER: Words in the fullest text that Digest has.
 -- pinned BOOLEAN: Whether an editor pinned it.
 -- text_version UBIGINT: Changes with excerpt, overview and summary.
+-- kind VARCHAR: engineering, release, corporate or offtopic.
+-- merit DOUBLE: How much it is worth an engineer's time, from 0 to 1.
+-- date_basis VARCHAR: stated, first_seen (the feed gives no date) or doubtful (many items share one build time).
+-- undated BOOLEAN: True for a doubtful date, or none at a feed's first poll. Leave these out of anything by time.
 with edits as (
     select
         article_id,
         bool_or(action = 'pin') as pinned,
+        arg_max(value, position) filter (action = 'title') as title,
         arg_max(value, position) filter (action = 'summary') as summary,
         arg_max(value, position) filter (action = 'overview') as overview
     from marts.article_edits
@@ -30,8 +35,9 @@ with edits as (
 ),
 written as (
     select
-        article_id, address.slug, entry.title, nullif(entry.link, '') as url, entry.authors,
-        head.company, source.company_slug, head.source_id, head.published_at, head.first_seen_at,
+        article_id, address.slug, coalesce(edits.title, entry.title) as title,
+        nullif(entry.link, '') as url, entry.authors,
+        head.company, head.company_slug, head.source_id, head.published_at, head.first_seen_at,
         filings.content_type, filings.language, entry.excerpt,
         coalesce(edits.overview, model.overview, extracts.overview, '') as overview,
         coalesce(edits.summary, model.summary, extracts.summary, '') as summary,
@@ -41,10 +47,11 @@ written as (
             else coalesce(extracts.method, 'none')
         end as summary_method,
         inputs.word_count,
-        coalesce(edits.pinned, false) as pinned
+        coalesce(edits.pinned, false) as pinned,
+        judged.kind, judged.merit, head.date_basis, head.undated
     from marts.article_heads head
     join marts.article_inputs inputs using (article_id)
-    join marts.sources source on source.source_id = head.source_id
+    join marts.article_judgments judged using (article_id)
     join entries entry on entry.seq = head.entry_seq
     join entries address on address.entry_id = head.article_id
     left join filings using (article_id)

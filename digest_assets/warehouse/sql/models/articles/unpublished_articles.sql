@@ -5,7 +5,7 @@
 -- title VARCHAR: Its title.
 -- url VARCHAR: The publisher's link.
 -- published_at TIMESTAMP: Its publication time.
--- reason VARCHAR: hidden by an editor, source removed, or held for review.
+-- reason VARCHAR: hidden by an editor, source removed, held for review, or `not a post: ` and what it is.
 select article_id, entries.source_id, title, nullif(link, '') as url, published_at, withheld as reason
 from marts.article_entries
 join entries using (entry_id)
