@@ -132,6 +132,15 @@ STEPS = (
         "One idea as a diagram, each claim tied to a passage: by an editor, by a model, or by extraction.",
     ),
     Step(
+        "entities",
+        "enrich",
+        ["summaries", "topics"],
+        building("entity_mentions", "entities", "entity_redirects", "related_entities"),
+        "The technologies that the articles name.",
+    ),
+    Step("claims", "enrich", ["entities"], building("claims"), "Key figures, each with its technology."),
+    Step("article_links", "enrich", ["articles"], building("article_links"), "The links in each article's text."),
+    Step(
         "topic_stats",
         "aggregates",
         ["article_topics", "explainers"],
@@ -158,7 +167,7 @@ STEPS = (
     Step(
         "warehouse",
         "published",
-        [*AGGREGATES, "feed_health", "article_tags", "summaries"],
+        [*AGGREGATES, "feed_health", "article_tags", "summaries", "claims", "article_links"],
         publish_snapshot,
         "data/warehouse.duckdb: the analysts' read-only snapshot, swapped in whole once the blocking checks pass.",
         columns=models()["snapshot_info"].columns,

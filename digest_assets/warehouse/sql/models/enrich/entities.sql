@@ -15,7 +15,7 @@ with named as (select entity_id, count(*) as mentioning_posts from marts.entity_
 covered as (
     select
         entity_id, count(*) as post_count, count(distinct company) as company_count,
-        min({'published_at': published_at, 'article_id': article_id}) as earliest
+        min({'published_at': published_at, 'article_id': article_id}) filter (not undated) as earliest
     from marts.entity_mentions
     join marts.article_heads using (article_id)
     where is_subject
