@@ -10,6 +10,8 @@
 -- topic_name VARCHAR: Its main topic.
 -- overview VARCHAR: Its overview.
 -- summary_method VARCHAR: Who wrote the overview.
+-- section VARCHAR: The heading that it stands under; NULL in an issue without headings.
+-- figure VARCHAR: The article's sentence with its best measured result; NULL where it has none, or the overview has it.
 with unsent as (select article_id from marts.digest_stories where not is_sent),
 main_topics as (
     select article_id, first(name order by score desc, topic_id) as topic_name
@@ -19,12 +21,12 @@ main_topics as (
     group by article_id
 ),
 stories as (
-    select week, position, story.article_id, title, url, company, topic_name, overview, summary_method
+    select week, position, story.article_id, title, url, company, topic_name, overview, summary_method, section, figure
     from marts.digest_stories story
     join issue_stories using (week, position)
     where is_sent
     union all
-    select week, position, article_id, title, url, company, topic_name, overview, summary_method
+    select week, position, article_id, title, url, company, topic_name, overview, summary_method, null, null
     from marts.digest_stories
     join marts.articles using (article_id)
     left join main_topics using (article_id)
@@ -32,7 +34,7 @@ stories as (
 )
 select
     week, row_number() over (partition by week order by stories.position) as position,
-    article_id, slug, title, url, company, topic_name, overview, summary_method
+    article_id, slug, title, url, company, topic_name, overview, summary_method, section, figure
 from stories
 left join (
     select article_id, slug
