@@ -1,12 +1,14 @@
 """Raw items to clean entries, by the same rules whichever reader gave them."""
 
 import re
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from digest_assets.feeds.characters import one_line
 from digest_assets.feeds.content.boilerplate import mark_repeated_text, mark_stock_text
 from digest_assets.feeds.content.excerpts import excerpt_of, opening, own_description, text_length
 from digest_assets.feeds.content.markup import to_blocks, to_line
+from digest_assets.feeds.content.text_links import Anchor, own_links
 from digest_assets.feeds.formats.dates import parse_date
 from digest_assets.feeds.formats.raw import RawFeed, RawItem, RawText
 from digest_assets.feeds.item_links import FeedAddresses, item_links
@@ -23,6 +25,11 @@ _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,2}(?![a-z])")
 _FIRST_SENTENCE = re.compile(r".{15,}?(?:[.!?](?= [^a-z]|$)|[。！？])")
 
 
+class _Text(NamedTuple):
+    blocks: list[Block]
+    anchors: list[Anchor]
+
+
 def build_feed(raw: RawFeed, url: str) -> ParsedFeed:
     addresses = FeedAddresses.of(raw.head, url)
     titles = [_title(item) for item in raw.items]
@@ -31,10 +38,10 @@ def build_feed(raw: RawFeed, url: str) -> ParsedFeed:
         body, summary = _body_and_summary(item, title)
         bodies.append(body)
         summaries.append(summary)
-    mark_repeated_text(bodies)
+    mark_repeated_text([body.blocks for body in bodies])
     mark_repeated_text(summaries)
     descriptions = [
-        own_description(summary, body, title) if summary else ""
+        own_description(summary, body.blocks, title) if summary else ""
         for summary, body, title in zip(summaries, bodies, titles, strict=True)
     ]
     _drop_taglines(descriptions, titles)
@@ -55,22 +62,23 @@ def _title(item: RawItem) -> str:
     return clip(next(filter(None, map(to_line, item.titles)), ""), MAX_TITLE_CHARS)
 
 
-def _body_and_summary(item: RawItem, title: str) -> tuple[list[Block], list[Block]]:
+def _body_and_summary(item: RawItem, title: str) -> tuple[_Text, list[Block]]:
     """The fullest text is the body, wherever the feed put it."""
-
-    def read(text: RawText) -> list[Block]:
-        blocks = to_blocks(text)
-        # Many generators fill an empty description with the title.
-        return [] if len(blocks) == 1 and blocks[0].text == title else mark_stock_text(blocks, title)
-
-    contents = [read(text) for text in item.contents[:3]]
-    content = max(contents, key=text_length) if len(contents) > 1 else contents[0] if contents else []
+    contents = [_read(text, title) for text in item.contents[:3]] or [_Text([], [])]
+    content = max(contents, key=lambda text: text_length(text.blocks)) if len(contents) > 1 else contents[0]
     if not item.summaries or any(item.summaries[0].value == text.value for text in item.contents):
         return content, []
-    summary = read(item.summaries[0])
-    if text_length(summary) > text_length(content):
+    summary = _read(item.summaries[0], title)
+    if not content.blocks or text_length(summary.blocks) > text_length(content.blocks):
         return summary, []
-    return content or summary, summary if content else []
+    return content, summary.blocks
+
+
+def _read(text: RawText, title: str) -> _Text:
+    anchors: list[Anchor] = []
+    blocks = to_blocks(text, anchors)
+    is_title = len(blocks) == 1 and blocks[0].text == title  # many generators fill an empty description with it
+    return _Text([] if is_title else mark_stock_text(blocks, title), anchors)
 
 
 def _drop_taglines(descriptions: list[str], titles: list[str]) -> None:
@@ -82,8 +90,9 @@ def _drop_taglines(descriptions: list[str], titles: list[str]) -> None:
 
 
 def _entry(
-    item: RawItem, head: RawItem, addresses: FeedAddresses, title: str, description: str, body: list[Block]
+    item: RawItem, head: RawItem, addresses: FeedAddresses, title: str, description: str, text: _Text
 ) -> ParsedEntry:
+    body, anchors = text
     link, related_link = item_links(item, addresses)
     declared = _LANGUAGE.match((item.language or head.language).strip().lower().replace("_", "-"))
     language = declared[0] if declared else ""
@@ -100,6 +109,7 @@ def _entry(
         body=tuple(body),
         excerpt=excerpt_of(description, body, title),
         language=language,
+        links=own_links(anchors, body, link, addresses.base) if anchors else (),
     )
 
 

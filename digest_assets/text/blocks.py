@@ -22,6 +22,9 @@ _LETTERS: dict[BlockKind, str] = {
 }
 _KINDS = {letter: kind for kind, letter in _LETTERS.items()}
 _NOT_PROSE = frozenset({"code", "caption", "row", "boilerplate"})
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts written without spaces
+CHARACTERS_PER_WORD = 2.5
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _SENTENCE_END = re.compile(r"""[.!?…]["'”’)\]]{0,2}(?= [^a-z])|[。！？][」』”）]?""")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|Mr|Mrs|Ms|Dr|Prof|St|Fig|No|approx|[A-Z])|(?:^|[.:] )\d\d?)\.$")
 
@@ -50,6 +53,14 @@ def _read_prefix(prefix: str) -> tuple[BlockKind, int]:
 def prose(blocks: Iterable[Block]) -> str:
     """The running text on one line, without code, captions, table rows and boilerplate."""
     return " ".join([text for kind, text, _ in blocks if kind not in _NOT_PROSE])
+
+
+def count_words(text: str) -> int:
+    """Words between spaces; in an unspaced script, also the words that its characters amount to."""
+    words = len(text.split())
+    if text.isascii():
+        return words
+    return words + int(sum(map(len, _UNSPACED_RUN.findall(text))) / CHARACTERS_PER_WORD)
 
 
 def clip(text: str, max_chars: int) -> str:

@@ -6,26 +6,22 @@ from html import unescape
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from digest_assets.feeds.characters import one_line
-from digest_assets.feeds.content.html_limits import MAX_HTML_DEPTH, is_too_deep
+from digest_assets.feeds.content.html_limits import MAX_HTML_DEPTH, is_too_deep, without_options
+from digest_assets.feeds.content.html_noise import clear_noise
+from digest_assets.feeds.content.text_links import MAX_ANCHORS, Anchor
 from digest_assets.records import Block, BlockKind
 
 # Stands for <br> while the text of an element is gathered in C.
 _BREAK = "\u2028"
 _BREAK_TAG = re.compile(r"<(?:br|BR|/br)(?:\s[^<>]{0,200})?/?>")
-# Flattened as it is, 10<sup>6</sup> would become the figure 106.
-_EXPONENT = re.compile(r"<sup>([-−]?\d{1,4})</sup>")
-_NOTE_NUMBER = re.compile(r"<sup>(?:(?<=[.,;:!? ]<sup>)|(?<=[a-z]{4}<sup>))\[?\d{1,3}\]?</sup>")
 _DOUBLE_BREAK = re.compile(r"\u2028[ \t\r\n\xa0]*+\u2028")
 # WordPress and others leave paragraphs unwrapped, with a blank line between them.
 _BLANK_LINE = re.compile(r"""(?<=[.!?:"”。\]])[ \r]*+\n[ \t\r]*+\n""")
-_ANY_TAG = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<(/?(?:p|div|li|h\d|tr)\b)?[^<>]*+>", re.S | re.I)
-_UNSEEN = (
-    "script,style,nav,form,button,svg,iframe,noscript,object,video,audio,title,rp,rt,annotation,"
-    "[hidden],[aria-hidden=true],[style]:is([style*='display:none'],[style*='display: none']),sup:has(>a[href*='#']),"
-    "[class]:is(.sr-only,.screen-reader-text,.visually-hidden,.headerlink,.hash-link,.footnote-ref,.footnote-anchor,"
-    ".footnote-backref,.reversefootnote,.lineno,.linenos,td.gutter,.rouge-gutter,.toc,.table-of-contents,.feedflare,"
-    ".sharedaddy,.field--name-title,.field--name-uid,.field--name-created)"
+_ANY_TAG = re.compile(
+    r"<(script|style)\b.*?(?:</\1>|\Z)|<(?:(/?(?:p|div|li|h\d|tr)\b)|(sup\b)|(sub\b|t[dh]\b|m[nio]\b))?[^<>]*+>",
+    re.S | re.I,
 )
+_CONTEXT_CHARS = 20
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _CONTAINERS = frozenset(
     """div section article main header footer aside figure figcaption caption blockquote center address details
@@ -33,43 +29,53 @@ _CONTAINERS = frozenset(
 )
 _BLOCK_TAGS = _CONTAINERS | {"p", "pre", "ul", "ol", "tr", *_HEADINGS}
 _KIND_OF_TAG: dict[str, BlockKind] = {"blockquote": "quote", "figcaption": "caption", "caption": "caption"}
-_CLASS_HINT = re.compile(
-    r"(caption)|((?<![\w-])footnotes)|subscri(?:be|ption)\b|related-posts|author-(?:bio|box)|yarpp"
-)
-_MAX_HINTED_CHARS = 1500
 
 
 class _TooDeepError(Exception):
     pass
 
 
-def html_blocks(html: str) -> list[Block]:
-    html = _BREAK_TAG.sub(_BREAK, html)
-    if "<sup>" in html:
-        html = _EXPONENT.sub(r"^\1", _NOTE_NUMBER.sub("", html))
+def html_blocks(html: str, anchors: list[Anchor] | None = None) -> list[Block]:
+    """The text's links are added to `anchors`, if given."""
+    html = without_options(_BREAK_TAG.sub(_BREAK, html))
     if is_too_deep(html):
         return _without_structure(html)
     if (body := LexborHTMLParser(html.encode(errors="ignore")).body) is None:
         return []
-    for unseen in reversed(body.css(_UNSEEN)):
-        unseen.decompose(recursive=False)
-    reader = _Reader()
+    reader = _Reader(clear_noise(body, html))
     try:
         reader.read(body, "paragraph", 0)
     except _TooDeepError:
         return _without_structure(html)
     reader.flush("paragraph")
+    if anchors is not None and "href" in html:
+        anchors += filter(None, map(_anchor, body.css("a")[:MAX_ANCHORS]))
     return reader.blocks
+
+
+def _anchor(node: LexborNode) -> Anchor | None:
+    href, text = node.attributes.get("href"), node.text()
+    if not href or not text.strip():  # a picture's link is no citation
+        return None
+    before, after = node.prev, node.next
+    left = (before.text_content or "")[-_CONTEXT_CHARS:] if before is not None else ""
+    right = (after.text_content or "")[:_CONTEXT_CHARS] if after is not None else ""
+    return Anchor(href, left + text + right)
 
 
 def _without_structure(html: str) -> list[Block]:
-    reader = _Reader()
-    reader.add("paragraph", unescape(_ANY_TAG.sub(lambda tag: 2 * _BREAK if tag[2] else "", html)))
+    reader = _Reader({})
+    reader.add("paragraph", unescape(_ANY_TAG.sub(_tag_as_gap, html)))
     return reader.blocks
 
 
+def _tag_as_gap(tag: re.Match[str]) -> str:
+    return 2 * _BREAK if tag[2] else "^" if tag[3] else " " if tag[4] else ""
+
+
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, hints: dict[int, BlockKind]) -> None:
+        self.hints = hints
         self.blocks: list[Block] = []
         self.pending: list[str] = []  # inline text that no block has claimed yet
         self.in_list = False
@@ -87,7 +93,7 @@ class _Reader:
     def read(self, parent: LexborNode, kind: BlockKind, depth: int) -> None:
         if depth > MAX_HTML_DEPTH:
             raise _TooDeepError
-        pending = self.pending
+        pending, hints = self.pending, self.hints
         for node in parent.iter(include_text=True):
             tag = node.tag
             if tag == "-text":
@@ -102,13 +108,13 @@ class _Reader:
                 if pending:
                     self.flush(kind)
                 if tag == "p":
-                    self.add(_hinted(node, kind), node.text())
+                    self.add(hints.get(node.mem_id, kind) if hints else kind, node.text())
                 elif tag in _CONTAINERS:
-                    inner = _hinted(node, _KIND_OF_TAG.get(tag, kind)) if kind != "boilerplate" else kind
+                    inner = kind if kind == "boilerplate" else hints.get(node.mem_id) or _KIND_OF_TAG.get(tag, kind)
                     self.read(node, inner, depth + 1)
                     self.flush(inner)
                 elif tag in ("ul", "ol"):
-                    self.read_list(node, kind, depth + 1)
+                    self.read_list(node, hints.get(node.mem_id, kind), depth + 1)
                 elif tag == "tr":
                     self.read_row(node, kind, depth + 1)
                 elif text := one_line(node.text()):
@@ -160,13 +166,3 @@ def _code_or_heading(tag: str | None, text: str, outer: BlockKind) -> Block:
     if tag not in _HEADINGS:
         return Block("code", text)
     return Block("heading", text.removeprefix("# ").removesuffix(" #").strip(" ¶§🔗") or text, _HEADINGS[tag])
-
-
-def _hinted(node: LexborNode, kind: BlockKind) -> BlockKind:
-    """The kind that a class name suggests, unless the element is long enough to be the article itself."""
-    classes = node.attributes.get("class")
-    if not classes or not (hint := _CLASS_HINT.search(classes)):
-        return kind
-    if not hint[2] and len(node.text()) > _MAX_HINTED_CHARS:
-        return kind
-    return "caption" if hint[1] else "boilerplate"

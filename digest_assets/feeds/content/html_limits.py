@@ -7,7 +7,7 @@ MAX_HTML_DEPTH = 200
 _ALWAYS_QUICK_TAGS = 1000
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*+)")
 # An innermost element adds nothing to the depth, and most elements are innermost.
-_LEAF = re.compile(r"<([a-z]++)(?: [^<>]*+)?>[^<]*+</\1>")
+_LEAF = re.compile(r"<(?!option)([a-z]++)(?: [^<>]*+)?>[^<]*+</\1>")
 _NEVER_NEST = frozenset(
     """area base br col dd dt embed hr img input li link meta option p param source td th tr track wbr
     circle ellipse line path polygon polyline rect stop use""".split()  # noqa: SIM905
@@ -15,6 +15,12 @@ _NEVER_NEST = frozenset(
 # A parser copies each of these that is left open into every later paragraph.
 _REOPENED = frozenset("a b big code em font i nobr s small strike strong tt u".split())  # noqa: SIM905
 _CROWDED_TAG = re.compile(r"""<[a-zA-Z][^\s<>]*+(?:\s++(?:[^\s<>"']|"[^"<]*+"|'[^'<]*+')++){500}""")
+_OPTION = re.compile(r"<opt(?:ion|group)\b[^<>]*+>[^<]*+", re.I)
+
+
+def without_options(html: str) -> str:
+    """A menu's choices are not text, and the parser walks the whole `<select>` again for each."""
+    return _OPTION.sub("", html) if "<o" in html or "<O" in html else html
 
 
 def is_too_deep(html: str) -> bool:
@@ -24,16 +30,17 @@ def is_too_deep(html: str) -> bool:
     if tags <= MAX_HTML_DEPTH or (tags <= _ALWAYS_QUICK_TAGS and tags - 2 * html.count("</") < 100):
         return False
     open_counts: dict[str, int] = {}
-    depth = left_open = copies = 0
+    depth = left_open = copies = options = 0
     for slash, written in _TAG.findall(_LEAF.sub("", html)):
         name = written.lower()
         copies += left_open
+        options += name == "option"
         if name in _NEVER_NEST or (slash and not open_counts.get(name)):
             continue
         step = -1 if slash else 1
         open_counts[name] = open_counts.get(name, 0) + step
         depth += step
         left_open += step if name in _REOPENED else 0
-        if depth > 2 * MAX_HTML_DEPTH:
+        if depth > 2 * MAX_HTML_DEPTH or options > _ALWAYS_QUICK_TAGS:
             return True
     return max(copies, left_open * tags) > 20 * tags

@@ -6,7 +6,8 @@ from html.entities import html5
 
 from digest_assets.feeds.characters import one_line
 from digest_assets.feeds.content.html_blocks import html_blocks
-from digest_assets.feeds.content.text_blocks import text_blocks
+from digest_assets.feeds.content.text_blocks import text_anchors, text_blocks
+from digest_assets.feeds.content.text_links import Anchor
 from digest_assets.feeds.formats.raw import RawText
 from digest_assets.records import Block
 
@@ -31,7 +32,8 @@ _TITLE_TAGS = frozenset(_INLINE.split("|")) | {"p", "div", "h1", "h2", "h3", "h4
 _CDATA = re.compile(r"\s*<!\[CDATA\[(.*)\]\]>\s*", re.S)
 
 
-def to_blocks(text: RawText) -> list[Block]:
+def to_blocks(text: RawText, anchors: list[Anchor] | None = None) -> list[Block]:
+    """The text's links are added to `anchors`, if given."""
     value = _unwrapped(text.value)
     if len(value) > MAX_TEXT_CHARS:  # usually pictures inside the text
         value = _INLINE_FILE.sub("", value)[:MAX_TEXT_CHARS]
@@ -40,8 +42,11 @@ def to_blocks(text: RawText) -> list[Block]:
     if (last_tag := value.rfind("<")) >= 0 and len(value) - last_tag < 500 and _CUT_TAG.match(value, last_tag):
         value = value[:last_tag]  # a teaser that was cut inside a tag
     if "<" in value and _is_html(value, text):
-        return html_blocks(_TYPE_PARAMETER.sub("&lt;", value) if len(value) < 5000 else value)
-    return text_blocks(_unescaped(value))
+        return html_blocks(_TYPE_PARAMETER.sub("&lt;", value) if len(value) < 5000 else value, anchors)
+    value = _unescaped(value)
+    if anchors is not None:
+        anchors += text_anchors(value)
+    return text_blocks(value)
 
 
 def _is_escaped_twice(value: str, text: RawText) -> bool:

@@ -1,8 +1,10 @@
 """Plain text and light Markdown to blocks."""
 
 import re
+from itertools import islice
 
 from digest_assets.feeds.characters import one_line
+from digest_assets.feeds.content.text_links import MAX_ANCHORS, Anchor
 from digest_assets.records import Block, BlockKind
 
 _WIDEST_WRAP = 140
@@ -12,6 +14,21 @@ _RULE = re.compile(r"[-=*_|: ]{3,}")
 _IMAGE = re.compile(r"!\[[^\[\]]{0,300}\]\([^()]{1,500}\)")
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\((?:https?:|[/#.])[^()]{0,500}\)")
 _EMPHASIS = re.compile(r"(?<![\w*])\*\*(?=\S)([^*]{1,300})\*\*(?![\w*])|`([^`]{1,300})`")
+_ADDRESS = re.compile(
+    r"!\[[^\[\]]{0,300}\]\([^()]{1,500}\)|\[([^\[\]]{1,300})\]\(((?:https?:|[/.])[^()\s]{1,500})"
+    r"|(https?://(?:[^\s<>()\[\]\"`]|\(\w{1,50}\))++)"
+)
+
+
+def text_anchors(text: str) -> list[Anchor]:
+    """Markdown links and bare addresses. One that a teaser cut short leads nowhere."""
+    if "://" not in text and "](" not in text:
+        return []
+    return [
+        Anchor(found[2], found[1]) if found[2] else Anchor(bare := found[3].rstrip(".,;:!?'’”*"), bare)
+        for found in islice(_ADDRESS.finditer(text), MAX_ANCHORS)
+        if found.lastindex and not found[0].endswith(("…", "..."))
+    ]
 
 
 def text_blocks(text: str) -> list[Block]:
