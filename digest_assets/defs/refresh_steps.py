@@ -164,10 +164,11 @@ STEPS = (
         building("trend_sources", "rising_topics"),
         "The last 28 days against the 28 before, over the feeds that were covered in both.",
     ),
+    Step("publication_articles", "published", ["article_topics"], building("publication_articles"), "What is shown."),
     Step(
         "warehouse",
         "published",
-        [*AGGREGATES, "feed_health", "article_tags", "summaries", "claims", "article_links"],
+        [*AGGREGATES, "publication_articles", "feed_health", "article_tags", "summaries", "claims", "article_links"],
         publish_snapshot,
         "data/warehouse.duckdb: the analysts' read-only snapshot, swapped in whole once the blocking checks pass.",
         columns=models()["snapshot_info"].columns,

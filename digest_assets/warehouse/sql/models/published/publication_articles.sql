@@ -1,0 +1,31 @@
+-- One row per article that the site, the feeds and the weekly issue may show, by the [publication] settings.
+-- kind: public table
+-- article_id VARCHAR: The article.
+with recursive wanted_topics as (
+    select topic_id from marts.topics where list_contains(string_split(getvariable('scope_topics'), ','), topic_id)
+    union
+    select child.topic_id from marts.topics child join wanted_topics on child.parent_id = wanted_topics.topic_id
+),
+spoken as (
+    select article_id, source_id, nullif(language, 'und') as language
+    from marts.article_heads
+    left join filings using (article_id)
+),
+usual as (
+    select source_id, first(language order by posts desc, language) as language
+    from (select source_id, language, count(*) as posts from spoken where language is not null group by all)
+    group by source_id
+)
+select article_id
+from spoken
+left join usual using (source_id)
+-- A post too short to tell, such as "v2.1", is taken to be in its blog's usual language.
+where (
+    getvariable('scope_languages') = ''
+    or coalesce(
+        list_contains(string_split(getvariable('scope_languages'), ','), coalesce(spoken.language, usual.language)), true
+    )
+) and (
+    getvariable('scope_topics') = ''
+    or article_id in (select article_id from marts.article_topics semi join wanted_topics using (topic_id))
+)
