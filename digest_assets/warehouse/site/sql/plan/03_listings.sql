@@ -14,18 +14,18 @@ CREATE TABLE members AS
 WITH pairs AS (
     SELECT listing, post, true AS pins FROM listings, posts WHERE kind = 'home'
     UNION ALL
-    SELECT listing, post, true FROM filings JOIN listings ON kind = 'topic' AND key = topic_id
+    SELECT listing, post, true FROM filings JOIN listings ON listings.kind = 'topic' AND key = topic_id
     UNION ALL
     SELECT listing, articles.rowid::INTEGER, false
-    FROM snapshot.article_tags JOIN snapshot.articles USING (article_id) JOIN listings ON kind = 'tag' AND key = tag
+    FROM snapshot.article_tags JOIN snapshot.articles USING (article_id) JOIN listings ON listings.kind = 'tag' AND key = tag
     UNION ALL
     SELECT listing, articles.rowid::INTEGER, false
     FROM (SELECT DISTINCT article_id, source_id FROM snapshot.article_sources) AS carried
     JOIN snapshot.articles USING (article_id)
-    JOIN listings ON kind = 'source' AND key = carried.source_id
+    JOIN listings ON listings.kind = 'source' AND key = carried.source_id
     UNION ALL
     SELECT listing, articles.rowid::INTEGER, false
-    FROM snapshot.articles JOIN listings ON kind = 'company' AND key = company_slug
+    FROM snapshot.articles JOIN listings ON listings.kind = 'company' AND key = company_slug
 )
 SELECT
     listing,
