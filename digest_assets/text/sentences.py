@@ -16,6 +16,8 @@ _BOUNDARY = re.compile(
     r"""(?!(?<=[」』）])[ぁ-ん]|と[^ぁ-ん]|という|について|って)|["'”’)\]»]{0,2} """
     # Where a feed ran two paragraphs together.
     r"|(?<=[a-z]{2}.)(?=(?:The|This|These|That|In|It|We|Our|But|For|As|At|To|Today|With|Most|A|An|I)[ ,’']))"
+    # The common case, which needs no second look: no abbreviation ends in five small letters.
+    r"(?P<plain>(?<=[a-z]{5}\. )(?<!approx\. )(?=[A-Z]))?"
 )
 _ABBREVIATIONS = word_set(
     """mr mrs ms dr prof st mt vs cf fig figs eq ch vol approx ca incl resp dept gov sen rep lt col e.g i.e eg ie a.k.a
@@ -30,14 +32,17 @@ _QUOTATION_CHARACTERS = 900
 def split_sentences(text: str) -> list[str]:
     """The sentences of one block, verbatim. A quotation or a parenthesis is not split."""
     sentences, start = [], 0
+    may_nest = (
+        "(" in text or ")" in text or '"' in text or (not text.isascii() and any(map(text.__contains__, "“”「」")))
+    )
     for boundary in _BOUNDARY.finditer(text):
         end = boundary.end()
         if end == len(text):
             break
-        if boundary[0][0] in ".!?" and not _ends_sentence(text, boundary.start(), end):
+        if not boundary.lastindex and boundary[0][0] in ".!?" and not _ends_sentence(text, boundary.start(), end):
             continue
         # The length limit keeps one stray mark from swallowing the rest of the block.
-        if end - start < _QUOTATION_CHARACTERS and is_unbalanced(text[start:end]):
+        if may_nest and end - start < _QUOTATION_CHARACTERS and is_unbalanced(text[start:end]):
             continue
         sentences.append(text[start:end].strip())
         start = end

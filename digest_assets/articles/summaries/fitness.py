@@ -1,16 +1,14 @@
 """Judges whether a sentence can be lifted out of its article."""
 
 import re
-import string
 from enum import Enum
 
 from digest_assets.articles.summaries import phrases
 from digest_assets.text.sentences import count_words, is_unbalanced, is_unspaced, is_whole
 from digest_assets.text.words import AUXILIARIES, FUNCTION_WORDS, is_ordinary, is_verb, word_set
+from digest_assets.text.words import plain_words as plain_words
 
 _WORDS = range(4, 91)
-_ASCII_GAPS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
-_WIDE_GAPS = "’‘“”—–‑…·"
 # Code, markup, formulas, addresses, captions, footnote marks and flattened lists. Each branch starts with a rare
 # character, which lets the search skip the rest.
 _NOT_PROSE = re.compile(
@@ -32,15 +30,6 @@ class Fitness(Enum):
     GLANCES_BACK = 2  # better after the sentence before it
     LEANS_BACK = 3  # makes sense only after the sentence before it
     UNFIT = 4
-
-
-def plain_words(text: str) -> list[str]:
-    """Lower-case words without punctuation."""
-    if not text.isascii():
-        for mark in _WIDE_GAPS:
-            text = text.replace(mark, " ")
-    # Several times as fast as str.translate or a regex.
-    return text.lower().encode(errors="replace").translate(_ASCII_GAPS).decode().split()
 
 
 def judge(sentence: str, words: list[str]) -> Fitness:
