@@ -19,7 +19,8 @@ from digest_assets.warehouse import reading
 
 def add(arguments: Namespace) -> None:
     home = home_of(arguments)
-    row = SourceRow(arguments.address, arguments.name, arguments.company, full_text=arguments.full_text)
+    flags = {"full_text": arguments.full_text, "aggregator": arguments.aggregator}
+    row = SourceRow(arguments.address, arguments.name, arguments.company, **flags)
     if arguments.no_check:
         row = replace(row, feed_url=normalize_address(row.feed_url, home.root))
     else:

@@ -13,6 +13,7 @@ def add(commands: Any) -> None:
     add.add_argument("--name", default="")
     add.add_argument("--company", default="")
     add.add_argument("--full-text", action="store_true", help="fetch article pages where the feed gives teasers")
+    add.add_argument("--aggregator", action="store_true", help="count its posts for the sites that they link to")
     add.add_argument("--no-check", action="store_true", help="list the address as it is, without fetching it")
     add_command(group, "import", "sources:import_file", "add the feeds of an OPML or CSV file").add_argument(
         "file", type=Path

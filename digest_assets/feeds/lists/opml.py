@@ -114,6 +114,7 @@ def _row(outline: _Outline, name: str) -> SourceRow | None:
         site_url=_site(given.get("htmlurl", "")),
         enabled=given.get("digest:enabled", "").lower() not in FALSE_WORDS and given.get("iscomment") != "true",
         full_text=given.get("digest:fulltext", "").lower() in TRUE_WORDS,
+        aggregator=given.get("digest:aggregator", "").lower() in TRUE_WORDS,
     )
 
 
@@ -141,6 +142,7 @@ def to_opml(rows: Iterable[SourceRow], title: str) -> str:
             "digest:company": row.company,
             "digest:enabled": "" if row.enabled else "false",
             "digest:fullText": "true" if row.full_text else "",
+            "digest:aggregator": "true" if row.aggregator else "",
         }
         written = " ".join(f'{name}="{_escaped(value)}"' for name, value in attributes.items() if value)
         lines.append(f"    <outline {written}/>")

@@ -52,6 +52,7 @@ def _row(cells: dict[str, str], home: Path) -> SourceRow:
         site_url=_site(cells.get("site_url", "")),
         enabled=_flag(cells, "enabled", default=True),
         full_text=_flag(cells, "full_text", default=False),
+        aggregator=_flag(cells, "aggregator", default=False),
     )
 
 

@@ -73,6 +73,7 @@ class FeedEntries:
             **marks._asdict(),
             "source_id": self.source_id,
             "link": item.link,
+            "links": item.links,
             "related_key": _key(item.related_link),
             "link_site": site_of(item.link),
             "title": item.title or UNTITLED,

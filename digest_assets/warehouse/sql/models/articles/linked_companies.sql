@@ -3,7 +3,7 @@
 -- entry_id VARCHAR: The entry.
 -- company VARCHAR: The company of the listed source that publishes there, else the site's address.
 -- company_slug VARCHAR: The last part of that company's page's address.
-with feeds as (select source_id, company, company_slug, site_url, false as aggregator from marts.sources),
+with feeds as (select source_id, company, company_slug, site_url, aggregator from marts.sources),
 addresses as (
     select entry_id, source_id, link_site, lower(link_key) as address
     from entries

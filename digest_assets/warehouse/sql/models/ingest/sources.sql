@@ -8,11 +8,12 @@
 -- site_url VARCHAR: The blog's home page, from sources.csv or from the feed.
 -- enabled BOOLEAN: Whether the feed is polled.
 -- full_text BOOLEAN: Whether article pages are fetched when the feed gives only teasers.
+-- aggregator BOOLEAN: Whether its posts count for the sites that they link to.
 select
     source_id, label.name, label.company, label.company_slug,
     regexp_replace(feed_url, '://[^/]*@', '://') as feed_url,
     coalesce(nullif(site_url, ''), nullif(feed_site_url, '')) as site_url,
-    enabled, full_text
+    enabled, full_text, aggregator
 from listed_sources
 join source_labels label using (source_id)
 left join fetch_state using (source_id)
