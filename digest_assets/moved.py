@@ -29,7 +29,7 @@ MOVED = {
     "articles.summaries": "articles.summaries.extractive",
     "articles.summary_answers": "articles.model.answers",
     "articles.summary_candidates": "articles.summaries.candidates",
-    "articles.summary_figures": "articles.summaries.figures",
+    "articles.summary_figures": "articles.model.figures",
     "articles.summary_fitness": "articles.summaries.fitness",
     "articles.summary_phrases": "articles.summaries.phrases",
     "articles.summary_standfirsts": "articles.summaries.standfirsts",

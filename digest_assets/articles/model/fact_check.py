@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from itertools import pairwise
 
-from digest_assets.articles.summaries.figures import Figure, Token, find_figures, tokenize
+from digest_assets.articles.model.figures import Figure, Token, find_figures, tokenize
 from digest_assets.text.words import FUNCTION_WORDS, PRODUCTS, WORDLIKE_PRODUCTS, is_ordinary, stem
 
 _SENTENCE_MARKS = frozenset(".!?:;\"“‘'(—•。")

@@ -55,10 +55,12 @@ def _write_queue(home: Home, settings: ModelSettings, log: Log) -> Report:
         result = {"text_key": article["text_key"], "model": settings.name, "prompt_version": PROMPT_VERSION}
         result |= {"created_at": utc_now(), "rejection": written.rejection or None}
         result |= written.summary._asdict() if written.summary else {}
-        results.append(result | {"explainer": asdict(written.explainer) if written.explainer else None})
+        results.append(result)
         # At once, since an answer costs far more than a commit.
         with open_workspace(home, log) as workspace:
             workspace.store.upsert("model_results", results[-1:])
+            if written.explainer:
+                workspace.store.upsert("model_explainers", [result | {"explainer": asdict(written.explainer)}])
         log(f"{'Accepted' if written.summary else f'Refused ({written.rejection})'}: {article['title']}")
     if failures and not results:
         raise failures[-1]

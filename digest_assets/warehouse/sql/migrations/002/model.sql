@@ -6,3 +6,10 @@ create table model_judgments (
     article_id varchar, text_key varchar, model varchar, taxonomy_key varchar, created_at timestamp,
     kind varchar, topics varchar[]
 );
+
+-- A model's explainer of a text, or why there is none.
+create table model_explainers as
+select text_key, model, prompt_version, created_at, explainer, null::varchar as rejection
+from model_results
+where explainer is not null;
+alter table model_results drop column explainer;

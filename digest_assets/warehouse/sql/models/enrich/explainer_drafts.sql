@@ -11,7 +11,7 @@ with drawn as (
     where explainer is not null
     union all
     select article_id, 'model', created_at, explainer
-    from model_results
+    from model_explainers
     join marts.article_inputs using (text_key)
     where explainer is not null
 )

@@ -7,7 +7,7 @@
 -- shape VARCHAR: workflow, pipeline or tradeoff.
 -- origin VARCHAR: editor, extracted or model.
 -- published_at TIMESTAMP: The publication time of its newest article.
--- featured BOOLEAN: Whether it is in the banner: the editor's choice, else the newest.
+-- featured BOOLEAN: Whether it is the home page's banner: the editor's choice, else the newest.
 with dated as (
     select explainer_id, max(published_at) as published_at
     from marts.explainer_parts
