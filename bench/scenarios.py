@@ -8,7 +8,7 @@ from statistics import median
 from bench import synthetic
 from bench.measure import Measurement, digest, measure, megabytes_on_disk
 from bench.server import serve_folder
-from digest_assets.defs.refresh_steps import STEPS
+from digest_assets.defs.project import asset_graph
 from digest_assets.home import Home
 from digest_assets.warehouse.reading import run_query
 
@@ -44,13 +44,11 @@ def against_peer(sources: Path, work: Path) -> None:
     (work / "empty").mkdir()
     shutil.copy(home.dagster_file, work / "empty")
     measure("", "bench.children", "nothing", work / "empty", 1)  # creates its storage
-    quiet, empty = [], []
+    quiet, empty, steps = [], [], len(asset_graph().steps)
     before = _newest_file(home.site)
     for _ in range(REPEATS):
         quiet.append(digest("Digest, every feed answers 304", "refresh", "--force", "--home", home.root))
-        empty.append(
-            measure(f"Dagster, {len(STEPS)} empty steps", "bench.children", "nothing", work / "empty", len(STEPS))
-        )
+        empty.append(measure(f"Dagster, {steps} empty steps", "bench.children", "nothing", work / "empty", steps))
     _ratio("reader over Digest's ingest", peer.seconds / ingest.seconds, "at least 10")
     _ratio("reader's ingest over Digest's whole refresh", peer.seconds / whole.seconds, "at least 2")
     _ratio("304 refresh over the empty job", _median(quiet) / _median(empty), "at most 3")

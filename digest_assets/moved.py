@@ -48,6 +48,8 @@ MOVED = {
     "articles.weekly_picks": "articles.editorial.weekly_picks",
     "defs.history": "defs.instance.history",
     "defs.running": "defs.instance.runs",
+    "defs.runtime": "defs.resources",
+    "defs.slow_assets": "defs.assets.published",
     "defs.spread": "defs.instance.celery",
     "feeds.addresses": "feeds.lists.addresses",
     "feeds.article_page": "feeds.content.article_page",

@@ -4,14 +4,11 @@ import time
 from dataclasses import dataclass
 from datetime import timedelta
 
-from digest_assets.pipeline.articles.entry_articles import build_articles
-from digest_assets.pipeline.articles.full_texts import fetch_full_texts
-from digest_assets.pipeline.ingest.entries import parse_bodies
+from digest_assets.defs.project import asset_graph
 from digest_assets.pipeline.ingest.feed_health import assess_feeds
-from digest_assets.pipeline.ingest.listed_sources import sync_sources
-from digest_assets.pipeline.ingest.raw_feeds import poll_feeds
+from tests.support import run_assets
 
-_STEPS = (sync_sources, poll_feeds, parse_bodies, assess_feeds, build_articles, fetch_full_texts)
+_ASSETS = ("raw_feeds", "entries", "article_sources", "unpublished_articles", "full_texts")
 _ARTICLES = """
     select article_id, title, link as url, company, head.published_at,
         (select list(source_id order by source_id) from marts.article_sources s where s.article_id = head.article_id)
@@ -42,8 +39,9 @@ def ingest(home, force=True, **after):
     home.now += timedelta(**after or {"minutes": 15})
     with home.workspace() as workspace:
         workspace.force, store, report = force, workspace.store, {}
-        for step in _STEPS:
-            report = step(workspace) | report
+        for step_report in run_assets(asset_graph(), workspace, _ASSETS).values():
+            report = step_report | report
+        report = assess_feeds(workspace) | report
         return Ingested(
             report,
             store.rows(_ARTICLES),

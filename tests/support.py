@@ -55,6 +55,14 @@ def rss(*posts, title="Example Blog", site="blog.example.com", head=""):
     return f'<rss version="2.0" xmlns:atom="http://www.w3.org/2005/Atom"><channel>{channel}</channel></rss>'.encode()
 
 
+def run_assets(graph, workspace, names):
+    """Materialises these assets in the graph's order, without Dagster. Returns each Python step's report."""
+    steps = {*graph.needed_first(names, set(names)), *names} & set(graph.steps)
+    reports = {name: graph.run(name, workspace) for name in graph.parents if name in steps}
+    workspace.marts.build(*(name for name in names if name in graph.models))
+    return reports
+
+
 class TestHome(Home):
     """A home with a small taxonomy and a clock of its own. `refresh` runs the assets' steps without Dagster."""
 
@@ -85,13 +93,14 @@ class TestHome(Home):
 
     def refresh(self, force=True, site=False, only=None, after=timedelta(minutes=15)):
         """Returns each step's report. The site is left out unless asked for, as it is the slow part."""
-        from digest_assets.defs.refresh_steps import STEPS
+        from digest_assets.defs.project import asset_graph
 
         self.now += after
-        names = only or [step.name for step in STEPS if site or step.name not in SITE_STEPS]
+        graph = asset_graph()
+        names = only or [name for name in graph.refresh() if site or name not in SITE_STEPS]
         with self.workspace() as workspace:
             workspace.force = force
-            return {step.name: step.run(workspace) for step in STEPS if step.name in names}
+            return run_assets(graph, workspace, names)
 
     def query(self, sql):
         names, rows = run_query(self.snapshot, sql)

@@ -8,7 +8,7 @@ from digest_assets.cli.console import counted, home_of, progress
 from digest_assets.cli.reports import print_places, print_totals, print_troubled
 from digest_assets.defs import jobs
 from digest_assets.defs.instance.runs import run_job
-from digest_assets.defs.runtime import FORCE_TAG
+from digest_assets.defs.resources import FORCE_TAG
 from digest_assets.home import Home
 from digest_assets.pipeline.admin.homes import check_editorial, check_sources
 from digest_assets.pipeline.workspace import open_workspace

@@ -22,6 +22,7 @@ def serve(arguments: Namespace) -> None:
 
 def dev(arguments: Namespace) -> None:
     from digest_assets.defs.instance.runs import DEFINITIONS, open_instance
+    from digest_assets.defs.jobs import REFRESH
 
     home = home_of(arguments)
     open_instance(home).dispose()
@@ -29,7 +30,7 @@ def dev(arguments: Namespace) -> None:
     command += ["--host", arguments.host, "--port", str(arguments.port)]
     with site_server(home, arguments.host, arguments.site_port) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        print(f"Dagster UI: http://{arguments.host}:{arguments.port}/")
+        print(f"Dagster UI: http://{arguments.host}:{arguments.port}/locations/{DEFINITIONS}/jobs/{REFRESH}")
         print(f"Site:       http://{arguments.host}:{server.server_port}/", flush=True)
         # A shell starts background commands with SIGINT ignored; Dagster would inherit that and never stop.
         signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -30,8 +30,8 @@ def _week(arguments: Namespace) -> date:
 def build(arguments: Namespace) -> None:
     from digest_assets.cli.runs import republish
     from digest_assets.defs import jobs
+    from digest_assets.defs.assets.published import WEEKS
     from digest_assets.defs.instance.runs import run_job
-    from digest_assets.defs.slow_assets import WEEKS
 
     home, week = home_of(arguments), _week(arguments)
     if week >= WEEKS.start.date():

@@ -5,9 +5,11 @@ from typing import Any
 
 import dagster as dg
 
+from digest_assets.defs.graph import Graph
 from digest_assets.defs.instance.history import prune_runs
-from digest_assets.defs.refresh_steps import STEPS
-from digest_assets.defs.runtime import as_metadata, plain_failures, runtime_of
+from digest_assets.defs.reporting import as_metadata
+from digest_assets.defs.resources import Runtime, plain_failures
+from digest_assets.defs.typed_files import typed_files
 from digest_assets.home import utc_now
 from digest_assets.pipeline.publish.weekly_digest import last_full_week, monday_of
 from digest_assets.settings import load_settings
@@ -16,7 +18,6 @@ REFRESH, REPUBLISH = "refresh_job", "republish_job"
 MODEL, SEARCH, WEEKLY = "model_summaries_job", "search_index_job", "weekly_digest_job"
 RELATED = "related_articles_job"
 EMAIL, BACKFILL, PRUNE = "send_email_job", "backfill_job", "prune_history_job"
-_USE_THE_NETWORK = ("raw_feeds", "full_texts")
 
 
 class SendConfig(dg.Config):
@@ -29,41 +30,43 @@ class BackfillConfig(dg.Config):
     max_pages: int = 200
 
 
-@dg.op(required_resource_keys={"runtime"})
-def send_email(context: dg.OpExecutionContext, config: SendConfig) -> None:
+@dg.op
+def send_email(context: dg.OpExecutionContext, config: SendConfig, runtime: Runtime) -> None:
     """Mails an issue to those whom its ledger does not list yet."""
     from digest_assets.pipeline.mail.sending import send_issue
 
-    runtime = runtime_of(context)
     week = monday_of(date.fromisoformat(config.week)) if config.week else last_full_week(utc_now())
     with plain_failures():
         context.add_output_metadata(send_issue(runtime.home, week, runtime.logger(context), config.resend_unsure))
 
 
-@dg.op(required_resource_keys={"runtime"})
-def backfill(context: dg.OpExecutionContext, config: BackfillConfig) -> None:
+@dg.op
+def backfill(context: dg.OpExecutionContext, config: BackfillConfig, runtime: Runtime) -> None:
     """Walks the archives of the named sources, or of all. The next refresh publishes what it finds."""
     from digest_assets.pipeline.ingest.backfill import backfill_sources
 
-    runtime = runtime_of(context)
     with plain_failures():
         report = backfill_sources(runtime.home, config.sources, config.max_pages, runtime.logger(context))
     context.add_output_metadata(as_metadata(report))
 
 
-@dg.op(required_resource_keys={"runtime"})
-def prune_history(context: dg.OpExecutionContext) -> None:
+@dg.op
+def prune_history(context: dg.OpExecutionContext, runtime: Runtime) -> None:
     """Deletes runs older than retention.run_days."""
     with plain_failures():
-        days = load_settings(runtime_of(context).home.settings_file).retention.run_days
+        days = load_settings(runtime.home.settings_file).retention.run_days
     context.add_output_metadata({"runs_deleted": prune_runs(context.instance, days)})
 
 
-def all_jobs() -> list[Any]:
+def all_jobs(graph: Graph) -> list[Any]:
     """Refreshing and republishing use the project's executor; the small jobs always run in one process."""
     here: dict[str, Any] = {"executor_def": dg.in_process_executor}
-    everything = [step.name for step in STEPS]
-    offline = [name for name in everything if name not in _USE_THE_NETWORK]
+    # The sensor evaluates typed_files: a run with such a mistake fails before it gets there.
+    everything, offline = (
+        dg.AssetSelection.assets(*graph.refresh(polling)) - dg.AssetSelection.checks(typed_files)
+        for polling in (True, False)
+    )
+    weekly = ["weekly_digest", *(name for name in graph.descendants("weekly_digest") if name in graph.refresh())]
 
     @dg.job(name=EMAIL, description=send_email.description, **here)
     def send_email_job() -> None:
@@ -87,7 +90,7 @@ def all_jobs() -> list[Any]:
         dg.define_asset_job(MODEL, ["model_summaries"], description="Asks the language model for summaries.", **here),
         dg.define_asset_job(RELATED, ["related_articles"], description="Relates articles by embeddings.", **here),
         dg.define_asset_job(SEARCH, ["search_index"], description="Rebuilds the search index.", **here),
-        dg.define_asset_job(WEEKLY, ["weekly_digest"], description="Picks a week's articles.", **here),
+        dg.define_asset_job(WEEKLY, weekly, description="Picks a week's articles, and publishes the issue.", **here),
         send_email_job,
         backfill_job,
         prune_history_job,

@@ -1,6 +1,5 @@
-"""Sensors, all on by default: two watch the typed files, and one reports failed runs."""
+"""Sensors, all on by default: they publish what is typed, and report failed runs."""
 
-import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,13 +7,13 @@ import dagster as dg
 
 from digest_assets.clients.webhook import post_alert
 from digest_assets.defs import jobs
-from digest_assets.defs.instance.runs import failure_cause
+from digest_assets.defs.failures import failure_cause
+from digest_assets.defs.typed_files import INTERVAL_SECONDS, editors_files, fingerprint, typed_files_sensor
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
 from digest_assets.pipeline.admin.homes import check_editorial, check_sources
 from digest_assets.settings import load_settings
 
-INTERVAL_SECONDS = 15
 ON = dg.DefaultSensorStatus.RUNNING
 Decision = dg.RunRequest | dg.SkipReason
 
@@ -32,8 +31,7 @@ def editorial_sensor(context: dg.SensorEvaluationContext) -> Decision:
     home = Home.locate()
     if not home.snapshot.exists():
         return dg.SkipReason("Nothing is published yet.")
-    typed = sorted(path for path in home.editorial.rglob("[!.~]*") if path.suffix.lower() in (".yaml", ".yml", ".md"))
-    return _on_change(context, home, [home.topics_file, home.settings_file, *typed], check_editorial)
+    return _on_change(context, home, editors_files(home), check_editorial)
 
 
 def _on_change(
@@ -42,7 +40,7 @@ def _on_change(
     """By cursor, not by run key, which would ignore an edit that is undone."""
     try:
         files = [file for file in files if file.exists()]
-        digest = hashlib.sha256(b"\0".join(bytes(file) + file.read_bytes() for file in files)).hexdigest()
+        digest = fingerprint(files)
         if digest == context.cursor:
             return dg.SkipReason("Nothing changed.")
         check(home)
@@ -65,4 +63,4 @@ def failure_sensor(context: dg.RunFailureSensorContext) -> None:
         post_alert(url, f"{settings.site.title}: {run.job_name} failed. {cause}", job=run.job_name, run_id=run.run_id)
 
 
-SENSORS = (sources_sensor, editorial_sensor, failure_sensor)
+SENSORS = (sources_sensor, editorial_sensor, typed_files_sensor, failure_sensor)

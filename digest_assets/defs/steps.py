@@ -1,116 +1,105 @@
-"""Turns a pipeline step into an asset, with its schema, metadata and checks."""
+"""The decorators of the Python assets. They add the lock, metadata and a data version to `dagster.asset`."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import dagster as dg
+from pydantic import Field
 
-from digest_assets.defs.runtime import Context, Runtime, as_metadata, plain_failures, runtime_of, table_value
-from digest_assets.pipeline.workspace import Report, Workspace
-from digest_assets.warehouse.catalog import Check, Column, checks, models
+from digest_assets.defs.graph import Step
+from digest_assets.defs.reporting import ROWS, announce, as_metadata, data_version, with_growth
+from digest_assets.defs.resources import Context, Runtime, plain_failures
+from digest_assets.home import Home
+from digest_assets.pipeline.sharding import ShardedStep
+from digest_assets.pipeline.workspace import Log, Report, Workspace
+from digest_assets.settings import Settings, load_settings
 
-ROWS = "dagster/row_count"
-
-
-@dataclass(frozen=True)
-class Step:
-    """An asset named after a model takes its columns, row count and preview from it."""
-
-    name: str
-    group: str
-    deps: Sequence[str]
-    run: Callable[[Workspace], Report]
-    description: str
-    model: str = ""
-    columns: Sequence[Column] = ()
-
-    @property
-    def main_model(self) -> str:
-        return self.model or (self.name if self.name in models() else "")
-
-    @property
-    def checks(self) -> list[Check]:
-        return [check for check in checks() if check.asset == self.name]
-
-    def definition(self) -> dict[str, Any]:
-        """Arguments that `asset` and `graph_asset` share."""
-        columns = self.columns or models()[self.main_model].columns
-        return {
-            "name": self.name,
-            "group_name": self.group,
-            "description": self.description,
-            "metadata": schema_metadata(columns),
-            "kinds": {"duckdb"} if self.main_model else {"python"},
-            "check_specs": [
-                dg.AssetCheckSpec(check.name, asset=self.name, description=check.description, blocking=check.blocking)
-                for check in self.checks
-            ],
-        }
-
-    def metadata(self, workspace: Workspace, report: Report) -> dict[str, Any]:
-        if name := self.main_model:
-            report = {ROWS: workspace.marts.count(name), "preview": workspace.marts.preview(name)} | report
-        if ROWS in report:
-            report["new_since_last_run"] = report[ROWS] - int(workspace.store.versions.get(f"rows:{self.name}", 0))
-            workspace.store.set_version(f"rows:{self.name}", str(report[ROWS]))
-        return as_metadata(report)
-
-    def check_results(self, workspace: Workspace) -> Iterator[dg.AssetCheckResult]:
-        for check in self.checks:
-            faults = workspace.marts.faults(check)
-            yield dg.AssetCheckResult(
-                asset_key=self.name,
-                check_name=check.name,
-                passed=not faults.total,
-                severity=dg.AssetCheckSeverity.ERROR if check.blocking else dg.AssetCheckSeverity.WARN,
-                metadata={"rows_at_fault": faults.total}
-                | ({"sample": table_value(faults.sample)} if faults.total else {}),
-            )
+# Only Celery reads this tag: whatever opens the warehouse goes to one queue.
+WAREHOUSE_QUEUE = {"dagster-celery/queue": "warehouse"}
 
 
-def schema_metadata(columns: Sequence[Column]) -> dict[str, dg.TableSchema]:
-    return {"dagster/column_schema": dg.TableSchema([dg.TableColumn(*column) for column in columns])}
+class PollConfig(dg.Config):
+    force: bool = Field(False, description="Also poll the feeds that are not due.")
 
 
-def building(*names: str) -> Callable[[Workspace], Report]:
-    """A step that is SQL alone."""
+def step(
+    deps: Sequence[str] = (),
+    writes: Sequence[str] = (),
+    bookkeeping: Sequence[str] = (),
+    shards: ShardedStep[Any, Any] | None = None,
+    polls: bool = False,
+    implied: bool = False,
+    forcible: bool = False,
+) -> Callable[[Callable[[Workspace], Report]], dg.AssetsDefinition]:
+    """An asset of the refresh, done under the writer's lock. `Step` explains the arguments."""
 
-    def build(workspace: Workspace) -> Report:
-        workspace.marts.build(*names)
-        return {}
+    def define(function: Callable[[Workspace], Report]) -> dg.AssetsDefinition:
+        def compute(context: dg.AssetExecutionContext, runtime: Runtime) -> dg.MaterializeResult[None]:
+            metadata, version = materialize(context, runtime, function.__name__)
+            return dg.MaterializeResult(metadata=metadata, data_version=version)
 
-    return build
+        def with_config(
+            context: dg.AssetExecutionContext, config: PollConfig, runtime: Runtime
+        ) -> dg.MaterializeResult[None]:
+            with plain_failures():
+                runtime.workspace(context).force |= config.force
+            return compute(context, runtime)
+
+        facts = Step(function, tuple(writes), tuple(bookkeeping), shards, polls, implied)
+        return as_asset(with_config if forcible else compute, facts, deps)
+
+    return define
 
 
-def run_step(context: Context, step: Step, run: Callable[[Workspace], Report]) -> tuple[Workspace, dict[str, Any]]:
+def slow_step(
+    deps: Sequence[str],
+    writes: Sequence[str] = (),
+    bookkeeping: Sequence[str] = (),
+    off: Callable[[Settings], str | None] = lambda _: None,
+) -> Callable[[Callable[[Home, Log], Report]], dg.AssetsDefinition]:
+    """An asset with a job of its own, which takes the lock only for moments. `off` says why it is switched off."""
+
+    def define(function: Callable[[Home, Log], Report]) -> dg.AssetsDefinition:
+        def compute(context: dg.AssetExecutionContext, runtime: Runtime) -> dg.MaterializeResult[None]:
+            with plain_failures():
+                report = function(runtime.release(), runtime.logger(context))
+                if reason := off(load_settings(runtime.home.settings_file)):
+                    report["switched_off"] = reason
+                version = data_version(runtime.workspace(context), *writes) if writes else None
+            return dg.MaterializeResult(metadata=as_metadata(report), data_version=version)
+
+        return as_asset(compute, Step(function, tuple(writes), tuple(bookkeeping), in_refresh=False, off=off), deps)
+
+    return define
+
+
+def as_asset(compute: Any, facts: Step, deps: Sequence[str], **options: Any) -> dg.AssetsDefinition:
+    """Named and described by the step's function, and grouped by its module."""
+    compute.step = facts
+    asset: dg.AssetsDefinition = dg.asset(
+        name=facts.function.__name__,
+        description=" ".join((facts.function.__doc__ or "").split()),
+        group_name=facts.function.__module__.rpartition(".")[2],
+        deps=deps,
+        kinds={"python"},
+        op_tags=WAREHOUSE_QUEUE,
+        **options,
+    )(compute)
+    return asset
+
+
+def materialize(
+    context: Context, runtime: Runtime, name: str, work: Callable[[Workspace], Report] | None = None
+) -> tuple[dict[str, Any], dg.DataVersion]:
+    writes = runtime.graph.steps[name].writes
     with plain_failures():
-        workspace = runtime_of(context).workspace(context)
+        workspace = runtime.catch_up(context, [name])
         started = time.perf_counter()
-        report = run(workspace)
+        report = runtime.run_once(context, name, work)
+        if ROWS not in report and writes and workspace.store.has_table(writes[0]):
+            report = {ROWS: workspace.store.count(writes[0])} | report
+        report = with_growth(workspace, name, report)
     if warning := report.get("warning"):
         context.log.warning(warning)
-    metadata = step.metadata(workspace, report)
-    metadata["seconds"] = round(time.perf_counter() - started, 2)
-    if Runtime.echo:
-        Runtime.echo(_progress_line(step.name, metadata))
-    return workspace, metadata
-
-
-def _progress_line(name: str, metadata: dict[str, Any]) -> str:
-    counts = {key.replace(ROWS, "rows"): value for key, value in metadata.items() if type(value) is int and value}
-    counts.pop("new_since_last_run", None)
-    figures = ", ".join(f"{value:,} {key.replace('_', ' ')}" for key, value in counts.items())
-    return f"  {name:<15}{metadata['seconds']:6.1f} s  {figures}".rstrip()
-
-
-def local_asset(step: Step, op_tags: dict[str, str]) -> dg.AssetsDefinition:
-    def materialize(context: dg.AssetExecutionContext) -> Iterator[Any]:
-        workspace, metadata = run_step(context, step, step.run)
-        yield dg.MaterializeResult(metadata=metadata)
-        yield from step.check_results(workspace)
-
-    define = dg.asset(deps=step.deps, required_resource_keys={"runtime"}, op_tags=op_tags, **step.definition())
-    asset: dg.AssetsDefinition = define(materialize)
-    return asset
+    return as_metadata(announce(name, report, started)), data_version(workspace, *writes)

@@ -1,16 +1,23 @@
 """The SQL files: models and checks, each described by the comment at its head."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cache
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from digest_assets.errors import InputError
+from digest_assets.warehouse import lineage
+
 SQL_FOLDER = Path(__file__).parent / "sql"
+KINDS = ("public table", "public view", "private table", "private view", "snapshot view")
 
 _COLUMN = re.compile(r"(\w+) ([A-Z]+(?:\[\])?): (.+)")
-_TABLE_READ = re.compile(r"\b(?:from|join)\s+((?:marts\.)?\w+)")
+_FIELD = re.compile(r"(kind|top|asset|severity): *(.+)", re.IGNORECASE)
+_CLOSING_SEMICOLON = re.compile(r";\s*(--.*\s*)?$")
 
 
 class Column(NamedTuple):
@@ -20,14 +27,26 @@ class Column(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Model:
-    """One select. A table is stored in the `marts` schema; a view is computed when it is read."""
-
+class Select:
     name: str
     description: str
-    kind: str
-    columns: tuple[Column, ...]
     sql: str
+    inputs: tuple[str, ...]  # models as marts.name, and state tables
+    path: Path = field(repr=False)
+    tree: lineage.Node = field(repr=False, compare=False)
+
+    @property
+    def input_models(self) -> list[str]:
+        return [table.removeprefix("marts.") for table in self.inputs if table.startswith("marts.")]
+
+
+@dataclass(frozen=True)
+class Model(Select):
+    """A table is stored in the `marts` schema; a view is computed when it is read."""
+
+    kind: str
+    columns: tuple[Column, ...]  # those that the head documents
+    top: str  # the order of its preview
 
     @property
     def is_public(self) -> bool:
@@ -42,40 +61,40 @@ class Model:
         return self.kind != "snapshot view"
 
     @property
-    def inputs(self) -> list[str]:
-        return tables_read(self.sql)
-
-    @property
     def select(self) -> str:
-        """The select, cast to the documented columns so that the two cannot drift apart."""
+        """The select, cast to any documented columns so that the two cannot drift apart."""
         columns = (c.name if c.type == "STRUCT" else f'"{c.name}"::{c.type} as "{c.name}"' for c in self.columns)
-        return f"select {', '.join(columns)} from ({self.sql})"
+        return f"select {', '.join(columns) or '*'} from ({self.sql}\n)"
 
 
 @dataclass(frozen=True)
-class Check:
+class Check(Select):
     """A select that returns the rows at fault."""
 
-    name: str
-    description: str
     asset: str
     blocking: bool
-    sql: str
-
-
-def tables_read(sql: str) -> list[str]:
-    return sorted(set(_TABLE_READ.findall(sql)))
 
 
 @cache
 def models() -> dict[str, Model]:
     """Every model, each after those that it reads."""
-    found = {}
-    for name, head, sql in _read_folder("models"):
-        columns = tuple(Column(*match.groups()) for line in head if (match := _COLUMN.fullmatch(line)))
-        found[name] = Model(name, head[0], _field(head, "kind"), columns, sql)
-    needs = {name: [other for other in found if f"marts.{other}" in model.inputs] for name, model in found.items()}
-    return {name: found[name] for name in TopologicalSorter(needs).static_order()}
+    found: dict[str, Model] = {}
+    for select, fields, columns in _read_folder("models"):
+        kind = fields.get("kind", KINDS[0]).lower()
+        if kind not in KINDS:
+            raise InputError(select.path, None, f"its kind must be one of: {', '.join(KINDS)}")
+        if select.name in found:
+            raise InputError(select.path, None, f"{found[select.name].path} has the same name")
+        found[select.name] = Model(**vars(select), kind=kind, columns=columns, top=fields.get("top", ""))
+    for model in found.values():
+        if unknown := set(model.input_models) - set(found):
+            raise InputError(model.path, None, f"it reads marts.{min(unknown)}, and there is no such model")
+    try:
+        order = TopologicalSorter({name: model.input_models for name, model in found.items()}).static_order()
+        return {name: found[name] for name in order}
+    except CycleError as error:
+        circle = error.args[1]
+        raise InputError(found[circle[0]].path, None, f"models read each other: {' > '.join(circle)}") from None
 
 
 def public_models() -> list[Model]:
@@ -85,20 +104,35 @@ def public_models() -> list[Model]:
 
 @cache
 def checks() -> tuple[Check, ...]:
-    return tuple(
-        Check(name, head[0], _field(head, "asset"), _field(head, "severity") == "blocking", sql)
-        for name, head, sql in _read_folder("checks")
-    )
+    found = []
+    for select, fields, _ in _read_folder("checks"):
+        if "asset" not in fields or fields.get("severity") not in ("blocking", "warning"):
+            raise InputError(
+                select.path, None, "its head needs `-- asset: NAME` and `-- severity: blocking` or warning"
+            )
+        found.append(Check(**vars(select), asset=fields["asset"], blocking=fields["severity"] == "blocking"))
+    return tuple(found)
 
 
-def _read_folder(folder: str) -> list[tuple[str, list[str], str]]:
-    files = []
-    for path in sorted((SQL_FOLDER / folder).rglob("*.sql"), key=lambda path: path.name):
-        lines = path.read_text(encoding="utf-8").splitlines()
-        head = [line[3:] for line in lines if line.startswith("-- ")]
-        files.append((path.stem, head, "\n".join(line for line in lines if not line.lstrip().startswith("--"))))
-    return files
+def _paths(folder: str) -> list[Path]:
+    return sorted((SQL_FOLDER / folder).rglob("[!.~#]*.[sS][qQ][lL]"), key=lambda path: path.name)
 
 
-def _field(head: list[str], name: str) -> str:
-    return next(line.removeprefix(f"{name}: ") for line in head if line.startswith(f"{name}: "))
+def _read_folder(folder: str) -> Iterator[tuple[Select, dict[str, str], tuple[Column, ...]]]:
+    model_names = {path.stem.lower() for path in _paths("models")}
+    texts = {path: path.read_text(encoding="utf-8-sig") for path in _paths(folder)}
+    for (path, text), parsed in zip(texts.items(), lineage.parse(list(texts.values())), strict=True):
+        if parsed["error"] or len(parsed.get("statements", ())) != 1:
+            line = text.count("\n", 0, int(parsed.get("position", 0))) + 1
+            raise InputError(path, line, parsed.get("error_message", "it must hold exactly one select"))
+        if not path.stem.isidentifier():
+            raise InputError(path, None, "its name must be of letters, digits and _, since it names a table")
+        lines = [line for line in text.splitlines() if line.strip()]
+        head = [line[2:].strip() for line in takewhile(lambda line: line.startswith("--"), lines)]
+        fields = {match[1].lower(): match[2] for line in head if (match := _FIELD.fullmatch(line))}
+        columns = tuple(Column(*match.groups()) for line in head if (match := _COLUMN.fullmatch(line)))
+        description = " ".join(takewhile(lambda line: not (_FIELD.match(line) or _COLUMN.match(line)), head))
+        sql = _CLOSING_SEMICOLON.sub("", "\n".join(line for line in lines if not line.lstrip().startswith("--")))
+        tree = parsed["statements"][0]["node"]
+        inputs = sorted({f"marts.{name}" if name in model_names else name for name in lineage.tables_read(tree)})
+        yield Select(path.stem.lower(), description or path.name, sql, tuple(inputs), path, tree), fields, columns

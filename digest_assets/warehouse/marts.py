@@ -1,20 +1,30 @@
 """Rebuilds models whose inputs changed, and runs the checks."""
 
 import re
+from functools import cache
+from itertools import filterfalse
 from typing import NamedTuple
 
-from digest_assets.errors import PublishRefusedError
+import duckdb
+
+from digest_assets.errors import PublishRefusedError, StateError
 from digest_assets.text.slugs import short_hash
-from digest_assets.warehouse.catalog import Check, Model, checks, models, tables_read
+from digest_assets.warehouse.catalog import Check, Model, Select, checks, models
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
 
 SAMPLE_ROWS = 20
+_VARIABLE = re.compile(r"getvariable\(\s*'(\w+)'", re.IGNORECASE)
 
 
 class Faults(NamedTuple):
     total: int
     sample: list[Row]
+
+
+@cache
+def _variables_read(sql: str) -> list[str]:
+    return _VARIABLE.findall(sql)
 
 
 class Marts:
@@ -23,6 +33,7 @@ class Marts:
         self._variables: dict[str, object] = {}
         self._verdicts: dict[str, tuple[str, Faults]] = {}
         self.set_variables(**variables)
+        store.execute("create schema if not exists marts; set search_path = 'main,marts'")
         layout = short_hash(*(model.select for model in models().values()))
         if store.versions.get("marts") != layout:
             self._create_all(layout)
@@ -44,41 +55,60 @@ class Marts:
             self.store.set_version("marts", layout)
 
     def build(self, *names: str) -> None:
-        with self.store.transaction():
-            for model in (models()[name] for name in names):
-                if not model.is_view and self.store.versions.get(f"inputs:{model.name}") != self._signature(model.sql):
+        """Brings these models, and all that they read, up to date."""
+        needed = set(names)
+        for model in reversed(models().values()):
+            if model.name in needed:
+                needed.update(model.input_models)
+        tables = [model for model in models().values() if model.name in needed and not model.is_view]
+        if not all(map(self._is_fresh, tables)):
+            with self.store.transaction():
+                for model in filterfalse(self._is_fresh, tables):
                     self._rebuild(model)
+
+    def _is_fresh(self, model: Model) -> bool:
+        return self.store.versions.get(f"inputs:{model.name}") == self._signature(model)
 
     def _rebuild(self, model: Model) -> None:
         table = f"marts.{model.name}"
-        self.store.execute(f"create or replace table {table} as {model.select}")
-        self.store.set_version(f"inputs:{model.name}", self._signature(model.sql))
+        try:
+            self.store.execute(f"create or replace table {table} as {model.select}")
+        except (duckdb.ProgrammingError, duckdb.DataError) as error:
+            raise StateError(f"{model.path} cannot be built: {error}") from error
+        self.store.set_version(f"inputs:{model.name}", self._signature(model))
         # By content, so that a rebuild with the same result stops there.
         self.store.set_version(table, self.store.content_hash(table))
 
     def version(self, table: str) -> str:
         model = models().get(table.removeprefix("marts.")) if table.startswith("marts.") else None
-        return self._signature(model.sql) if model and model.is_view else self.store.versions.get(table, "")
+        return self._signature(model) if model and model.is_view else self.store.versions.get(table, "")
 
-    def _signature(self, sql: str) -> str:
-        variables = (self._variables.get(name) for name in re.findall(r"getvariable\('(\w+)'\)", sql))
-        return short_hash(sql, *map(self.version, tables_read(sql)), *variables, length=24)
+    def _signature(self, select: Select) -> str:
+        variables = (self._variables.get(name.lower()) for name in _variables_read(select.sql))
+        return short_hash(select.sql, *map(self.version, select.inputs), *variables, length=24)
 
     def preview(self, name: str, limit: int = 5) -> list[Row]:
+        """The top rows: in the order that the model's head gives, else the most posts or the newest first."""
         if name == "articles":  # its view joins every long text
             sql = "select article_id, company, title, head.published_at from (from marts.article_heads "
             sql += "order by published_at desc limit ?) head join entries on seq = entry_seq order by 4 desc"
             return self.store.rows(sql, limit)
-        return self.store.rows(f"from marts.{name} limit ?", limit)
+        model = models()[name]
+        times = [column.name for column in model.columns if column.type in ("DATE", "TIMESTAMP")]
+        counts = [column.name for column in model.columns if column.name.endswith(("post_count", "_posts"))]
+        leading = [*times, *counts] if "week" in times else [*counts, *times]
+        order = model.top or ", ".join(f'"{column}" desc' for column in leading)
+        return self.store.rows(f"from marts.{name} {order and 'order by ' + order} limit ?", limit)
 
     def count(self, name: str) -> int:
         return self.store.count("marts.article_heads" if name == "articles" else f"marts.{name}")
 
     def faults(self, check: Check) -> Faults:
         """The rows at fault. A verdict is reused only within one hold of the lock, and while its inputs stand."""
-        signature = self._signature(check.sql)
+        self.build(*check.input_models)
+        signature = self._signature(check)
         if self._verdicts.get(check.name, ("",))[0] != signature:
-            rows = self.store.rows(f"select *, count(*) over () as total from ({check.sql}) limit {SAMPLE_ROWS}")
+            rows = self.store.rows(f"select *, count(*) over () as total from ({check.sql}\n) limit {SAMPLE_ROWS}")
             totals = [row.pop("total") for row in rows]
             self._verdicts[check.name] = (signature, Faults(max(totals, default=0), rows))
             if rows and check.blocking:
@@ -93,6 +123,7 @@ class Marts:
 
     def require_sound(self) -> None:
         """Dagster's blocking checks do not stop an asset that is materialised alone, so publishers call this."""
+        self.build(*models())
         for check in checks():
             if check.blocking and (faults := self.faults(check)).total:
                 raise PublishRefusedError(

@@ -21,7 +21,8 @@ def write_snapshot(marts: Marts, target: Path, scratch: Path, now: datetime) -> 
     """Returns whether the content changed. If it did not, the last file is copied and its health brought up to date."""
     store = marts.store
     lasting = [model for model in public_models() if model.name not in _CHANGE_AT_EVERY_POLL]
-    content_version = short_hash(now.date(), *lasting, *(marts.version(f"marts.{m.name}") for m in lasting), length=24)
+    versions = ((model.description, model.columns, marts.version(f"marts.{model.name}")) for model in lasting)
+    content_version = short_hash(now.date(), *versions, length=24)
     marts.set_variables(built_at=now, format_version=FORMAT_VERSION, content_version=content_version)
     marts.build("snapshot_info")
     changed = store.versions.get("snapshot") != _identity(target, content_version)
@@ -40,7 +41,9 @@ def write_snapshot(marts: Marts, target: Path, scratch: Path, now: datetime) -> 
         replace_durably(draft, target)
     finally:
         _remove(draft)
-    store.set_version("snapshot", _identity(target, content_version))
+    with store.transaction():
+        store.set_version("snapshot", _identity(target, content_version))
+        store.set_version("snapshot_content", content_version)
     return changed
 
 
@@ -58,7 +61,7 @@ def _add_views(draft: Path) -> None:
         connection.execute(f"attach {literal(draft)} as draft; use draft")
         for model in public_models():
             if not model.in_marts:
-                connection.execute(f"create view {model.name} as {model.sql}; {_comments(model, 'view', model.name)}")
+                connection.execute(f"create view {model.name} as {model.sql}\n; {_comments(model, 'view', model.name)}")
         connection.execute("checkpoint draft")
 
 

@@ -61,6 +61,9 @@ class Store:
     def table(self, name: str) -> list[Row]:
         return self.rows(f"from {name}")
 
+    def has_table(self, name: str) -> bool:
+        return bool(self.rows("select 1 from duckdb_tables() where schema_name = 'main' and table_name = ?", name))
+
     def count(self, name: str) -> int:
         return int(self.value(f"select count(*) from {name}"))
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import dagster as dg
 
+from digest_assets.defs.graph import Graph
 from digest_assets.defs.instance.history import mark_alive
-from digest_assets.defs.runtime import plain_failures, runtime_of
-from digest_assets.defs.steps import Step, local_asset, run_step
+from digest_assets.defs.resources import Runtime, plain_failures
+from digest_assets.defs.steps import WAREHOUSE_QUEUE, PollConfig, materialize
 from digest_assets.errors import UsageError
 from digest_assets.home import Home
 from digest_assets.pipeline import locks
-from digest_assets.pipeline.sharding import ShardedStep
 from digest_assets.pipeline.workspace import WAITING
 from digest_assets.settings import ScaleSettings
 
@@ -25,7 +25,6 @@ try:
 except ImportError as error:
     raise UsageError(f"scale.executor is 'celery', which needs the package's `celery` extra: {error}") from None
 
-WAREHOUSE_QUEUE = {"dagster-celery/queue": "warehouse"}
 SHARD_QUEUE = {"dagster-celery/queue": "shards"}
 _KEPT_SECONDS = 6 * 3600
 
@@ -50,50 +49,53 @@ class RedisShardStore(dg.IOManager):
         return [pickle.loads(piece) for piece in pieces]
 
 
-def spread_asset(step: Step) -> dg.AssetsDefinition:
-    if not isinstance(sharded := step.run, ShardedStep):
-        return local_asset(step, WAREHOUSE_QUEUE)
-    at_home: dict[str, Any] = {"required_resource_keys": {"runtime"}, "tags": WAREHOUSE_QUEUE}
+def spread_asset(name: str, graph: Graph) -> dg.AssetsDefinition:
+    """The same asset as three ops, where its work comes in shards."""
+    asset, sharded = graph.assets[name], graph.steps[name].shards
+    if not sharded:
+        return asset
+    parents, spec = graph.parents[name], asset.get_asset_spec()
 
     @dg.op(
-        name="plan_" + step.name,
-        ins={dep: dg.In(dg.Nothing) for dep in step.deps},
+        name="plan_" + name,
+        ins={parent: dg.In(dg.Nothing) for parent in parents},
         out=dg.DynamicOut(io_manager_key="shard_store"),
-        **at_home,
+        tags=WAREHOUSE_QUEUE,
     )
-    def plan(context: dg.OpExecutionContext) -> Iterator[dg.DynamicOutput[Any]]:
+    def plan(context: dg.OpExecutionContext, config: PollConfig, runtime: Runtime) -> Iterator[dg.DynamicOutput[Any]]:
         with plain_failures():
-            workspace = runtime_of(context).workspace(context)
+            workspace = runtime.catch_up(context, [name])
+            workspace.force |= config.force
+            graph.prepare(name, workspace)
             pieces = list(sharded.plan(workspace))
         count = min(workspace.settings.scale.shards, len(pieces))
         for number in range(count):
             yield dg.DynamicOutput(pieces[number::count], mapping_key=str(number))
 
-    @dg.op(name="work_" + step.name, out=dg.Out(io_manager_key="shard_store"), tags=SHARD_QUEUE)
+    @dg.op(name="work_" + name, out=dg.Out(io_manager_key="shard_store"), tags=SHARD_QUEUE)
     def work(pieces: list[Any]) -> list[Any]:
         return [sharded.work(piece) for piece in pieces]
 
-    definition = step.definition()
-    check_outputs = [spec.get_python_identifier() for spec in definition["check_specs"]]
-
-    @dg.op(
-        name="commit_" + step.name,
-        out={"result": dg.Out(dg.Nothing)} | {name: dg.Out(dg.Nothing, is_required=False) for name in check_outputs},
-        **at_home,
-    )
-    def commit(context: dg.OpExecutionContext, results: list[Any]) -> Iterator[Any]:
+    @dg.op(name="commit_" + name, out=dg.Out(dg.Nothing), tags=WAREHOUSE_QUEUE)
+    def commit(context: dg.OpExecutionContext, runtime: Runtime, results: list[Any]) -> Iterator[Any]:
         pieces = [piece for result in results for piece in result]
-        workspace, metadata = run_step(context, step, lambda workspace: sharded.commit(workspace, pieces))
-        yield dg.Output(None, metadata=metadata)
-        yield from step.check_results(workspace)
+        metadata, version = materialize(context, runtime, name, lambda workspace: sharded.commit(workspace, pieces))
+        yield dg.Output(None, metadata=metadata, data_version=version)
 
-    def compose(**deps: Any) -> Any:
-        outputs = commit(plan(**deps).map(work).collect())
-        return dict(zip(["result", *check_outputs], outputs, strict=True)) if check_outputs else outputs
+    def compose(**inputs: Any) -> Any:
+        return commit(plan(**inputs).map(work).collect())
 
-    ins = {dep: dg.AssetIn(dep, dagster_type=dg.Nothing) for dep in step.deps}
-    asset: dg.AssetsDefinition = dg.graph_asset(ins=ins, **definition)(compose)
-    return asset
+    spread: dg.AssetsDefinition = dg.graph_asset(
+        name=name,
+        description=spec.description,
+        group_name=spec.group_name,
+        kinds=spec.kinds,
+        ins={parent: dg.AssetIn(parent, dagster_type=dg.Nothing) for parent in parents},
+        config=dg.ConfigMapping(
+            lambda config: {plan.name: {"config": config or {}}}, asset.op.config_schema.as_field()
+        ),
+    )(compose)
+    return spread
 
 
 class _TimedResult:

@@ -9,8 +9,10 @@ from typing import Any
 import dagster as dg
 from sqlalchemy.exc import OperationalError
 
+from digest_assets.defs.failures import failure_cause
 from digest_assets.defs.instance.history import prune_runs
-from digest_assets.defs.runtime import Runtime
+from digest_assets.defs.project import build_definitions
+from digest_assets.defs.resources import Runtime
 from digest_assets.errors import DigestError, UsageError
 from digest_assets.home import Home
 from digest_assets.pipeline import locks
@@ -58,9 +60,7 @@ def _create_history(home: Home) -> None:
 
 def job_by_name(name: str) -> dg.JobDefinition:
     """Celery workers rebuild the job by calling this."""
-    from digest_assets.defs.project import build_definitions
-
-    return build_definitions().resolve_job_def(name)
+    return build_definitions(described=False).resolve_job_def(name)
 
 
 def run_job(
@@ -95,19 +95,6 @@ def run_job(
     if not any(event.is_job_success for event in events):
         raise DigestError(f"the run failed. {failure_cause(events)}")
     return _outcome(events)
-
-
-def failure_cause(events: Iterable[dg.DagsterEvent]) -> str:
-    for event in events:
-        if event.is_step_failure or event.is_job_failure or event.is_resource_init_failure:
-            error = getattr(event.event_specific_data, "error", None)
-            while error and error.cause:
-                error = error.cause
-            message = (
-                error.message.strip().removeprefix(f"{dg.Failure.__module__}.Failure: ") if error else event.message
-            )
-            return f"{event.step_key}: {message}" if event.step_key else str(message)
-    return "It was interrupted."
 
 
 def _outcome(events: Iterable[dg.DagsterEvent]) -> Outcome:

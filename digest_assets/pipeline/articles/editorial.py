@@ -95,7 +95,6 @@ def apply_editorial(workspace: Workspace) -> Report:
         store.replace("editor_actions", actions)
         store.replace("editor_picks", shown)
         save_warnings(store, "overrides", warnings)
-        workspace.marts.build("picks")
     return {"dagster/row_count": len(actions), "picks": len(shown), "preview": actions[:5]}
 
 

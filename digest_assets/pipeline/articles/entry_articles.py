@@ -12,18 +12,6 @@ from digest_assets.warehouse.queries import links as link_queries
 
 PAIRS_PER_LOOKUP = 4000
 TEXT_PAIRS_PER_TASK = 500
-MODELS = (
-    "article_edits",
-    "source_successors",
-    "non_posts",
-    "entry_dates",
-    "linked_companies",
-    "article_entries",
-    "article_heads",
-    "article_sources",
-    "article_redirects",
-    "unpublished_articles",
-)
 
 Judge = Callable[[Candidate, Candidate], Link | None]
 Task = tuple[Judge, list[tuple[Candidate, Candidate]]]
@@ -46,12 +34,7 @@ def build_articles(workspace: Workspace) -> Report:
             _regroup(workspace, linked_seq)
             store.set_version("inputs:entry_articles", inputs)
         store.set_version("linked_seq", str(last_seq))
-    workspace.marts.build(*MODELS)
-    return {
-        "new_links": new_links,
-        "duplicate_entries": store.count("entry_articles"),
-        "unpublished": workspace.marts.count("unpublished_articles"),
-    }
+    return {"new_links": new_links, "duplicate_entries": store.count("entry_articles")}
 
 
 def _tasks(workspace: Workspace, judge: Judge, after_seq: int) -> Iterator[Task]:

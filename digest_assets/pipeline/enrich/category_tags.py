@@ -15,7 +15,7 @@ def tag_articles(workspace: Workspace) -> Report:
     if store.versions.get("inputs:category_tags") != (heads := marts.version("marts.article_heads")):
         _tag_new_categories(store)
         store.set_version("inputs:category_tags", heads)
-    marts.build("article_tags", "tags")
+    marts.build("tags")
 
     taxonomy = load_taxonomy(workspace.home.topics_file)
     inputs = f"{marts.version('marts.tags')}:{RULES_VERSION}:{taxonomy.version}"
@@ -24,8 +24,7 @@ def tag_articles(workspace: Workspace) -> Report:
         covered = [{"tag": tag} for tag in enrich_queries.frequent_tags(store) if classifier.topic_of_tag(tag)]
         store.replace("covered_tags", covered)
         store.set_version("inputs:covered_tags", inputs)
-    marts.build("uncovered_tags")
-    return {"tags": marts.count("tags"), "uncovered_tags": marts.preview("uncovered_tags", 10)}
+    return {"tags": marts.count("tags")}
 
 
 def _tag_new_categories(store: Store) -> None:

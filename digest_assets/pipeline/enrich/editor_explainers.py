@@ -16,7 +16,6 @@ from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.records import Document, Explainer, ExplainerPart
 from digest_assets.warehouse.queries import enrich as enrich_queries
 
-MODELS = ("explainer_drafts", "explainer_parts", "explainers", "explainer_topics")
 _NUMBERING = re.compile(r"^(?:(?:step|stage|phase) \d\b|\d[.:)] )", re.IGNORECASE)
 
 
@@ -50,7 +49,7 @@ def build_explainers(workspace: Workspace) -> Report:
             typed = asdict(replace(explainer, parts=parts))
             accepted[slug] = {"explainer_id": slug, "topics": topics, "explainer": typed}
     store.replace("editor_explainers", list(accepted.values()))
-    workspace.marts.build(*MODELS)
+    workspace.marts.build("featured_choice")
     if any(choice["explainer_id"] is None for choice in store.table("marts.featured_choice")):
         choices = [override for override in read_editorial(workspace.home.editorial)[0] if override.action == "feature"]
         warnings += [f"{it.place}: featured_explainer: no published explainer is {it.value!r}" for it in choices[-1:]]

@@ -21,7 +21,6 @@ def sync_topics(workspace: Workspace) -> Report:
     topics = load_taxonomy(workspace.home.topics_file).topics
     columns = ("topic_id", "name", "description", "parent_id", "aliases")
     workspace.store.replace("taxonomy", [{name: getattr(topic, name) for name in columns} for topic in topics])
-    workspace.marts.build("topics")
     return {}
 
 
@@ -47,9 +46,7 @@ def classify(shard: Shard) -> list[Row]:
 
 
 def commit(workspace: Workspace, results: Iterable[list[Row]]) -> Report:
-    filed = save_results(workspace, "filings", results)
-    workspace.marts.build("article_topics")
-    return {"filed": filed}
+    return {"filed": save_results(workspace, "filings", results)}
 
 
 file_articles = ShardedStep(plan, classify, commit)

@@ -8,7 +8,7 @@ NEEDS_A_LOOK = ("failing", "gone", "suspect", "moved", "stale")
 
 
 def assess_feeds(workspace: Workspace) -> Report:
-    workspace.marts.build("source_stats", "feed_health")
+    workspace.marts.build("feed_health")
     feeds = workspace.store.table("marts.feed_health")
     statuses = Counter(feed["status"] for feed in feeds)
     troubled = [

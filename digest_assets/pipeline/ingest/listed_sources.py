@@ -76,7 +76,6 @@ def label_sources(workspace: Workspace) -> None:
         owner = slugs.setdefault(slug, company)
         label["company_slug"] = slug if owner == company else f"{slug}-{short_hash(company, length=6)}"
     workspace.store.replace("source_labels", labels)
-    workspace.marts.build("sources")
 
 
 def _recognise(rows: Sequence[SourceRow], stored: list[Row], states: dict[str, FetchState]) -> dict[SourceRow, str]:

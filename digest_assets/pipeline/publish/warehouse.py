@@ -24,4 +24,6 @@ def publish_output(workspace: Workspace, output: str) -> Report:
     workspace.marts.require_sound()
     publishers = {"twins": publish.publish_twins, "feeds": publish.publish_feeds, "html": publish.publish_html}
     done = publishers[output](workspace.home, workspace.settings)
+    if done.written or done.removed:
+        workspace.store.touch(f"site:{output}")
     return {"dagster/row_count": done.total, "written": done.written, "removed": done.removed}

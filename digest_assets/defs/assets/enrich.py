@@ -1,0 +1,69 @@
+"""What is read from each article's text."""
+
+from digest_assets.defs.steps import slow_step, step
+from digest_assets.home import Home
+from digest_assets.pipeline.enrich.category_tags import tag_articles
+from digest_assets.pipeline.enrich.editor_explainers import build_explainers
+from digest_assets.pipeline.enrich.filings import file_articles
+from digest_assets.pipeline.enrich.summaries import summarise_articles
+from digest_assets.pipeline.workspace import Log, Report, Workspace
+
+TEXTS = ["article_inputs", "entries", "full_texts"]
+
+
+@step(deps=[*TEXTS, "taxonomy"], writes=["filings", "judgments"], shards=file_articles, implied=True)
+def filings(workspace: Workspace) -> Report:
+    """Each article's topics with their evidence, and its content type and language."""
+    return file_articles(workspace)
+
+
+@step(deps=["article_heads", "taxonomy"], writes=["category_tags", "covered_tags"], implied=True)
+def category_tags(workspace: Workspace) -> Report:
+    """Publishers' categories as tags, merged by spelling."""
+    return tag_articles(workspace)
+
+
+@step(
+    deps=TEXTS,
+    writes=["extracts"],
+    bookkeeping=["article_names", "known_entities", "issued_entity_ids", "outgoing_links"],
+    shards=summarise_articles,
+)
+def summaries(workspace: Workspace) -> Report:
+    """A summary and an overview of each article, in its own sentences."""
+    return summarise_articles(workspace)
+
+
+@step(
+    deps=[*TEXTS, "editorial", "entry_articles", "model_summaries", "summaries", "taxonomy"],
+    writes=["editor_explainers", "editor_warnings"],
+    implied=True,
+)
+def editor_explainers(workspace: Workspace) -> Report:
+    """The explainers in data/editorial/explainers whose claims their articles bear out."""
+    return build_explainers(workspace)
+
+
+@slow_step(
+    deps=[*TEXTS, "article_edits"],
+    writes=["model_results", "model_judgments", "model_explainers"],
+    bookkeeping=["model_failures"],
+    off=lambda settings: None if settings.model.base_url else "no model is configured (model.base_url)",
+)
+def model_summaries(home: Home, log: Log) -> Report:
+    """A language model's summaries, checked against the source."""
+    from digest_assets.pipeline.enrich.model_summaries import write_model_summaries
+
+    return write_model_summaries(home, log)
+
+
+@slow_step(
+    deps=["article_heads", "entries"],
+    writes=["nearest_articles", "embeddings"],
+    off=lambda settings: None if settings.embeddings.enabled else "embeddings are off (embeddings.enabled)",
+)
+def related_articles(home: Home, log: Log) -> Report:
+    """Each article's nearest earlier articles by sentence embeddings. Without them, pages relate by subject."""
+    from digest_assets.pipeline.enrich.embeddings import relate_articles
+
+    return relate_articles(home, log)

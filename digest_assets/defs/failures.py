@@ -1,0 +1,18 @@
+"""Why a run failed, in a line."""
+
+from collections.abc import Iterable
+
+import dagster as dg
+
+
+def failure_cause(events: Iterable[dg.DagsterEvent]) -> str:
+    for event in events:
+        if event.is_step_failure or event.is_job_failure or event.is_resource_init_failure:
+            error = getattr(event.event_specific_data, "error", None)
+            while error and error.cause:
+                error = error.cause
+            message = (
+                error.message.strip().removeprefix(f"{dg.Failure.__module__}.Failure: ") if error else event.message
+            )
+            return f"{event.step_key}: {message}" if event.step_key else str(message)
+    return "It was interrupted."

@@ -1,0 +1,45 @@
+"""Every table's columns, read from an empty warehouse in memory, and where each model's columns come from."""
+
+from functools import cache
+from pathlib import Path
+
+import duckdb
+
+from digest_assets.errors import InputError
+from digest_assets.warehouse import lineage
+from digest_assets.warehouse.catalog import Column, Model, models
+from digest_assets.warehouse.connection import connect
+from digest_assets.warehouse.migrations import migrate
+
+
+@cache
+def table_columns() -> dict[str, list[Column]]:
+    """State tables and models, by name."""
+    with connect() as connection:
+        migrate(connection, Path(":memory:"))
+        connection.execute("create schema marts; set search_path = 'main,marts'")
+        for model in models().values():
+            try:
+                connection.execute(f"create table marts.{model.name} as {model.select} limit 0")
+            except duckdb.Error as error:
+                raise InputError(model.path, None, str(error)) from None
+        sql = "select table_name, column_name, data_type from duckdb_columns() where not internal order by column_index"
+        rows = connection.execute(sql).fetchall()
+    described = {
+        (model.name, column.name): column.description for model in models().values() for column in model.columns
+    }
+    tables: dict[str, list[Column]] = {}
+    for table, name, data_type in rows:
+        tables.setdefault(table, []).append(Column(name, data_type, described.get((table, name), "")))
+    return tables
+
+
+def column_origins(model: Model) -> lineage.Relation:
+    """The (table, column) pairs behind each of its columns."""
+
+    def stored(table: str) -> lineage.Relation:
+        name = table.removeprefix("marts.")
+        return {column.name.lower(): {(name, column.name)} for column in table_columns().get(name, ())}
+
+    found = lineage.column_origins(model.tree, stored)
+    return {column.name: found.get(column.name.lower(), set()) for column in table_columns()[model.name]}
