@@ -1,7 +1,7 @@
 """Reads files that people type, however their editor saved them, keeping line numbers for errors."""
 
-import codecs
 import difflib
+import json
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -10,14 +10,8 @@ from pathlib import Path
 import yaml
 
 from digest_assets.errors import InputError
+from digest_assets.text.stray_bytes import AS_WINDOWS_1252
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _NULLS = ("", "~", "null")
 TRUE_WORDS = frozenset({"true", "yes", "y", "on", "1"})
 FALSE_WORDS = frozenset({"false", "no", "n", "off", "0"})
@@ -29,17 +23,7 @@ def read_typed(path: Path) -> str:
         raw = path.read_bytes()
     except OSError as error:
         raise InputError(path, None, f"cannot be read: {error.strerror}") from None
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if raw.startswith(mark)), "")
-    if not encoding and b"\0" in raw[:2]:
-        encoding = "utf-16-be" if raw[0] == 0 else "utf-16-le"
-    try:
-        text = raw.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        # Valid multi-byte characters beside the bad byte mean damage, not another encoding.
-        if encoding or not raw.decode("utf-8", "ignore").isascii():
-            line = raw[: error.start].count(b"\n") + 1
-            raise InputError(path, line, "holds bytes that are not text; save it as UTF-8") from None
-        text = raw.decode("cp1252", "replace")
+    text = raw.decode(json.detect_encoding(raw), AS_WINDOWS_1252)
     return re.sub(r"\r\r?\n?", "\n", text).lstrip("\ufeff").removesuffix("\x1a")
 
 
