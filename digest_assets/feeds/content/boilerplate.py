@@ -26,6 +26,8 @@ _STOCK = re.compile(
     r"|(?:Continue reading|Read more|Read the (?:full|rest of the) \w+) (?:(?:at|on) \S+(?: [A-Z]\S*)*$|of this story)"
     r"|This (?:blog )?(?:post|article|story|entry) (?:was |is )?(?:originally|first) (?:published|appeared|posted)\b"
     r"|Originally (?:published|posted) (?:at|on|in)\b|This entry was posted\b|Thanks for reading .{0,100}Subscribe"
+    r"|(?:Points|# Comments|Score|Comments|Upvotes): ?\d+(?: ?[|,·].{0,60})?$|\d+ (?:points?|comments?)(?: ?[|,·].{0,60}| by \S+.{0,60})?$"
+    r"|(?:This|Our) (?:web)?site uses cookies\b|Your browser does not support\b|Discuss (?:this )?on [A-Z].{1,30}$"
     r"|(?:Article|Comments) URL: |(?:Tags|Filed under|Categories): [^.]*$|Posted (?:on|by|in):? [A-Z\d].{1,80}$"
     r"|(?:[A-Z][a-z]{2,8} \d\d?, \d{4}\W{0,3})?(?:\d+[ -]min(?:ute)?s? read)?$)"
 )
@@ -33,6 +35,9 @@ _STOCK = re.compile(
 _CUES = (
     *("Read", "READ", " read", " appeared ", "lesen", "erst ", "Lire ", "premier", "Lee", "leyendo", " prime", "Leia "),
     *("leggere", "proviene", "Читать", "сначала", "続きを", "阅读"),
+)
+_SUBMITTED = re.compile(
+    r"submitted by /?u/\S+(?: to /?r/\S+)?(?: ?\[(?:link|\d* ?comments?)\])*$|\[link\] \[comments\]$"
 )
 _SYNDICATED = re.compile(r" was originally published in .{1,150} on Medium, where people")
 _CUT_MARK = re.compile(r" ?[\[(] ?(?:…|\.\.\.|more…?|more\.\.\.) ?[\])]$")
@@ -63,6 +68,8 @@ def _own_text_end(text: str, title: str) -> int:
     end = len(text)
     if end < 600 and (_STOCK.match(text) or _SYNDICATED.search(text)):
         return 0
+    if submitted := _SUBMITTED.search(text, max(0, end - 150)):
+        return submitted.start()
     if not any(map(text[-650:].__contains__, _CUES)):
         return end
     openings = [found.start() for found in _FOOTER.finditer(text, max(0, end - 650))]

@@ -6,6 +6,7 @@ from html.entities import html5
 
 from digest_assets.feeds.characters import one_line
 from digest_assets.feeds.content.html_blocks import html_blocks
+from digest_assets.feeds.content.leftovers import without_leftovers
 from digest_assets.feeds.content.text_blocks import text_anchors, text_blocks
 from digest_assets.feeds.content.text_links import Anchor
 from digest_assets.feeds.formats.raw import RawText
@@ -42,11 +43,13 @@ def to_blocks(text: RawText, anchors: list[Anchor] | None = None) -> list[Block]
     if (last_tag := value.rfind("<")) >= 0 and len(value) - last_tag < 500 and _CUT_TAG.match(value, last_tag):
         value = value[:last_tag]  # a teaser that was cut inside a tag
     if "<" in value and _is_html(value, text):
-        return html_blocks(_TYPE_PARAMETER.sub("&lt;", value) if len(value) < 5000 else value, anchors)
-    value = _unescaped(value)
-    if anchors is not None:
-        anchors += text_anchors(value)
-    return text_blocks(value)
+        blocks = html_blocks(_TYPE_PARAMETER.sub("&lt;", value) if len(value) < 5000 else value, anchors)
+    else:
+        value = _unescaped(value)
+        if anchors is not None:
+            anchors += text_anchors(value)
+        blocks = text_blocks(value)
+    return without_leftovers(blocks)
 
 
 def _is_escaped_twice(value: str, text: RawText) -> bool:

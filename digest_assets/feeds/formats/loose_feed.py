@@ -4,7 +4,7 @@ import warnings
 from io import BytesIO
 from typing import Any
 
-from digest_assets.feeds.formats.raw import RawFeed, RawItem, RawLink, RawText
+from digest_assets.feeds.formats.raw import RawFeed, RawItem, RawLink, RawText, relation
 
 
 def read_loosely(document: bytes) -> RawFeed | None:
@@ -29,7 +29,7 @@ def _read_item(entry: Any) -> RawItem:
     fields = dict(entry)  # a plain dict, without feedparser's aliases between keys
     links = [RawLink(_string(fields, key), "original") for key in ("feedburner_origlink", "pheedo_origlink")]
     links += [
-        RawLink(_string(link, "href"), _string(link, "rel") or "alternate", _string(link, "type"))
+        RawLink(_string(link, "href"), relation(_string(link, "rel")), _string(link, "type"))
         for link in _records(fields, "links")
     ]
     if not fields.get("guidislink"):

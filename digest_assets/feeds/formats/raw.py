@@ -46,6 +46,11 @@ class RawFeed:
     generator: str = ""
 
 
+def relation(rel: str) -> str:
+    """Atom allows a link's relation to be written as its address in IANA's registry."""
+    return rel.strip().lower().rpartition("iana.org/assignments/relation/")[2] or "alternate"
+
+
 def check_item_count(count: int) -> None:
     if count > MAX_ITEMS:
         raise FeedError(f"the feed has {count:,} items; the limit is {MAX_ITEMS:,}")

@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
-from digest_assets.feeds.formats.raw import Markup, RawFeed, RawItem, RawLink, RawText, check_item_count
+from digest_assets.feeds.formats.raw import Markup, RawFeed, RawItem, RawLink, RawText, check_item_count, relation
 
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -33,13 +33,13 @@ _VOCABULARIES = (
 )
 _ITEMS = ("item", "atom:entry", "entry")
 # Each field's elements, best first.
-_TITLES = ("title", "atom:title", "dc:title", "itunes:title")
+_TITLES = ("title", "atom:title", "dc:title", "itunes:title", "media:title")
 _DATES = (
     *("pubdate", "atom:published", "published", "atom:issued", "dc:issued", "dc:date", "date", "atom:created"),
     *("dc:created", "atom:pubdate", "atom:updated", "updated", "atom:modified", "dc:modified"),
 )
 _AUTHORS = ("dc:creator", "atom:author", "author", "dc:author", "itunes:author", "dc:contributor")
-_CATEGORIES = ("category", "atom:category", "dc:subject", "tag")
+_CATEGORIES = ("category", "atom:category", "dc:subject", "tag", "itunes:category", "media:category")
 _SUMMARIES = ("description", "atom:summary", "summary", "atom:description", "dc:description", "dc:abstract")
 _LESSER_SUMMARIES = ("itunes:summary", "media:description", "itunes:subtitle", "atom:subtitle")
 _CONTENTS = ("content:encoded", "atom:content", "content", "xhtml:body", "body", "fulltext", "full-text", "encoded")
@@ -99,22 +99,32 @@ def _read_item(element: etree._Element, fields: Children, outer_base: str) -> Ra
     summaries = _texts(_all(fields, _SUMMARIES))
     contents = _texts(_all(fields, _CONTENTS))
     if not summaries and not contents:
-        media = _all(fields, ("media:group", "media:content"))
-        nested = [child for group in media for child in group.iter("{*}description")]
-        summaries = _texts(_all(fields, _LESSER_SUMMARIES) + nested)
+        summaries = _texts(_all(fields, _LESSER_SUMMARIES) + _in_media(fields, "description"))
     return RawItem(
         guid=element.get(_RDF + "about", "") if guid is None else _plain(guid),
         guid_may_be_link=permalink.strip().lower() != "false",
         base=_join(outer_base, element.get(_XML_BASE, "")),
         language=element.get(_XML_LANG) or _first_text(fields, "language", "dc:language", "atom:language"),
-        titles=_texts(_all(fields, _TITLES)),
+        titles=_titles(fields),
         links=_links(fields),
         authors=_authors(fields),
         dates=[_plain(date) for date in _all(fields, _DATES)],
-        categories=[_category(category) for category in _all(fields, _CATEGORIES)],
+        categories=_categories(fields),
         summaries=summaries,
         contents=contents,
     )
+
+
+def _in_media(fields: Children, name: str) -> list[etree._Element]:
+    return [child for media in _all(fields, ("media:group", "media:content")) for child in media.iter("{*}" + name)]
+
+
+def _titles(fields: Children) -> list[RawText]:
+    titles = _texts(_all(fields, _TITLES)) or _texts(_in_media(fields, "title"))
+    if "atom:title" in fields and "title" not in fields and not len(fields["atom:title"][0]):
+        # In Atom a title without a type is text, so `<b>` in it names a tag.
+        return [RawText(value, "text" if markup == "unknown" else markup) for value, markup in titles]
+    return titles
 
 
 def _join(base: str, reference: str) -> str:
@@ -129,7 +139,7 @@ def _links(fields: Children) -> list[RawLink]:
     for link in _all(fields, ("link", "atom:link", "url")):
         holder = link[0] if len(link) and link[0].get("href") else link
         if href := (holder.get("href") or link.get(_RDF + "resource") or _plain(link)).strip():
-            rel = link.get("rel", "").strip().lower() or "alternate"
+            rel = relation(link.get("rel", ""))
             links.append(RawLink(_join(link.get(_XML_BASE, ""), href), rel, link.get("type", "")))
     return links + [RawLink(enclosure.get("url", ""), "enclosure") for enclosure in fields.get("enclosure", [])]
 
@@ -148,10 +158,15 @@ def _people(element: etree._Element) -> list[str]:
     return names or [(element.text or "").strip()]
 
 
+def _categories(fields: Children) -> list[str]:
+    narrower = [child for parent in fields.get("itunes:category", ()) for child in parent]
+    return [_category(element) for element in _all(fields, _CATEGORIES) + narrower + _in_media(fields, "category")]
+
+
 def _category(element: etree._Element) -> str:
     if element.get("scheme", "").endswith("#kind"):  # Blogger files every post under its record type
         return ""
-    return element.get("label") or element.get("term") or _plain(element)
+    return element.get("label") or element.get("term") or element.get("text") or _plain(element)
 
 
 def _texts(elements: list[etree._Element]) -> list[RawText]:
