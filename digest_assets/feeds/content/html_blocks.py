@@ -49,8 +49,12 @@ def html_blocks(html: str, anchors: list[Anchor] | None = None) -> list[Block]:
         return _without_structure(html)
     reader.flush("paragraph")
     if anchors is not None and "href" in html:
-        anchors += filter(None, map(_anchor, body.css("a")[:MAX_ANCHORS]))
+        anchors += anchors_in(body)
     return reader.blocks
+
+
+def anchors_in(root: LexborNode, selector: str = "a") -> list[Anchor]:
+    return list(filter(None, map(_anchor, root.css(selector)[:MAX_ANCHORS])))
 
 
 def _anchor(node: LexborNode) -> Anchor | None:

@@ -10,13 +10,15 @@ from digest_assets.articles.identity.fingerprints import text_print
 from digest_assets.clients.http import Response, open_client
 from digest_assets.clients.trust import hostname
 from digest_assets.errors import FetchError
+from digest_assets.feeds.content.page_match import WALL, Post, objection, speaks_for_itself
 from digest_assets.parallel import parallel_map
 from digest_assets.pipeline.ingest.fetch_state import asked_wait
 from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.settings import FetchSettings
-from digest_assets.text.blocks import pack_blocks
+from digest_assets.text.blocks import pack_blocks, unpack_blocks
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.queries import ingest as ingest_queries
+from digest_assets.warehouse.queries import pages as page_queries
 
 TEASER_WORDS = 300
 ATTEMPTS = 5
@@ -24,28 +26,61 @@ PAGE_MEGABYTES = 8
 PAGES_PER_TASK = 25
 # In request timeouts. What is unfinished by then waits for the next refresh.
 TIME_BUDGET = 3
+# Raise it when the rules for accepting a page change: stored texts are then checked and fetched again.
+RULES = 1
+RECHECKS_AT_ONCE = 2000
+_TEXT_COLUMNS = ("body", "word_count", "text_hash", "links")
 
 
 def fetch_full_texts(workspace: Workspace) -> Report:
     store, settings = workspace.store, workspace.settings
+    dropped = _recheck_stored(workspace)
     wanted = []
     if any(source["full_text"] and source["listed"] for source in store.table("listed_sources")):
         wanted = ingest_queries.pages_to_fetch(store, workspace.now, TEASER_WORDS, settings.fetch.pages_per_run)
+    if wanted:
+        posts = {post["entry_id"]: post for post in page_queries.posts(store, [page["entry_id"] for page in wanted])}
+        wanted = [posts[page["entry_id"]] | page for page in wanted]
     fetched = asyncio.run(_fetch_pages(settings.fetch, wanted)) if wanted else []
     tasks = (fetched[start : start + PAGES_PER_TASK] for start in range(0, len(fetched), PAGES_PER_TASK))
     rows = [row for batch in parallel_map(_extract, tasks, settings.scale.processes) for row in batch]
     for row in rows:
         if row.pop("may_recover") and row["attempts"] < ATTEMPTS:
             back_off = timedelta(hours=4 ** max(row["attempts"] - 1, 0))
-            row["retry_at"] = workspace.now + max(back_off, asked_wait(row["retry_after"], workspace.now))
+            row["retry_at"] = workspace.now + max(back_off, asked_wait(row.get("retry_after"), workspace.now))
     store.upsert("full_texts", rows, key="entry_id")
     failed = sum("error" in row for row in rows)
     return {
         "fetched": len(rows) - failed,
         "failed": failed,
+        "dropped": dropped,
         "dagster/row_count": store.count("full_texts"),
         "errors": ingest_queries.page_errors(store),
     }
+
+
+def _recheck_stored(workspace: Workspace) -> int:
+    """Drops the texts that older rules took wrongly, and returns how many. Only a new fetch can show every fault."""
+    dropped = 0
+    while stale := page_queries.checked_by_other_rules(workspace.store, RULES, RECHECKS_AT_ONCE):
+        rows = []
+        for page in page_queries.posts(workspace.store, stale):
+            row = {"entry_id": page["entry_id"], "attempts": 0, "retry_at": workspace.now, "rules": RULES}
+            if reason := objection(unpack_blocks(page["body"]), _post(page)):
+                rows.append(row | {"error": reason})
+                dropped += 1
+            else:
+                rows.append(row | _stored_text(page))
+        workspace.store.upsert("full_texts", rows, key="entry_id")
+    return dropped
+
+
+def _post(page: Row) -> Post:
+    return Post(page["title"], page["excerpt"])
+
+
+def _stored_text(page: Row) -> Row:
+    return {column: page[column] for column in _TEXT_COLUMNS}
 
 
 async def _fetch_pages(settings: FetchSettings, pages: Sequence[Row]) -> list[tuple[Row, Response | FetchError]]:
@@ -84,25 +119,30 @@ async def _fetch_pages(settings: FetchSettings, pages: Sequence[Row]) -> list[tu
 def _extract(fetched: Sequence[tuple[Row, Response | FetchError]]) -> list[Row]:
     rows = []
     for page, answer in fetched:
-        row = {"entry_id": page["entry_id"], "attempts": page["attempts"] + 1, "may_recover": False}
+        row = {"entry_id": page["entry_id"], "attempts": page["attempts"] + 1, "may_recover": False, "rules": RULES}
         if isinstance(answer, FetchError):
             status = answer.status or 500
             row |= {"error": str(answer), "may_recover": status >= 500 or status in (408, 429)}
             row["retry_after"] = answer.retry_after
+            row |= _stored_text(page)  # a page that has gone since does not take its text with it
         else:
-            row |= _page_text(answer)
+            row |= _page_text(answer, _post(page))
+            if "error" in row and speaks_for_itself(unpack_blocks(page["body"]), _post(page)):
+                row |= _stored_text(page)
         rows.append(row)
     return rows
 
 
-def _page_text(response: Response) -> Row:
-    from digest_assets.feeds.content.article_page import extract_article
+def _page_text(response: Response, post: Post) -> Row:
+    from digest_assets.feeds.content.article_page import read_post
 
     try:
-        body = extract_article(response.content(), response.url, response.charset) if response.body else ()
+        body, links, reason = read_post(
+            response.content() if response.body else b"", response.url, response.charset, post
+        )
     except Exception as error:  # one bad page never stops the others
         return {"error": f"the page could not be read: {error!r}"}
-    if not body:
-        return {"error": "the page holds no article text"}
+    if reason:
+        return {"error": reason, "may_recover": reason == WALL}
     text = text_print(body)
-    return {"body": pack_blocks(body), "word_count": text.word_count, "text_hash": text.text_hash}
+    return {"body": pack_blocks(body), "word_count": text.word_count, "text_hash": text.text_hash, "links": links}
