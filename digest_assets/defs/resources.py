@@ -8,6 +8,7 @@ import dagster as dg
 from pydantic import PrivateAttr
 
 from digest_assets.defs.graph import Graph
+from digest_assets.defs.instance.connections import lasting_connections
 from digest_assets.defs.instance.history import fail_orphaned_runs, mark_alive
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
@@ -31,7 +32,8 @@ class Runtime(dg.ConfigurableResource["Runtime"]):
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
-        with mark_alive(self.home.require(), context.run.run_id if context.run else "unnamed"):
+        assert context.instance and context.run
+        with mark_alive(self.home.require(), context.run.run_id), lasting_connections(context.instance):
             try:
                 yield self
             finally:

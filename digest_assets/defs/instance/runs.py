@@ -10,6 +10,7 @@ import dagster as dg
 from sqlalchemy.exc import OperationalError
 
 from digest_assets.defs.failures import failure_cause
+from digest_assets.defs.instance.connections import lasting_connections
 from digest_assets.defs.instance.history import prune_runs
 from digest_assets.defs.project import build_definitions
 from digest_assets.defs.resources import Runtime
@@ -85,7 +86,8 @@ def run_job(
                 job = dg.build_reconstructable_job(__name__, job_by_name.__name__, (name,))
                 events = dg.execute_job(job, **arguments).all_events
             else:
-                events = job_by_name(name).execute_in_process(**arguments).all_events
+                with lasting_connections(instance):
+                    events = job_by_name(name).execute_in_process(**arguments).all_events
             # Without the daemon, no schedule prunes.
             prune_runs(instance, settings.retention.run_days, _PRUNED_PER_RUN)
     except OperationalError as error:  # most often a full disk
