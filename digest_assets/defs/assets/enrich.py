@@ -5,16 +5,23 @@ from digest_assets.home import Home
 from digest_assets.pipeline.enrich.category_tags import tag_articles
 from digest_assets.pipeline.enrich.editor_explainers import build_explainers
 from digest_assets.pipeline.enrich.filings import file_articles
+from digest_assets.pipeline.enrich.judgments import judge_articles
 from digest_assets.pipeline.enrich.summaries import summarise_articles
 from digest_assets.pipeline.workspace import Log, Report, Workspace
 
 TEXTS = ["article_inputs", "entries", "full_texts"]
 
 
-@step(deps=[*TEXTS, "taxonomy"], writes=["filings", "judgments"], shards=file_articles, implied=True)
+@step(deps=[*TEXTS, "taxonomy"], writes=["filings"], shards=file_articles, implied=True)
 def filings(workspace: Workspace) -> Report:
     """Each article's topics with their evidence, and its content type and language."""
     return file_articles(workspace)
+
+
+@step(deps=TEXTS, writes=["judgments"], shards=judge_articles, implied=True)
+def judgments(workspace: Workspace) -> Report:
+    """What each article's words and shape say of its kind and merit."""
+    return judge_articles(workspace)
 
 
 @step(deps=["article_heads", "taxonomy"], writes=["category_tags", "covered_tags"], implied=True)

@@ -1,7 +1,6 @@
--- scores is what the text alone says. A source's record is the mean of its articles' scores.
+-- What an article's own text says. Each list is by engineering, release, corporate, offtopic and worth.
 create table judgments (
-    article_id varchar, input_hash ubigint, scores float[],
-    kind varchar, confidence double, runner_up varchar, merit double, kind_evidence varchar, merit_evidence varchar
+    article_id varchar, input_hash ubigint, own integer[], vote integer[], lean double, evidence varchar[]
 );
 
 -- The editor's rules, as actions on the entries that they match.

@@ -1,10 +1,51 @@
 -- One row per published article, with its kind and merit: an editor's, else a language model's, else Digest's own.
--- kind: private view
+-- kind: private table
 -- article_id VARCHAR: The article.
 -- kind VARCHAR: engineering, release, corporate or offtopic.
 -- merit DOUBLE: From 0 to 1.
+-- kind_by VARCHAR: editor, model or digest.
+-- merit_by VARCHAR: editor or digest.
+-- citing_companies INTEGER: Other companies whose articles link to it.
+with edits as (
+    select
+        article_id,
+        arg_max(value, position) filter (action = 'kind') as kind,
+        (arg_max(value, position) filter (action = 'merit'))::double as merit
+    from marts.article_edits
+    group by article_id
+),
+citations as (
+    select cited.article_id, count(distinct citing.company_slug) as companies
+    from marts.article_links link
+    join marts.article_heads citing using (article_id)
+    join marts.article_heads cited on cited.article_id = link.cited_article_id
+    where citing.company_slug != cited.company_slug
+    group by cited.article_id
+),
+judged as (
+    select
+        article_id, edits.merit as edited_merit, coalesce(companies, 0) as citing_companies,
+        coalesce(edits.kind, verdict.kind) as given_kind,
+        case when edits.kind is not null then 'editor' when verdict.kind is not null then 'model' end as given_by,
+        case
+            when corporate + offtopic > 0.55 then if(offtopic > corporate, 'offtopic', 'corporate')
+            when release > engineering then 'release'
+            else 'engineering'
+        end as own_kind,
+        case
+            when given_kind is null then coalesce(engineering + release, 0)
+            when given_kind in ('engineering', 'release') then 1
+            else least(engineering + release, 0.1)
+        end as technical,
+        coalesce(worth, 0) + 0.7 * ln(1 + citing_companies) as log_odds
+    from marts.article_heads
+    left join marts.article_scores using (article_id)
+    left join edits using (article_id)
+    left join marts.model_verdicts verdict using (article_id)
+    left join citations using (article_id)
+)
 select
-    article_id, coalesce(judgments.kind, 'engineering') as kind,
-    coalesce(judgments.merit, round(word_count / (word_count + 1500), 3)) as merit
-from marts.article_heads
-left join judgments using (article_id)
+    article_id, coalesce(given_kind, own_kind) as kind,
+    coalesce(edited_merit, round(technical / (1 + exp(-log_odds)), 3)) as merit,
+    coalesce(given_by, 'digest') as kind_by, if(edited_merit is null, 'digest', 'editor') as merit_by, citing_companies
+from judged
