@@ -12,7 +12,7 @@ from digest_assets.feeds.content import page_match
 from digest_assets.feeds.content.boilerplate import mark_stock_text
 from digest_assets.feeds.content.html_blocks import anchors_in, html_blocks
 from digest_assets.feeds.content.html_limits import is_too_deep, without_options
-from digest_assets.feeds.content.html_noise import clear_noise
+from digest_assets.feeds.content.html_noise import clear_noise, find_suspects
 from digest_assets.feeds.content.leftovers import without_leftovers
 from digest_assets.feeds.content.page_match import Post
 from digest_assets.feeds.content.text_links import own_links
@@ -78,10 +78,8 @@ def _parse(html: bytes, charset: str) -> LexborHTMLParser | None:
     for node in reversed(body.css(f"{_LEFT_OUT},{_BANNERS}")):
         if _prose_length(node) <= half:
             node.decompose(recursive=False)
-    clear_noise(body, source)
-    for node in body.css("pre"):  # highlighting makes an element of every word
-        node.unwrap_tags(["span"])
-    for node in reversed(body.css("*")[MAX_PAGE_ELEMENTS:]):
+    clear_noise(body, find_suspects(source))
+    for node in reversed(body.css(":not(span)")[MAX_PAGE_ELEMENTS:]):
         node.decompose(recursive=False)
     return page
 

@@ -26,15 +26,17 @@ _STOCK = re.compile(
     r"|(?:Continue reading|Read more|Read the (?:full|rest of the) \w+) (?:(?:at|on) \S+(?: [A-Z]\S*)*$|of this story)"
     r"|This (?:blog )?(?:post|article|story|entry) (?:was |is )?(?:originally|first) (?:published|appeared|posted)\b"
     r"|Originally (?:published|posted) (?:at|on|in)\b|This entry was posted\b|Thanks for reading .{0,100}Subscribe"
-    r"|(?:Points|# Comments|Score|Comments|Upvotes): ?\d+(?: ?[|,·].{0,60})?$|\d+ (?:points?|comments?)(?: ?[|,·].{0,60}| by \S+.{0,60})?$"
+    r"|(?:Points|# Comments|Score|Comments|Upvotes): ?\d+(?: ?[|,·].{0,60})?$"
+    r"|Back to (?:[Bb]log|[Nn]ews|all \w+)$|\d+ (?:points?|comments?)(?: ?[|,·].{0,60}| by \S+.{0,60})?$"
     r"|(?:This|Our) (?:web)?site uses cookies\b|Your browser does not support\b|Discuss (?:this )?on [A-Z].{1,30}$"
     r"|(?:Article|Comments) URL: |(?:Tags|Filed under|Categories): [^.]*$|Posted (?:on|by|in):? [A-Z\d].{1,80}$"
     r"|(?:[A-Z][a-z]{2,8} \d\d?, \d{4}\W{0,3})?(?:\d+[ -]min(?:ute)?s? read)?$)"
 )
 # One of these is in every footer and trailer; looking for them is far quicker than running the patterns.
-_CUES = (
-    *("Read", "READ", " read", " appeared ", "lesen", "erst ", "Lire ", "premier", "Lee", "leyendo", " prime", "Leia "),
-    *("leggere", "proviene", "Читать", "сначала", "続きを", "阅读"),
+_FOOTER_CUES = ("appeared ", "erst ", "en premier", " primer", "primeiro em", "proviene da", "сначала")
+_TRAILER_CUES = (
+    *("Read", "READ", "to read", "e reading", "p reading", "lesen", "Lire ", "Lee", "leyendo", "Leia ", "leggere"),
+    *("Читать", "続きを", "阅读"),
 )
 _SUBMITTED = re.compile(
     r"submitted by /?u/\S+(?: to /?r/\S+)?(?: ?\[(?:link|\d* ?comments?)\])*$|\[link\] \[comments\]$"
@@ -42,17 +44,23 @@ _SUBMITTED = re.compile(
 _SYNDICATED = re.compile(r" was originally published in .{1,150} on Medium, where people")
 _CUT_MARK = re.compile(r" ?[\[(] ?(?:…|\.\.\.|more…?|more\.\.\.) ?[\])]$")
 _OPENING_BLOCKS, _CLOSING_BLOCKS = 3, 6
+_MOST_OPENING_BLOCKS, _LABEL_CHARS = 10, 25
 
 
 def mark_stock_text(blocks: list[Block], title: str = "") -> list[Block]:
     """Footers and "read more" links become boilerplate, also where they trail inside a paragraph."""
     marked = blocks[:]
     closing = max(0, len(blocks) - _CLOSING_BLOCKS)
-    for index in reversed([*range(min(_OPENING_BLOCKS, closing)), *range(closing, len(blocks))]):
+    opening = _OPENING_BLOCKS
+    while opening < min(closing, _MOST_OPENING_BLOCKS) and len(blocks[opening - 1].text) < _LABEL_CHARS:
+        opening += 1  # a scraped page opens with many labels
+    for index in reversed([*range(min(opening, closing)), *range(closing, len(blocks))]):
         kind, text, rank = blocks[index]
         if kind in ("code", "row", "boilerplate"):
             continue
         end = _own_text_end(text, title)
+        if end == len(text) and text[-1] not in "])":
+            continue
         own = text[:end].rstrip(" [(|–—-") if end < len(text) else text
         if own.endswith(("]", ")")) and (cut := _CUT_MARK.search(own, max(0, len(own) - 15))):
             own = own[: cut.start()]
@@ -68,15 +76,16 @@ def _own_text_end(text: str, title: str) -> int:
     end = len(text)
     if end < 600 and (_STOCK.match(text) or _SYNDICATED.search(text)):
         return 0
-    if submitted := _SUBMITTED.search(text, max(0, end - 150)):
+    if text.endswith("]") and (submitted := _SUBMITTED.search(text, max(0, end - 150))):
         return submitted.start()
-    if not any(map(text[-650:].__contains__, _CUES)):
-        return end
-    openings = [found.start() for found in _FOOTER.finditer(text, max(0, end - 650))]
-    if openings:  # the author's own sentence may start "The post" too, and so may the title
+    has_cue = any(map(text[-650:].__contains__, _FOOTER_CUES))
+    if has_cue and (openings := [found.start() for found in _FOOTER.finditer(text, max(0, end - 650))]):
+        # The author's own sentence may start "The post" too, and so may the title.
         titled = [at for at in openings if title and text[at : at + 12 + len(title)].find(title) > 0]
         end = titled[0] if titled else openings[-1]
     text = text[:end].rstrip()
+    if not any(map(text[-300:].__contains__, _TRAILER_CUES)):
+        return end
     for trailer in _TRAILER.finditer(text, max(0, len(text) - 300)):
         rest, before = trailer["rest"], text[: trailer.start()].rstrip()
         is_link = not rest or rest[-1] in "»→" or (title and rest.lstrip(' :“"«').startswith(title[:30]))

@@ -7,7 +7,8 @@ from selectolax.lexbor import LexborNode
 _MAX_DEPTH = 30
 _MAX_SCRIPT_CHARS = 20
 _ONE_TERM = re.compile(r"[-−+]?[\w.]+|.|\([^()]*\)")
-_SUFFIX = re.compile(r"st|nd|rd|th|e|er|re|ème|[oaºª°]|TM|SM|[™®©+*†‡]", re.I)
+_SUFFIX = re.compile(r"st|nd|rd|th|e|er|re|ème|[oaºª°]|TM|SM|[™®©+*†‡]+", re.I)
+_SMALL_PRINT = re.compile(r"\[?[^\W\d]{2,}(?: [^\W\d]+)+\]?")
 _SHAPES = {
     "msup": "{}^{}",
     "msub": "{}_{}",
@@ -25,6 +26,8 @@ def script_text(before: str, text: str, raised: bool) -> str:
     """What a `<sup>` or `<sub>` reads as after `before`: `10^6` and `101_2`, but `4th` and `H2O`."""
     if not text or len(text) > _MAX_SCRIPT_CHARS or not before[-1:].strip() or _SUFFIX.fullmatch(text):
         return text
+    if not before[-1].isdigit() and _SMALL_PRINT.fullmatch(text):
+        return " " + text
     if raised:
         return "^" + _grouped(text)
     return "_" + _grouped(text) if before[-1].isdigit() else text

@@ -1,13 +1,14 @@
 """HTML to blocks of plain text."""
 
 import re
+from functools import partial
 from html import unescape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from digest_assets.feeds.characters import one_line
 from digest_assets.feeds.content.html_limits import MAX_HTML_DEPTH, is_too_deep, without_options
-from digest_assets.feeds.content.html_noise import clear_noise
+from digest_assets.feeds.content.html_noise import clear_noise, find_suspects, without_styling
 from digest_assets.feeds.content.text_links import MAX_ANCHORS, Anchor
 from digest_assets.records import Block, BlockKind
 
@@ -22,6 +23,7 @@ _ANY_TAG = re.compile(
     re.S | re.I,
 )
 _CONTEXT_CHARS = 20
+_new_block = partial(tuple.__new__, Block)  # a third of the time that `Block(…)` takes
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _CONTAINERS = frozenset(
     """div section article main header footer aside figure figcaption caption blockquote center address details
@@ -37,12 +39,13 @@ class _TooDeepError(Exception):
 
 def html_blocks(html: str, anchors: list[Anchor] | None = None) -> list[Block]:
     """The text's links are added to `anchors`, if given."""
-    html = without_options(_BREAK_TAG.sub(_BREAK, html))
+    suspects = find_suspects(html)
+    html = without_options(_BREAK_TAG.sub(_BREAK, without_styling(html, suspects)))
     if is_too_deep(html):
         return _without_structure(html)
     if (body := LexborHTMLParser(html.encode(errors="ignore")).body) is None:
         return []
-    reader = _Reader(clear_noise(body, html))
+    reader = _Reader(clear_noise(body, suspects))
     try:
         reader.read(body, "paragraph", 0)
     except _TooDeepError:
@@ -92,7 +95,7 @@ class _Reader:
     def add(self, kind: BlockKind, text: str) -> None:
         for part in _DOUBLE_BREAK.split(text) if _BREAK in text else (text,):
             if line := one_line(part):
-                self.blocks.append(Block(kind, line, 0))
+                self.blocks.append(_new_block((kind, line, 0)))
 
     def read(self, parent: LexborNode, kind: BlockKind, depth: int) -> None:
         if depth > MAX_HTML_DEPTH:
@@ -107,7 +110,10 @@ class _Reader:
                 elif pending:
                     pending.append(text)
             elif tag not in _BLOCK_TAGS:
-                self.read(node, kind, depth + 1)
+                if (inner_text := _only_text(node)) is None:
+                    self.read(node, kind, depth + 1)
+                elif pending or not inner_text.isspace():
+                    pending.append(inner_text)
             else:
                 if pending:
                     self.flush(kind)
@@ -137,6 +143,11 @@ class _Reader:
             if item.tag in ("ul", "ol"):  # editors nest a list beside its item rather than inside it
                 self.read_list(item, outer, depth + 1)
                 continue
+            if outer == "paragraph" and (text := _only_text(item)) is not None and _BREAK not in text:
+                if line := one_line(text):
+                    self.blocks.append(_new_block((kind, line, 0 if is_nested else position)))
+                    position += 1
+                continue
             self.read(item, outer, depth + 1)
             self.flush(outer)
             if outer != "paragraph" or len(self.blocks) == first or self.blocks[first].kind != "paragraph":
@@ -162,6 +173,12 @@ class _Reader:
         )
         if is_data:
             self.blocks[first:] = [Block("row", " | ".join([cell.text for cell in cells]))]
+
+
+def _only_text(node: LexborNode) -> str | None:
+    """The text of an element that holds nothing else, as most do."""
+    child = node.first_child
+    return child.text_content if child is not None and child.next is None else None
 
 
 def _code_or_heading(tag: str | None, text: str, outer: BlockKind) -> Block:

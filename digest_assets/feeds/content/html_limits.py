@@ -20,7 +20,7 @@ _OPTION = re.compile(r"<opt(?:ion|group)\b[^<>]*+>[^<]*+", re.I)
 
 def without_options(html: str) -> str:
     """A menu's choices are not text, and the parser walks the whole `<select>` again for each."""
-    return _OPTION.sub("", html) if "<o" in html or "<O" in html else html
+    return _OPTION.sub("", html)
 
 
 def is_too_deep(html: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -13,9 +13,11 @@ Role = Literal["unseen", "note", "footnotes", "caption", "boilerplate"]
 
 _MAX_HINTED_CHARS = 1500
 _MAX_CLASSES = 50
+_MAX_TAG_CHARS = 5000
 
 _UNSEEN_TAGS = "script|style|nav|form|button|svg|iframe|noscript|object|video|audio|title|rp|rt|select|textarea|dialog"
-_RARE_TAG = re.compile(rf"<({_UNSEEN_TAGS}|d-footnote|math|su[pb])(?![\w-])", re.I)
+_RARE_TAG = re.compile(rf"<({_UNSEEN_TAGS}|d-footnote|math|su[pb]|[A-Z]++)(?![\w-])")  # `re.I` is far slower
+_STYLING = re.compile(r"""<(?:/|)(?:span|code|strong|em|b|i|img)(?:>| [^<>"']*+(?:"[^<"]*+"[^<>"']*+)*+>)""")
 _HIDING = {
     "hidden": "[hidden],[aria-hidden=true]",
     "display:": "[style*='display:none'],[style*='display: none']",
@@ -42,21 +44,51 @@ _NOTE_NUMBER = re.compile(r"\[?\d{1,3}(?:, ?\d{1,3})*\]?|[*†‡]")
 _BEFORE_NOTE = re.compile(r"(?:[.,;:!? ”\"]|[a-z]{4})\Z")
 
 
-def clear_noise(body: LexborNode, html: str) -> dict[int, BlockKind]:
-    """Removes what a reader would not read, spells out formulas, and gives the kinds that classes suggest, by node.
+class Suspects(NamedTuple):
+    """What a text's source mentions. Matching a selector against every node is slow, so only these are asked for."""
 
-    Matching selectors against every node costs as much as parsing, so only those that occur in `html` are asked for.
-    """
-    tags = {tag.lower() for tag in set(_RARE_TAG.findall(html))}
+    tags: set[str]
+    hiding: list[str]  # selectors
+    classes: dict[str, list[str]]  # selectors by role
+    cues: set[str]  # source that marks an element for removal
+
+
+def find_suspects(html: str) -> Suspects:
+    tags = set(_RARE_TAG.findall(html))
+    if any(map(str.isupper, tags)):
+        tags = set(_RARE_TAG.findall(html.lower()))
+    cues = {cue for cue in _HIDING if cue in html}
+    hiding = [_HIDING[cue] for cue in cues]
     classes: dict[str, list[str]] = {}
     for name, role in sorted({found for typed in set(_CLASS_ATTRIBUTE.findall(html)) for found in _roles(typed)}):
-        classes.setdefault(role, []).append(f".{name}")
+        if len(selectors := classes.setdefault(role, [])) < _MAX_CLASSES:
+            selectors.append(f".{name}")
+            if role in ("unseen", "note"):
+                cues.add(name)
+    return Suspects(tags, hiding, classes, cues)
+
+
+def without_styling(html: str, suspects: Suspects) -> str:
+    """Most tags only colour or stress a word. Unless one marks noise, they need not become nodes."""
+    for cue in suspects.cues:
+        at = 0
+        while (at := html.find(cue, at + 1)) > 0:
+            opening = html.rfind("<", max(0, at - _MAX_TAG_CHARS), at)
+            if opening < 0 or ((tag := _STYLING.match(html, opening, at + _MAX_TAG_CHARS)) and tag.end() > at):
+                return html
+    return _STYLING.sub("", html)
+
+
+def clear_noise(body: LexborNode, suspects: Suspects) -> dict[int, BlockKind]:
+    """Removes what a reader would not read, spells out formulas, and gives the kinds that classes suggest, by node."""
+    tags, hiding, classes, _ = suspects
+    if not (tags or hiding or classes):
+        return {}
 
     def having(role: Role, *others: str) -> list[LexborNode]:
-        selector = ",".join([*others, *classes.get(role, ())[:_MAX_CLASSES]])
+        selector = ",".join([*others, *classes.get(role, ())])
         return body.css(selector) if selector else []
 
-    hiding = [selector for cue, selector in _HIDING.items() if cue in html]
     for node in reversed(having("unseen", *tags - {"math", "sup", "sub"}, *hiding)):
         if not (node.tag == "div" and "gutter" in (node.attributes.get("class") or "")):  # there, a page's layout
             node.decompose(recursive=False)
@@ -95,5 +127,7 @@ def _spell_script(node: LexborNode) -> None:
         is_note = bool(_NOTE_NUMBER.fullmatch(text) and (text[0] == "[" or _BEFORE_NOTE.search(before)))
     if is_note:
         node.decompose(recursive=False)
+    elif previous is not None and previous.tag == node.tag:  # one index, written digit by digit
+        return
     elif (spelled := script_text(before, text, raised=node.tag == "sup")) != text:
         node.replace_with(spelled)

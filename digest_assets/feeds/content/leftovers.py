@@ -10,24 +10,27 @@ _SHORTCODE = re.compile(
     r"\[(?<![\w`#]\[)(?:"
     r"(?P<wrapper>caption|embed|youtube|video|audio)\b[^\[\]]{0,500}+\][^\[\]]{0,500}+\[/(?P=wrapper)\]"
     rf"|[a-z][\w-]{{1,40}}+(?: {_ATTRIBUTE})++ ?/?\]|(?:{_BARE})(?:[ =]https?:[^\s\]]{{1,500}}+)? ?/?\])"
-    rf"|\[/(?:{_BARE}|code|sourcecode|[a-z]+_\w+)\]"
+    rf"|\[/(?:{_BARE}|code|sourcecode|[a-z]+_\w+)\]|\[\^(?:\d{1, 3}|[a-z]{(2,)}[\w-]{3, 40})\]"
 )
 # Only where they open a paragraph: further in, a post about templates may be naming them.
 _TEMPLATE_TAGS = re.compile(r"(?:(?:\{\{[<%].{1,500}?[>%]\}\}|\{%.{1,500}?%\})(?: (?![a-z])|$|(?=\{)))++")
 _SCRIPT = re.compile(
-    r"(?:window|document)\.[\w.]+ ?[(=]|[(!] ?function ?\w*\(|function \w+ ?\([\w, ]*\) ?\{|(?:var|let|const) \w+ ?="
+    r"(?:window|document)\.[\w.]+ ?[(=]|[(!] ?function ?\w*\(|\(\(\) ?=>"
+    r"|function \w+ ?\([\w, ]*\) ?\{|(?:var|let|const) \w+ ?="
     r"""|(?:\$|jQuery|hbspt\.[\w.]+)\(|if ?\(.{1,80}\) ?\{|\{ ?"@context"|@(?:media|import|font-face)\b.{0,200}[{;]"""
     r"|(?:/\*.{0,200}?\*/ ?)?[a-z.#:*][\w.#:*>,\[\]=() -]{0,120}\{ ?[a-z-]+ ?:[^{}]{1,300}[;}]"
 )
 _SCRIPT_END = re.compile(r"(?:\}[)\s;]*|\);)\s*(?=[A-Z][a-z’']* [\w’'-]+,? \w)")
+_GAP_BEFORE_STOP = re.compile(r" (?=[.,](?: |$))")
 _SCRIPT_BLOCKS = 3  # further down, a post may be quoting a script
 
 
 def without_leftovers(blocks: list[Block]) -> list[Block]:
     kept: list[Block] = []
     for block in blocks:
-        if block.kind != "code" and ("[" in block.text or "{" in block.text or ");" in block.text):
-            kept += _cleared(block, is_opening=len(kept) < _SCRIPT_BLOCKS)
+        text, is_opening = block.text, len(kept) < _SCRIPT_BLOCKS
+        if ("[" in text or "{" in text or (is_opening and ";" in text)) and block.kind != "code":
+            kept += _cleared(block, is_opening)
         else:
             kept.append(block)
     return kept
@@ -35,11 +38,11 @@ def without_leftovers(blocks: list[Block]) -> list[Block]:
 
 def _cleared(block: Block, is_opening: bool) -> list[Block]:
     kind, text, rank = block
-    if tags := _TEMPLATE_TAGS.match(text):
+    if kind == "paragraph" and (tags := _TEMPLATE_TAGS.match(text)):
         text = text[tags.end() :]
     text, shortcodes = _SHORTCODE.subn(" ", text)
     if shortcodes:
-        text = " ".join(text.split())
+        text = _GAP_BEFORE_STOP.sub("", " ".join(text.split()))
     script = ""
     if is_opening and kind == "paragraph" and ("{" in text or ");" in text) and _SCRIPT.match(text):
         end = found.end() if (found := _SCRIPT_END.search(text, 0, 20_000)) else len(text)
