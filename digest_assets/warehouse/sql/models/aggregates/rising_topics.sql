@@ -12,6 +12,7 @@ with counted as (
     from marts.article_entries
     join marts.trend_sources using (source_id)
     join entries using (entry_id)
+    semi join (from marts.article_heads where not undated) using (article_id)
     where withheld is null and published_at != first_seen_at
         and (not backfilled or first_seen_at <= first_polled_at)
     group by article_id

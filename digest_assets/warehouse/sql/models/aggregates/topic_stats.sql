@@ -4,9 +4,11 @@
 -- post_count BIGINT: Articles filed under it.
 -- company_count BIGINT: Distinct companies among those articles.
 -- explainer_count BIGINT: Explainers filed under it.
--- last_published_at TIMESTAMP: The newest article's publication time.
+-- last_published_at TIMESTAMP: The newest dated article's publication time.
 with posts as (
-    select topic_id, count(*) as posts, count(distinct company) as companies, max(published_at) as last_published_at
+    select
+        topic_id, count(*) as posts, count(distinct company) as companies,
+        max(published_at) filter (not undated) as last_published_at
     from marts.article_topics
     join marts.article_heads using (article_id)
     group by topic_id

@@ -1,4 +1,4 @@
--- One row per topic and week in which it had a post.
+-- One row per topic and week in which it had a dated post.
 -- kind: public table
 -- week DATE: The week's Monday.
 -- topic_id VARCHAR: The topic.
@@ -9,5 +9,6 @@ select
     count(*) as post_count, count(distinct company) as company_count
 from marts.article_topics
 join marts.article_heads using (article_id)
+where not undated
 group by all
 order by week, topic_id
