@@ -10,7 +10,8 @@ _SHORTCODE = re.compile(
     r"\[(?<![\w`#]\[)(?:"
     r"(?P<wrapper>caption|embed|youtube|video|audio)\b[^\[\]]{0,500}+\][^\[\]]{0,500}+\[/(?P=wrapper)\]"
     rf"|[a-z][\w-]{{1,40}}+(?: {_ATTRIBUTE})++ ?/?\]|(?:{_BARE})(?:[ =]https?:[^\s\]]{{1,500}}+)? ?/?\])"
-    rf"|\[/(?:{_BARE}|code|sourcecode|[a-z]+_\w+)\]|\[\^(?:\d{1, 3}|[a-z]{(2,)}[\w-]{3, 40})\]"
+    rf"|\[/(?:{_BARE}|code|sourcecode|[a-z]+_\w+)\]"
+    r"|\[(?<=\S\[)\^(?:\d{1,3}|[a-z]{3}[\w-]{2,40})\](?![*+{])"  # a Markdown footnote's mark
 )
 # Only where they open a paragraph: further in, a post about templates may be naming them.
 _TEMPLATE_TAGS = re.compile(r"(?:(?:\{\{[<%].{1,500}?[>%]\}\}|\{%.{1,500}?%\})(?: (?![a-z])|$|(?=\{)))++")
