@@ -45,7 +45,7 @@ def backfill(arguments: Namespace) -> None:
     home = home_of(arguments)
     with open_workspace(home, progress) as workspace:
         sync_sources(workspace)
-        sources = [find_source(workspace, name)["source_id"] for name in arguments.sources]
+        sources = [find_source(workspace, name).source_id for name in arguments.sources]
     config = {"sources": sources, "max_pages": arguments.max_pages}
     new = run_job(home, jobs.BACKFILL, progress, ops={"backfill": config}).reports["backfill"]["new"]
     print(f"Found {counted(new, 'older entry', 'older entries')}.")

@@ -1,16 +1,17 @@
 """digest sources."""
 
-import re
+import sys
 from argparse import Namespace
 from dataclasses import replace
 
 from digest_assets.cli.console import counted, home_of, print_table, progress
+from digest_assets.errors import UsageError
 from digest_assets.feeds.lists.addresses import normalize_address
 from digest_assets.feeds.lists.opml import to_opml
 from digest_assets.feeds.lists.source_list import read_sources, write_sources
 from digest_assets.files import write_atomically
 from digest_assets.pipeline.admin.homes import read_source_file
-from digest_assets.pipeline.admin.source_admin import add_sources, approve_source, discover, retry_source
+from digest_assets.pipeline.admin.source_admin import add_sources, approve_source, discover, retry_source, shown_row
 from digest_assets.pipeline.workspace import open_workspace
 from digest_assets.records import SourceRow
 from digest_assets.settings import load_settings
@@ -26,6 +27,7 @@ def add(arguments: Namespace) -> None:
     else:
         row = discover(home, row)
     added, skipped = add_sources(home, [row])
+    row = shown_row(row)
     print(f"Added {row.name or 'the source'}: {row.feed_url}" if added else skipped[0])
 
 
@@ -41,21 +43,29 @@ def import_file(arguments: Namespace) -> None:
 def list_all(arguments: Namespace) -> None:
     """What sources.csv says now, with each source's health at the last refresh."""
     home = home_of(arguments)
-    known = {feed["feed_url"]: feed for feed in reading.health(home.snapshot)} if home.snapshot.exists() else {}
+    feeds = reading.health(home.snapshot) if home.snapshot.exists() else []
     lines = []
-    for row in read_sources(home.sources_file):
-        address = re.sub("://[^/]*@", "://", row.feed_url)  # as the warehouse shows it
-        feed = known.get(address, {})
+    for row in map(shown_row, read_sources(home.sources_file)):
+        # Two private feeds may differ in their keys alone.
+        alike = [feed for feed in feeds if feed["feed_url"] == row.feed_url]
+        feed = next((feed for feed in alike if feed["name"].endswith(row.name)), alike[0] if alike else {})
         name = row.name or feed.get("name", "")
         note = f"{feed['cause']}. {feed['advice']}" if feed.get("cause") else ""
         status = feed.get("status", "new") if row.enabled else "disabled"
-        lines.append((name, row.company or name, status, feed.get("entry_count", 0), address, note))
+        lines.append((name, row.company or name, status, feed.get("entry_count", 0), row.feed_url, note))
     print_table(("name", "company", "status", "entries", "feed_url", "cause and advice"), lines, widest=400)
 
 
 def export(arguments: Namespace) -> None:
     home = home_of(arguments)
-    rows = read_sources(home.sources_file)
+    typed = read_sources(home.sources_file)
+    rows = typed if arguments.with_credentials else [shown_row(row) for row in typed]
+    if masked := sum(row != before for row, before in zip(rows, typed, strict=True)):
+        print(
+            f"Left out the credentials of {counted(masked, 'source')}; --with-credentials keeps them.", file=sys.stderr
+        )
+        if arguments.file and arguments.file.resolve() == home.sources_file.resolve():
+            raise UsageError(f"{arguments.file} is this home's own list; name another file")
     opml = to_opml(rows, load_settings(home.settings_file).site.title)
     if not arguments.file:
         print(opml)

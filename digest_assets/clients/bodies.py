@@ -17,6 +17,7 @@ _CHUNK = 1 << 18
 class Body:
     packed: bytes
     digest: str
+    size: int  # unpacked
 
 
 def unpack(packed: bytes) -> bytes:
@@ -36,7 +37,7 @@ class BodyCollector:
     def __init__(self, max_megabytes: float, content_encoding: str = "") -> None:
         self._max_megabytes = max_megabytes
         self._room = int(max_megabytes * 2**20)
-        self._wire_room = self._room
+        self._wire_room = self._limit = self._room
         self._encoding = content_encoding.strip().lower()
         self._start: bytes | None = b""
         self._inflater: zlib._Decompress | None = None
@@ -67,7 +68,8 @@ class BodyCollector:
     def finish(self) -> Body:
         if self._inflater and not self._inflater.eof:
             raise FetchError("the compressed body is cut short")
-        return Body(b"".join([*self._packed, self._packer.flush()]), self._hash.hexdigest()[:32])
+        packed = b"".join([*self._packed, self._packer.flush()])
+        return Body(packed, self._hash.hexdigest()[:32], self._limit - self._room)
 
     def _inflater_for(self, start: bytes) -> "zlib._Decompress | None":
         """By the bytes, since servers both omit and misstate Content-Encoding."""

@@ -1,6 +1,7 @@
 """Fetches pages only where robots.txt allows it, by RFC 9309."""
 
 import asyncio
+import re
 from collections.abc import Collection
 from urllib.parse import urlsplit
 
@@ -11,7 +12,7 @@ from digest_assets.errors import FetchError
 
 DISALLOWED = "robots.txt disallows this page"
 _PARSED_BYTES = 512 * 1024  # the RFC asks for at least 500 KiB
-_MOST_REDIRECTS = 5
+_AGENT_LINE = re.compile(r"(?<![^\r\n])[ \t]*user[- ]?agent[ \t]*:[ \t]*(\*(?![^\s#])|[\w-]*)[^\r\n]*", re.I)
 _ACCEPT_PAGES = {"Accept": "text/html, application/xhtml+xml, */*;q=0.5"}
 
 
@@ -22,18 +23,16 @@ class PageClient:
 
     async def get(self, url: str, own_hosts: Collection[str]) -> Response:
         """Each hop of a redirect is checked against its own site's rules."""
-        for _ in range(_MOST_REDIRECTS + 1):
+
+        async def require_allowed(url: str) -> None:
             parts = urlsplit(url)
             site = (f"{parts.scheme}://{parts.netloc}", frozenset(own_hosts))
             if site not in self._rules:
                 self._rules[site] = asyncio.create_task(self._read_rules(*site))
             if not (await self._rules[site]).can_fetch(url, ROBOT_NAME):
                 raise FetchError(DISALLOWED, status=403)
-            response = await self._client.get(url, own_hosts, _ACCEPT_PAGES, follow=False)
-            if response.location is None:
-                return response
-            url = response.location
-        raise FetchError("too many redirects")
+
+        return await self._client.get(url, own_hosts, _ACCEPT_PAGES, before_each=require_allowed)
 
     async def _read_rules(self, origin: str, own_hosts: Collection[str]) -> Protego:
         try:
@@ -44,4 +43,9 @@ class PageClient:
                 return Protego.parse("")
             raise FetchError(f"robots.txt could not be read: {error}", error.status, error.retry_after) from None
         text = response.content()[:_PARSED_BYTES]
-        return Protego.parse(text.decode("utf-8-sig", "replace"))
+        return Protego.parse(_AGENT_LINE.sub(_whole_token, text.decode("utf-8-sig", "replace")))
+
+
+def _whole_token(line: re.Match[str]) -> str:
+    """Protego takes a group for ours if its name is any part of ours, and misses `Digest/1.0`."""
+    return f"User-agent: {line[1] if line[1].lower() in ('*', ROBOT_NAME.lower()) else 'another'}"

@@ -2,21 +2,16 @@
 
 import ipaddress
 import socket
-from urllib.parse import urlsplit
 
 from aiohttp.abc import ResolveResult
 from aiohttp.resolver import ThreadedResolver
 
 from digest_assets.errors import FetchError
+from digest_assets.text.links import host_of
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
-
-def hostname(url: str) -> str:
-    try:
-        return urlsplit(url).hostname or ""
-    except ValueError:
-        return ""
+hostname = host_of
 
 
 def is_private(host: str) -> bool:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from digest_assets.articles.identity import matching as identity
 from digest_assets.feeds.parse import parse_feed
+from digest_assets.pipeline.ingest import entry_changes
 from digest_assets.pipeline.ingest.entry_changes import FeedEntries
 from tests.support import NOW, post, prose, rss
 
@@ -41,9 +42,9 @@ def keeping(*fields):
 def test_two_agreeing_fields_make_one_entry(kept):
     edited = keeping(*kept.split())
     (original,), (entry,) = poll([FIRST]), poll([FIRST], [edited])
-    assert (entry["title"], entry["link"]) == (edited["title"], edited["link"])
+    assert (entry.title, entry.link) == (edited["title"], edited["link"])
     for lifelong in ("entry_id", "slug", "published_at", "first_seen_at"):
-        assert entry[lifelong] == original[lifelong]
+        assert getattr(entry, lifelong) == getattr(original, lifelong)
 
 
 @pytest.mark.parametrize("kept", [*CHANGES, "title text", "link date"])
@@ -130,16 +131,16 @@ def test_a_feed_that_redates_everything_does_not_grow_where_links_and_titles_rec
 
 def test_the_best_agreement_wins_where_two_items_claim_one_entry():
     usurper = post("A new post", guid=FIRST["guid"], date=FIRST["date"])
-    entries = {entry["title"]: entry for entry in poll([FIRST], [usurper, FIRST | {"guid": "moved"}])}
-    assert entries[FIRST["title"]]["entry_id"] == poll([FIRST])[0]["entry_id"]
+    entries = {entry.title: entry for entry in poll([FIRST], [usurper, FIRST | {"guid": "moved"}])}
+    assert entries[FIRST["title"]].entry_id == poll([FIRST])[0].entry_id
     assert len(entries) == 2
 
 
 @pytest.mark.parametrize("date", [None, EPOCH, datetime(2099, 1, 1)])
 def test_an_unbelievable_date_gives_the_time_first_seen_until_a_real_one_turns_up(date):
     undated = FIRST | {"date": date}
-    assert poll([undated], [undated])[0]["published_at"] == NOW
-    assert poll([undated], [FIRST])[0]["published_at"] == FIRST["date"]
+    assert poll([undated], [undated])[0].published_at == NOW
+    assert poll([undated], [FIRST])[0].published_at == FIRST["date"]
 
 
 def test_items_that_share_nearly_everything_are_not_compared_in_pairs(monkeypatch):
@@ -147,7 +148,7 @@ def test_items_that_share_nearly_everything_are_not_compared_in_pairs(monkeypatc
     monkeypatch.setattr(identity, "_same_entry", lambda *given: compared.append(1) or same_entry(*given))
     marks = [identity.Marks("same", "example.com", "update", NOW, f"text{n}") for n in range(500)]
     assert identity.match_items(marks, marks) == {n: n for n in range(500)}
-    assert len(compared) == 500
+    assert len(compared) <= 500
 
 
 # Few values for each field, so that items collide in every way.
@@ -168,4 +169,41 @@ ITEMS = st.fixed_dictionaries(
 def test_polling_a_document_again_changes_nothing(documents):
     once = poll(*documents)
     assert poll(*documents, documents[-1]) == once
-    assert len({entry["entry_id"] for entry in once}) == len(once)
+    assert len({entry.entry_id for entry in once}) == len(once)
+
+
+@pytest.mark.parametrize("varies", ["link", "guid"])
+@pytest.mark.parametrize("renumbered", [False, True])
+def test_items_that_look_alike_cost_work_in_proportion(monkeypatch, varies, renumbered):
+    def builds(count, prefix):
+        same = {"link": None, "text": "A new build is ready."}
+        own = ({"guid": f"{prefix}{n}", varies: f"{HOME}{prefix if varies == 'guid' else ''}{n}"} for n in range(count))
+        return [post("Nightly build", **same | fields) for fields in own]
+
+    steps = []
+    for module, name in [(identity, "_same_entry"), (entry_changes, "short_hash")]:
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *a, real=real, **k: steps.append(1) or real(*a, **k))
+    entries = poll(builds(300, "a"), builds(301, "b" if renumbered else "a"))
+    assert len({entry.entry_id for entry in entries}) == 301
+    assert len(steps) < 10 * 300
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        HOME + "undefined",
+        HOME + "posts/{n}/null",
+        "https://undefined/{n}",
+        "http://example.org/{n}",
+        HOME,
+        HOME + "404",
+        None,
+    ],
+)
+def test_a_broken_builds_links_do_not_replace_good_ones(broken):
+    good = [post(title, days_ago=n + 1) for n, title in enumerate(["One", "Two", "Three"])]
+    bad = [item | dict.fromkeys(["link", "guid"], broken and broken.format(n=n)) for n, item in enumerate(good)]
+    links = [item["link"] for item in good]
+    assert [entry.link for entry in poll(good, bad)] == links
+    assert [entry.link for entry in poll(bad, good)] == links

@@ -5,6 +5,7 @@ import threading
 import time
 import tracemalloc
 import zlib
+from contextlib import nullcontext
 
 import pytest
 
@@ -234,3 +235,89 @@ def test_robots_may_redirect_and_govern_each_hop_of_a_page(web):
     with pytest.raises(FetchError, match=DISALLOWED):
         get(web.put("/page", status=302, Location="/private"), as_pages=True)
     assert "/private" not in web.paths()
+
+
+def answer(request, status, body=b"", **headers):
+    request.send_response(status)
+    for name, value in (headers | {"Content_Length": len(body)}).items():
+        request.send_header(name.replace("_", "-"), str(value))
+    request.end_headers()
+    request.wfile.write(body)
+
+
+def test_a_cookie_lasts_through_its_redirects_and_no_further(web):
+    def gate(request):
+        if request.headers["Cookie"] == "seen=a/b==":
+            return answer(request, 200, b"body")
+        return answer(request, 301, Location="/check", Set_Cookie="seen=a/b==; Path=/")
+
+    web.put("/check", status=302, Location="/feed")
+    response = get(web.put("/feed", gate))
+    assert (response.content(), response.moved_to) == (b"body", None)
+    with Publisher("127.0.0.2") as other:
+        away = web.put("/away", status=302, Location=other.put("/", b"body"), Set_Cookie="seen=1")
+        get(away, own={"127.0.0.1", "127.0.0.2"})
+    assert "Cookie" not in other.requests[0][1]
+    with pytest.raises(FetchError, match="redirect loop"):
+        get(web.put("/loop", status=302, Location="/loop", Set_Cookie="seen=1"))
+
+
+@pytest.mark.parametrize("wanted", ["text/html", "*/*"])
+def test_a_406_is_asked_again_with_other_types(web, wanted):
+    url = web.put(
+        "/feed", lambda r: answer(r, 200, b"body") if r.headers["Accept"].startswith(wanted) else answer(r, 406)
+    )
+    assert get(url).content() == b"body"
+    with pytest.raises(FetchError, match="406"):
+        get(web.put("/never", status=406))
+
+
+@pytest.mark.parametrize(
+    ("page", "followed"),
+    [
+        ('<!doctype html><meta http-equiv="refresh" content="0;url=/new">', True),
+        ("<HTML><META CONTENT=\"3; URL='new'\" HTTP-EQUIV=Refresh>", True),
+        ('<html><meta http-equiv="refresh" content="600;url=/new">', False),
+        ('<html><meta http-equiv="refresh" content="0;url=/old">', False),
+        ('<html><meta http-equiv="refresh" content="0;url=/new"><p>' + "An article. " * 200, False),
+        ('<rss><![CDATA[<meta http-equiv="refresh" content="0;url=/new">]]></rss>', False),
+    ],
+    ids=range(6),
+)
+def test_a_stub_page_redirects_for_this_request_only(web, page, followed):
+    web.put("/new", b"body")
+    response = get(web.put("/old", page.encode()))
+    assert (response.content() == b"body", response.etag is None, response.moved_to) == (followed, followed, None)
+
+
+def test_a_stub_page_may_not_lead_to_another_private_host(web):
+    with Publisher("127.0.0.2") as other, pytest.raises(FetchError, match="private host"):
+        get(web.put("/old", f'<meta http-equiv="refresh" content="0;url={other.put("/", b"body")}">'.encode()))
+    assert not other.requests
+
+
+def test_an_address_is_sent_as_written(web):
+    path = "/a%2Fb/%40jo/%7e;v=1?next=%2Fc%3Fd&who=%40jo&q=a+b%20c"
+    get(web.put(path, status=302, Location=web.put(path + "&again", b"body")))
+    web.put("/caf%C3%A9", b"body")
+    get(web.url("/café"))
+    assert web.paths() == [path, path + "&again", "/caf%C3%A9"]
+
+
+@pytest.mark.parametrize("signs", [{"cf_mitigated": "challenge"}, {"Server": "cloudflare"}])
+def test_a_cloudflare_challenge_is_named(web, signs):
+    def challenge(request):
+        request.version_string = lambda: signs.get("Server", "other")
+        answer(request, 403, b"<title>Just a moment...</title>", **signs)
+
+    with pytest.raises(FetchError, match="HTTP 403: a Cloudflare challenge"):
+        get(web.put("/feed", challenge))
+
+
+@pytest.mark.parametrize(
+    ("agent", "ours"), [("Dig", False), ("gest", False), ("DigestBot", False), ("digest/1.0", True), ("* # all", True)]
+)
+def test_robots_groups_match_by_whole_token(web, agent, ours):
+    web.put("/robots.txt", f"User-agent: {agent}\r\nDisallow: /\r\n".encode())
+    with pytest.raises(FetchError, match=DISALLOWED) if ours else nullcontext():
+        get(web.put("/page", b"body"), as_pages=True)

@@ -1,16 +1,20 @@
 """When feeds are polled, and what is made of their answers."""
 
 import gzip
+import re
 from datetime import timedelta
 
 import pytest
 
+from digest_assets.feeds.parse import parse_feed
 from digest_assets.pipeline.admin.source_admin import retry_source
+from digest_assets.pipeline.ingest import entries
 from digest_assets.pipeline.ingest.fetch_state import FetchState
 from digest_assets.pipeline.ingest.raw_feeds import OUTAGE
 from digest_assets.settings import FetchSettings
+from digest_assets.warehouse.catalog import checks
 from tests.ingest_support import drip, ingest, stall
-from tests.support import NOW, post, rss
+from tests.support import NOW, Publisher, post, rss
 
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 ONE, TWO, THREE = (rss(post(title)) for title in ("One", "Two", "Three"))
@@ -51,6 +55,10 @@ def test_bad_servers_each_have_their_cause_and_the_good_feed_is_ingested(home, w
     for source, cause in (causes | {"page": "page", "file": "no such file"}).items():
         assert health[source]["status"] == "failing" and cause in health[source]["last_error"]
     assert health["busy"]["next_poll_at"] >= home.now + 2 * HOUR
+    with home.workspace() as workspace:
+        faults = workspace.marts.faults(next(check for check in checks() if check.name == "failing_feeds"))
+    busy = next(row for row in faults.sample if row["source_id"] == "busy")
+    assert (busy["feed_url"], busy["next_retry_at"]) == (web.url("/busy"), health["busy"]["next_poll_at"])
 
 
 def test_each_status_has_a_cause_and_advice(home, web):
@@ -95,18 +103,82 @@ def test_a_temporary_redirect_or_a_move_to_a_parked_page_is_not_remembered(home,
     assert sorted(web.paths()) == sorted(["/a", "/b", "/c", "/d"] * 2)
 
 
-def test_when_every_feed_fails_nothing_is_retired_or_backed_off(home, web):
-    home.list_sources(a=web.put("/a", ONE), b=web.put("/b", status=500))
-    ingest(home)
-    web.put("/a", status=410)
+def test_when_no_server_is_reached_no_feed_is_backed_off(home):
+    with Publisher() as one, Publisher() as other:
+        home.list_sources(a=one.put("/a", ONE), b=other.put("/b", TWO))
+        ingest(home)
     for _ in range(2):
         result = ingest(home, force=False, hours=2)
         assert result.report["warning"] == OUTAGE
-        assert result.statuses == {"a": "failing", "b": "failing"}
         assert result.health["a"]["next_poll_at"] == home.now + 15 * MINUTE
-    assert result.titles == ["One"]
-    web.put("/b", TWO)
-    assert ingest(home, force=False).statuses == {"a": "gone", "b": "ok"}
+    assert result.titles == ["One", "Two"]
+
+
+@pytest.mark.parametrize("answer", [{"status": 403}, {"status": 429}, {"status": 410}, {"body": stall}])
+def test_servers_that_refuse_or_stall_are_not_blamed_on_the_network(home, web, answer):
+    home.configure("[fetch]\ntimeout_seconds = 0.2")
+    home.list_sources(a=web.put("/a", **answer), b=web.put("/b", **answer))
+    result = ingest(home)
+    assert "warning" not in result.report
+    assert [(feed["status"], feed["consecutive_failures"]) for feed in result.health.values()] == [("failing", 1)] * 2
+
+
+def test_a_host_that_keeps_stalling_is_left_for_the_next_refresh(home, web):
+    home.configure("[fetch]\ntimeout_seconds = 0.2\nper_host = 1")
+    home.list_sources(**{f"s{n}": web.put(f"/{n}", stall) for n in range(7)})
+    assert ingest(home).report["failed"] == 5
+    home.configure("")
+    for n in range(7):
+        web.put(f"/{n}", ONE)
+    assert ingest(home, force=False, seconds=1).report["polled"] == 2
+
+
+def test_a_feed_that_takes_too_long_to_read_fails_alone(home, monkeypatch):
+    def read_feed(content, *rest, real=entries.read_feed):
+        return re.match("(a+)+b", "a" * 40) if b"Two" in content else real(content, *rest)
+
+    parse_feed(ONE, "")  # so that no import counts against the limit
+    monkeypatch.setattr(entries, "read_feed", read_feed)
+    monkeypatch.setattr(entries, "SECONDS_PER_BODY", 0.5)
+    home.write_feeds(good=ONE, slow=TWO)
+    result = ingest(home)
+    assert result.titles == ["One"] and "given up" in result.health["slow"]["last_error"]
+
+
+def test_validators_that_never_change_hide_no_post_for_long(home, web):
+    home.list_sources(blog=web.put("/feed", ONE, ETag='"frozen"'))
+    ingest(home)
+    web.put("/feed", TWO, ETag='"frozen"')
+    assert ingest(home, days=1).titles == ["One"]
+    assert ingest(home, days=3).titles == ["One", "Two"]
+    web.put("/feed", THREE, ETag='"frozen"')
+    assert ingest(home).titles == ["One", "Three", "Two"]
+    web.put("/feed", THREE, ETag='"mended"')
+    ingest(home)
+    ingest(home)
+    assert web.requests[-1][1]["If-None-Match"] == '"mended"'
+
+
+def test_cache_control_lengthens_the_interval_within_the_limits(home, web):
+    rules = {
+        "long": "public, max-age=14400",
+        "endless": "max-age=" + "9" * 30,
+        "short": "max-age=1",
+        "no": "max-age=9999, no-cache",
+    }
+    home.list_sources(**{name: web.put(f"/{name}", ONE, Cache_Control=rule, Age=3600) for name, rule in rules.items()})
+    health = ingest(home, seconds=0).health
+    assert [health[name]["next_poll_at"] - home.now for name in rules] == [3 * HOUR, 12 * HOUR, HOUR, HOUR]
+
+
+def test_stray_folders_among_the_raw_bodies_stop_nothing(home):
+    home.write_feeds(blog=ONE)
+    home.refresh(only=["sources", "raw_feeds"])
+    body = next(home.raw.iterdir())
+    body.unlink()
+    for folder in (body, home.raw / "@eaDir" / "thumbnails"):
+        folder.mkdir(parents=True)
+    assert ingest(home).titles == ["One"]
 
 
 @pytest.mark.parametrize(("others", "status"), [(200, "gone"), (410, "failing")])
@@ -120,7 +192,6 @@ def test_among_feeds_that_are_not_due_one_410_retires_but_two_at_once_wait(home,
     result = ingest(home, force=False, hours=2)
     assert web.paths().count("/quiet") == 1
     assert result.statuses["a"] == status
-    assert ("warning" in result.report) == (status == "failing")
 
 
 def test_back_off_doubles_up_to_a_day_and_a_success_ends_it():

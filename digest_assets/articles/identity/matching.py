@@ -13,6 +13,7 @@ CLOCK_SLACK = timedelta(days=2)  # a wrong zone or a post scheduled for tomorrow
 GUID, LINK, TITLE, DATE, TEXT = range(5)
 _WEIGHTS = (5, 4, 3, 1, 2)
 _FEWEST_REBUILT = 3
+_CROWD = 16  # more entries than this under one key are not compared one by one
 
 Key = tuple[object, ...]
 
@@ -54,28 +55,58 @@ def match_items(items: Sequence[Marks], known: Sequence[Marks]) -> dict[int, int
     """Item position to known position: one to one, best agreement first."""
     if not known:
         return {}
+    matches = _unchanged(items, known)
+    if len(matches) == len(items):
+        return matches
+    taken = set(matches.values())
     shared = _shared_values(items, known)
     index: defaultdict[Key, list[int]] = defaultdict(list)
-    for position, entry in enumerate(known):
-        for key in _lookup_keys(entry, shared):
-            index[key].append(position)
+    for candidate in reversed(range(len(known))):
+        if candidate not in taken:
+            for key in _lookup_keys(known[candidate], shared):
+                index[key].append(candidate)
+    lookups = {
+        position: [index[key] for key in _lookup_keys(item, shared) if key in index]
+        for position, item in enumerate(items)
+        if position not in matches
+    }
 
-    ranked = []
-    for position, item in enumerate(items):
-        for candidate in {found for key in _lookup_keys(item, shared) for found in index.get(key, ())}:
-            entry = known[candidate]
-            equal = {field for field in range(5) if item[field] and item[field] == entry[field]}
-            agreed = {field for field in equal if (field, item[field]) not in shared}
-            if _same_entry(item, entry, equal, agreed, shared):
-                ranked.append((-len(agreed), -len(equal), -sum(_WEIGHTS[f] for f in equal), position, candidate))
-
-    matches: dict[int, int] = {}
-    taken = set()
-    for *_, position, candidate in sorted(ranked):
+    ranked = [
+        (rank, position, candidate)
+        for position, groups in lookups.items()
+        for candidate in {found for group in groups if len(group) <= _CROWD for found in group}
+        if (rank := _rank(items[position], known[candidate], shared))
+    ]
+    for _, position, candidate in sorted(ranked):
         if position not in matches and candidate not in taken:
             matches[position] = candidate
             taken.add(candidate)
+    # Nothing tells the rest of a crowd apart, so they pair off in order instead of each with each.
+    for position, groups in lookups.items():
+        for group in groups:
+            while group and group[-1] in taken:
+                group.pop()
+            if position not in matches and group and _rank(items[position], known[group[-1]], shared):
+                matches[position] = group.pop()
+                taken.add(matches[position])
     return matches | _rebuilt(items, known, matches) if len(matches) < len(items) else matches
+
+
+def _unchanged(items: Sequence[Marks], known: Sequence[Marks]) -> dict[int, int]:
+    """Those that agree in all five fields, as most do."""
+    free: defaultdict[Key, list[int]] = defaultdict(list)
+    for candidate in reversed(range(len(known))):
+        free[known[candidate][:5]].append(candidate)
+    return {position: same.pop() for position, item in enumerate(items) if (same := free.get(item[:5]))}
+
+
+def _rank(item: Marks, entry: Marks, shared: set[Key]) -> tuple[int, int, int] | None:
+    """Lower is better; None where they are not one entry."""
+    equal = {field for field in range(5) if item[field] and item[field] == entry[field]}
+    agreed = {field for field in equal if (field, item[field]) not in shared}
+    if not _same_entry(item, entry, equal, agreed, shared):
+        return None
+    return -len(agreed), -len(equal), -sum(_WEIGHTS[field] for field in equal)
 
 
 def _rebuilt(items: Sequence[Marks], known: Sequence[Marks], matches: dict[int, int]) -> dict[int, int]:

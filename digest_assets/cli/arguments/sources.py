@@ -21,6 +21,7 @@ def add(commands: Any) -> None:
     add_command(group, "list", "sources:list_all", "list the sources with their health")
     export = add_command(group, "export", "sources:export", "write the sources as OPML")
     export.add_argument("file", type=Path, nargs="?", help="default: standard output; a name ending in .csv gives CSV")
+    export.add_argument("--with-credentials", action="store_true", help="keep the logins and keys of private feeds")
     add_command(group, "approve", "sources:approve", "publish a suspect source's held posts").add_argument("source")
     add_command(group, "retry", "sources:retry", "poll a gone or backed-off source at the next refresh").add_argument(
         "source"

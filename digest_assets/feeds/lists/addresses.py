@@ -5,6 +5,8 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from digest_assets.errors import UsageError
+from digest_assets.text.credentials import redact
+from digest_assets.text.links import link_key
 
 _FEED_SCHEME = re.compile(r"(?:feeds?|rss|itpc|pcast|web\+feed):(?://)?", re.I)
 _WEB = re.compile(r"(https?)(?::/*|//)(.*)", re.I)
@@ -18,13 +20,22 @@ _MARKDOWN_LINK = re.compile(r"\[[^\]]*\]\((\S+)\)")
 _EXAMPLE = "write it like https://example.com/feed.xml"
 
 
+def is_web(address: str) -> bool:
+    return address.lower().startswith(("http://", "https://"))
+
+
+def address_key(address: str) -> str:
+    """What two spellings of one feed's address share."""
+    return link_key(address) if is_web(address) else address
+
+
 def normalize_address(typed: str, home: Path | None = None) -> str:
     """An http(s) address or a path; UsageError where it is neither. A file that exists in `home` is a path."""
     address = typed.strip().strip('\u200b\u200e\u200f\ufeff<>"“”').strip()
     if linked := _MARKDOWN_LINK.fullmatch(address):
         address = linked[1]
     if not address or not address.isprintable():
-        raise UsageError(f"{typed!r} is not a feed's address; {_EXAMPLE}")
+        raise UsageError(f"{redact(typed)!r} is not a feed's address; {_EXAMPLE}")
     if feed_scheme := _FEED_SCHEME.match(address):
         address = address[feed_scheme.end() :]
     if web := _WEB.fullmatch(address):
@@ -40,10 +51,10 @@ def normalize_address(typed: str, home: Path | None = None) -> str:
     if _WINDOWS_PATH.match(address):
         return address
     if ":" in first or "://" in address:
-        raise UsageError(f"{typed!r} is not an http(s) address or a path; {_EXAMPLE}")
+        raise UsageError(f"{redact(typed)!r} is not an http(s) address or a path; {_EXAMPLE}")
     looks_like_path = _FILE_NAME.search(address) or ("/" in address.strip("/") and " " not in address)
     if address.upper().lstrip("#") == "N/A" or not (looks_like_path or address.startswith(("/", "./", "../"))):
-        raise UsageError(f"{typed!r} is not a feed's address; {_EXAMPLE}")
+        raise UsageError(f"{redact(typed)!r} is not a feed's address; {_EXAMPLE}")
     return str(Path(address).expanduser()) if address.startswith("~/") else address.replace("\\", "/")
 
 
@@ -57,12 +68,12 @@ def _is_file(path: Path) -> bool:
 def _web_address(scheme: str, rest: str, typed: str) -> str:
     credentials, host, path = _AUTHORITY.findall(rest)[0]
     if re.search(r"[\s,;|]https?://", path) or host.lower() in ("http:", "https:"):
-        raise UsageError(f"{typed!r} holds more than one address; give each a line of its own")
+        raise UsageError(f"{redact(typed)!r} holds more than one address; give each a line of its own")
     address = f"{scheme}://{credentials}{host.lower()}{path.replace(' ', '%20')}"
     try:
         is_valid = _HOST.fullmatch(host) and urlsplit(address).port != 0
     except ValueError:
         is_valid = False
     if not is_valid:
-        raise UsageError(f"{typed!r} has no valid host; {_EXAMPLE}")
+        raise UsageError(f"{redact(typed)!r} has no valid host; {_EXAMPLE}")
     return address

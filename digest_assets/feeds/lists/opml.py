@@ -12,6 +12,7 @@ from digest_assets.feeds.characters import one_line, to_utf8
 from digest_assets.feeds.formats.xml_repair import mend_characters
 from digest_assets.feeds.lists.addresses import normalize_address
 from digest_assets.records import SourceRow
+from digest_assets.text.credentials import redact
 from digest_assets.text.typed_files import FALSE_WORDS, TRUE_WORDS
 
 _NAMESPACE = "urn:digest:opml"
@@ -82,7 +83,7 @@ def read_opml(path: Path) -> tuple[list[SourceRow], list[str]]:
                 first_lines[row.feed_url] = outline.line
                 rows.append(row)
         except UsageError as error:
-            skipped.append(f"line {outline.line}: {name or 'an unnamed outline'}: {error}")
+            skipped.append(redact(f"line {outline.line}: {name or 'an unnamed outline'}: {error}"))
     if not re.search(rb"</(?:opml|body)\s*>|<opml[^<>]*/>", document, re.I):
         last_line = document.rstrip().count(b"\n") + 1
         skipped.append(f"line {last_line}: the file stops before </opml>, so feeds may be missing")

@@ -14,6 +14,7 @@ from digest_assets.feeds.lists.addresses import normalize_address
 from digest_assets.feeds.lists.source_table import COLUMNS, SourceTable, read_table
 from digest_assets.files import replace_durably
 from digest_assets.records import SourceRow
+from digest_assets.text.credentials import redact
 from digest_assets.text.typed_files import FALSE_WORDS, TRUE_WORDS
 
 __all__ = ["append_sources", "normalize_address", "read_sources", "write_sources"]
@@ -64,13 +65,15 @@ def _site(typed: str) -> str:
             return address
     except UsageError:
         pass
-    raise UsageError(f"site_url: {typed!r} is not a web address; write it like https://example.com/, or leave it blank")
+    raise UsageError(
+        f"site_url: {redact(typed)!r} is not a web address; write it like https://example.com/, or leave it blank"
+    )
 
 
 def _flag(cells: dict[str, str], column: str, default: bool) -> bool:
     word = cells.get(column, "").lower()
     if word and word not in _TRUE and word not in _FALSE:
-        raise UsageError(f"{column}: expected true or false, not {cells[column]!r}")
+        raise UsageError(f"{column}: expected true or false, not {redact(cells[column])!r}")
     return word in _TRUE if word else default
 
 

@@ -2,20 +2,23 @@
 
 import asyncio
 from pathlib import Path
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import urlsplit
 
 from digest_assets.clients.bodies import read_file
 from digest_assets.clients.http import Response, open_client
-from digest_assets.clients.trust import hostname
 from digest_assets.errors import DigestError, FetchError
+from digest_assets.feeds.lists.addresses import is_web
 from digest_assets.home import Home
-from digest_assets.pipeline.admin.source_admin import find_source, parse_response
+from digest_assets.pipeline.admin.source_admin import find_source
 from digest_assets.pipeline.ingest.entries import load_feeds
 from digest_assets.pipeline.ingest.fetch_state import load_states
-from digest_assets.pipeline.ingest.listed_sources import is_web, sync_sources
+from digest_assets.pipeline.ingest.listed_sources import sync_sources
+from digest_assets.pipeline.ingest.private_feeds import read_feed
+from digest_assets.pipeline.ingest.records import Source, load_sources
 from digest_assets.pipeline.workspace import Log, Report, open_workspace
 from digest_assets.records import ParsedFeed
 from digest_assets.settings import FetchSettings
+from digest_assets.text.links import host_of
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.queries import ingest as ingest_queries
 
@@ -31,22 +34,22 @@ def backfill_sources(home: Home, names: list[str], max_pages: int, log: Log) -> 
     with open_workspace(home, log) as workspace:
         sync_sources(workspace)
         settings, states = workspace.settings.fetch, load_states(workspace.store)
-        listed = [source for source in workspace.store.table("listed_sources") if source["listed"]]
-        sources = [find_source(workspace, name) for name in names] or [s for s in listed if s["enabled"]]
+        listed = [source for source in load_sources(workspace.store).values() if source.listed]
+        sources = [find_source(workspace, name) for name in names] or [s for s in listed if s.enabled]
     outcomes = []
     for source in sources:
-        state = states[source["source_id"]]
+        state = states[source.source_id]
         if state.gone or state.suspect_reason:
             outcome: Row = {"pages": 0, "new": 0, "ended": "the source is gone or held for review"}
         else:
-            start = state.moved_to or source["feed_url"]
+            start = state.moved_to or source.feed_url
             outcome = asyncio.run(_walk(home, settings, source, start, max_pages, log))
-        outcomes.append({"source_id": source["source_id"]} | outcome)
-        log(f"{source['source_id']}: {outcome['new']} new entries in {outcome['pages']} pages; {outcome['ended']}")
+        outcomes.append({"source_id": source.source_id} | outcome)
+        log(f"{source.source_id}: {outcome['new']} new entries in {outcome['pages']} pages; {outcome['ended']}")
     return {"new": sum(outcome["new"] for outcome in outcomes), "sources": outcomes}
 
 
-async def _walk(home: Home, settings: FetchSettings, source: Row, url: str, max_pages: int, log: Log) -> Row:
+async def _walk(home: Home, settings: FetchSettings, source: Source, url: str, max_pages: int, log: Log) -> Row:
     unsaved: list[ParsedFeed] = []
     seen_items: set[tuple[str, ...]] = set()
     seen_urls: set[str] = set()
@@ -58,13 +61,13 @@ async def _walk(home: Home, settings: FetchSettings, source: Row, url: str, max_
             seen_urls.add(url)
             try:
                 if is_web(url) or pages:
-                    response = await client.get(url, {hostname(source["feed_url"])})
+                    response = await client.get(url, {host_of(source.feed_url)})
                 else:
                     response = Response(url, read_file(Path(home.root, url), settings.max_megabytes))
-                feed = parse_response(response)
+                feed = read_feed(response.content(), response.url, response.charset, source.credentials(response.url))
             except DigestError as error:
                 past_the_end = guessed and (not isinstance(error, FetchError) or error.status in (400, 404))
-                ended = END if past_the_end else f"stopped at {url}: {error}"
+                ended = END if past_the_end else source.credentials(url).mask(f"stopped at {url}: {error}")
                 break
             # Without GUIDs and dates, which some servers make up at each request.
             items = {(entry.link, entry.title, entry.excerpt) for entry in feed.entries}
@@ -95,27 +98,29 @@ async def _walk(home: Home, settings: FetchSettings, source: Row, url: str, max_
 def _numbered_page(url: str, number: int) -> str:
     """Tried on any feed that names no archive, since many WordPress sites hide their generator."""
     parts = urlsplit(url)
-    query = [(name, value) for name, value in parse_qsl(parts.query, keep_blank_values=True) if name != "paged"]
-    return parts._replace(query=urlencode([*query, ("paged", number)])).geturl()
+    query = [parameter for parameter in parts.query.split("&") if parameter and not parameter.startswith("paged=")]
+    return parts._replace(query="&".join([*query, f"paged={number}"])).geturl()
 
 
-def _save_current(home: Home, source: Row, feed: ParsedFeed, log: Log) -> int | None:
+def _save_current(home: Home, source: Source, feed: ParsedFeed, log: Log) -> int | None:
     """The first page is the live feed, and is judged as a poll would judge it. None where it is suspect."""
     with open_workspace(home, log) as workspace:
         (entries,) = load_feeds(workspace, [source], load_states(workspace.store))
-        known = {entry["entry_id"] for entry in entries.known}
+        known = {entry.entry_id for entry in entries.known}
         new = entries.absorb(feed, workspace.now)
         if entries.suspect_reason:
             return None
-        ingest_queries.save_entries(workspace.store, [row for key, row in entries.changed.items() if key not in known])
+        ingest_queries.save_entries(
+            workspace.store, [vars(entry) for key, entry in entries.changed.items() if key not in known]
+        )
     return new
 
 
-def _save_archive(home: Home, source: Row, pages: list[ParsedFeed], log: Log) -> int:
+def _save_archive(home: Home, source: Source, pages: list[ParsedFeed], log: Log) -> int:
     if not pages:
         return 0
     with open_workspace(home, log) as workspace:
         (entries,) = load_feeds(workspace, [source], load_states(workspace.store))
         new = sum(entries.absorb(page, workspace.now, archive=True) for page in pages)
-        ingest_queries.save_entries(workspace.store, list(entries.changed.values()))
+        ingest_queries.save_entries(workspace.store, [vars(entry) for entry in entries.changed.values()])
     return new

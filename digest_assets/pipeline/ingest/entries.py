@@ -2,20 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime, timedelta
 
 from digest_assets.articles.identity.matching import believable
 from digest_assets.clients.bodies import unpack
-from digest_assets.clients.trust import hostname
 from digest_assets.errors import DigestError, FetchError
 from digest_assets.pipeline.ingest.entry_changes import FeedEntries
 from digest_assets.pipeline.ingest.fetch_state import FetchState, load_states, save_states
-from digest_assets.pipeline.ingest.listed_sources import label_sources
+from digest_assets.pipeline.ingest.private_feeds import read_feed
 from digest_assets.pipeline.ingest.raw_bodies import prune_bodies, read_body
+from digest_assets.pipeline.ingest.records import (
+    Entry,
+    KnownEntry,
+    RawBody,
+    Source,
+    load_bodies,
+    load_sources,
+    save_bodies,
+)
+from digest_assets.pipeline.ingest.source_labels import label_sources
+from digest_assets.pipeline.ingest.time_limit import processor_time_limit
 from digest_assets.pipeline.sharding import ShardedStep
 from digest_assets.pipeline.workspace import Report, Workspace
-from digest_assets.warehouse.connection import Row
+from digest_assets.text.credentials import Credentials
+from digest_assets.text.links import host_of
 from digest_assets.warehouse.queries import ingest as ingest_queries
 
 PACKED_BYTES_PER_SHARD = 1_500_000
@@ -23,65 +34,76 @@ FEEDS_PER_LOOKUP = 200
 ENTRIES_PER_COMMIT = 10_000
 PACE_POSTS = 10
 LONGEST_UNSEEN = timedelta(days=3)
+# Processor time for one body: some twenty times what reading takes.
+SECONDS_PER_BODY = 20.0
+SECONDS_PER_MEGABYTE = 2.0
 
 
-@dataclass
+@dataclass(frozen=True)
 class Waiting:
-    feed: FeedEntries
-    bodies: list[tuple[Row, bytes]]  # oldest first
+    feed: FeedEntries = field(repr=False)
+    secrets: Credentials
+    bodies: list[tuple[RawBody, bytes]] = field(repr=False)  # oldest first
 
 
-@dataclass
+@dataclass(frozen=True)
 class Reading:
     """What one body turned out to be."""
 
-    body: Row
+    body: RawBody = field(repr=False)
     error: str = ""
     title: str = ""
     site_url: str = ""
     dates: Sequence[datetime] = ()  # newest first
+    new: int = 0
     lost: bool = False  # the stored file is missing or damaged
 
 
-@dataclass
+@dataclass(frozen=True)
 class Parsed:
     source_id: str
-    suspect_reason: str | None = None
-    readings: list[Reading] = field(default_factory=list)
-    entries: list[Row] = field(default_factory=list)
+    suspect_reason: str | None
+    readings: list[Reading]
+    entries: list[Entry]
 
 
-def load_feeds(workspace: Workspace, sources: Sequence[Row], states: dict[str, FetchState]) -> list[FeedEntries]:
+def load_feeds(workspace: Workspace, sources: Sequence[Source], states: dict[str, FetchState]) -> list[FeedEntries]:
     known = defaultdict(list)
-    for entry in ingest_queries.known_entries(workspace.store, [source["source_id"] for source in sources]):
-        known[entry["source_id"]].append(entry)
+    columns = [column.name for column in fields(KnownEntry)]
+    for row in ingest_queries.known_entries(workspace.store, [source.source_id for source in sources], columns):
+        known[row["source_id"]].append(KnownEntry(**row))
     return [
         FeedEntries(
-            source["source_id"],
-            (source["feed_url"], source["site_url"]),
-            known[source["source_id"]],
+            source.source_id,
+            (source.feed_url, source.site_url),
+            known[source.source_id],
             # The first body from an address that the operator has just typed is trusted.
             watch_for_takeover=bool(state.body_hash or state.suspect_reason),
             suspect_reason=state.suspect_reason,
         )
         for source in sources
-        for state in [states[source["source_id"]]]
+        for state in [states[source.source_id]]
     ]
 
 
 def plan(workspace: Workspace) -> Iterator[list[Waiting]]:
     bodies = defaultdict(list)
-    for body in workspace.store.table("raw_bodies"):
-        if not body["parsed"]:
-            bodies[body["source_id"]].append(body)
-    sources = [source for source in workspace.store.table("listed_sources") if source["source_id"] in bodies]
-    sources.sort(key=lambda source: (hostname(source["feed_url"]), source["source_id"]))
+    for body in load_bodies(workspace.store):
+        if not body.parsed:
+            bodies[body.source_id].append(body)
+    if not bodies:
+        return
+    sources = [source for key, source in load_sources(workspace.store).items() if key in bodies]
+    sources.sort(key=lambda source: (host_of(source.feed_url), source.source_id))
     states = load_states(workspace.store)
     shard: list[Waiting] = []
     size = 0
     for start in range(0, len(sources), FEEDS_PER_LOOKUP):
-        for feed in load_feeds(workspace, sources[start : start + FEEDS_PER_LOOKUP], states):
-            shard.append(Waiting(feed, [(body, read_body(workspace.home, body)) for body in bodies[feed.source_id]]))
+        batch = sources[start : start + FEEDS_PER_LOOKUP]
+        for source, feed in zip(batch, load_feeds(workspace, batch, states), strict=True):
+            own = bodies[source.source_id]
+            secrets = source.credentials(*(body.url for body in own))
+            shard.append(Waiting(feed, secrets, [(body, read_body(workspace.home, body)) for body in own]))
             size += sum(len(packed) for _, packed in shard[-1].bodies)
             if size >= PACKED_BYTES_PER_SHARD:
                 yield shard
@@ -93,26 +115,26 @@ def plan(workspace: Workspace) -> Iterator[list[Waiting]]:
 def parse(shard: list[Waiting]) -> list[Parsed]:
     results = []
     for waiting in shard:
-        readings = [_read(waiting.feed, body, packed) for body, packed in waiting.bodies]
+        readings = [_read(waiting, body, packed) for body, packed in waiting.bodies]
         feed = waiting.feed
         results.append(Parsed(feed.source_id, feed.suspect_reason, readings, list(feed.changed.values())))
     return results
 
 
-def _read(entries: FeedEntries, body: Row, packed: bytes) -> Reading:
-    from digest_assets.feeds.parse import parse_feed
-
+def _read(waiting: Waiting, body: RawBody, packed: bytes) -> Reading:
     try:
-        feed = parse_feed(unpack(packed), body["url"], body["charset"])
-        entries.absorb(feed, body["fetched_at"])
+        content = unpack(packed)
+        with processor_time_limit(SECONDS_PER_BODY + SECONDS_PER_MEGABYTE * len(content) / 2**20):
+            feed = read_feed(content, body.url, body.charset, waiting.secrets)
+            new = waiting.feed.absorb(feed, body.fetched_at)
     except FetchError as error:
         return Reading(body, f"{error}; it is fetched again at the next refresh", lost=True)
     except DigestError as error:
-        return Reading(body, str(error))
+        return Reading(body, waiting.secrets.mask(str(error)))
     except Exception as error:  # one bad feed never stops the others
-        return Reading(body, f"unexpected failure: {error!r}")
-    dates = filter(None, (believable(entry.published, body["fetched_at"]) for entry in feed.entries))
-    return Reading(body, "", feed.title, feed.site_url, sorted(dates, reverse=True))
+        return Reading(body, waiting.secrets.mask(f"unexpected failure: {error!r}"))
+    dates = filter(None, (believable(entry.published, body.fetched_at) for entry in feed.entries))
+    return Reading(body, "", feed.title, feed.site_url, sorted(dates, reverse=True), new)
 
 
 def commit(workspace: Workspace, results: Iterable[list[Parsed]]) -> Report:
@@ -133,25 +155,23 @@ def _save(workspace: Workspace, batch: list[Parsed], counts: Counter[str]) -> No
     store = workspace.store
     states = load_states(store)
     entries = [entry for parsed in batch for entry in parsed.entries]
-    counts.update("updated" if entry["first_seq"] else "held" if entry["held"] else "new" for entry in entries)
+    counts.update("updated" if entry.first_seq else "held" if entry.held else "new" for entry in entries)
     for parsed in batch:
         state = states[parsed.source_id]
         state.suspect_reason = parsed.suspect_reason
         for reading in parsed.readings:
             counts["unreadable" if reading.error else "parsed"] += 1
             _remember(workspace, state, reading)
-    read = {(parsed.source_id, reading.body["body_hash"]) for parsed in batch for reading in parsed.readings}
-    bodies = store.table("raw_bodies")
-    for body in bodies:
-        body["parsed"] |= (body["source_id"], body["body_hash"]) in read
+    read = {(parsed.source_id, reading.body.body_hash) for parsed in batch for reading in parsed.readings}
+    bodies = [replace(b, parsed=True) if (b.source_id, b.body_hash) in read else b for b in load_bodies(store)]
     with store.transaction():
-        ingest_queries.save_entries(store, entries)
+        ingest_queries.save_entries(store, [vars(entry) for entry in entries])
         save_states(store, states)
-        store.replace("raw_bodies", bodies)
+        save_bodies(store, bodies)
 
 
 def _remember(workspace: Workspace, state: FetchState, reading: Reading) -> None:
-    body, at = reading.body, reading.body["fetched_at"]
+    body, at = reading.body, reading.body.fetched_at
     is_last_poll = state.last_polled_at == at
     if reading.error:
         if is_last_poll and reading.lost:
@@ -159,8 +179,8 @@ def _remember(workspace: Workspace, state: FetchState, reading: Reading) -> None
         elif is_last_poll:
             state.fail(at, reading.error)
         return
-    state.etag, state.last_modified = body["etag"], body["last_modified"]
-    state.body_hash, state.moved_to = body["body_hash"], body["moved_to"]
+    state.take_validators(body.etag, body.last_modified, with_new_posts=bool(reading.new))
+    state.body_hash, state.moved_to = body.body_hash, body.moved_to
     if not state.suspect_reason:
         state.feed_title, state.feed_site_url = reading.title, reading.site_url
     if recent := reading.dates[:PACE_POSTS]:

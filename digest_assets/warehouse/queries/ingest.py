@@ -1,25 +1,25 @@
 """What polling and parsing read and write."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
 
 
-def known_entries(store: Store, source_ids: Sequence[str]) -> list[Row]:
-    """What matching needs of these feeds' entries, newest first."""
+def known_entries(store: Store, source_ids: Sequence[str], columns: Sequence[str]) -> list[Row]:
+    """These feeds' entries, newest first."""
+    if not source_ids:
+        return []
+    wanted = f"source_id in ({', '.join('?' * len(source_ids))})"  # a plain list, so that the scan itself filters
     return store.rows(
-        """
-        select
-            entry_id, source_id, first_seq, slug, guid, link_key, link_site, title, title_key, stated_at,
-            published_at, first_seen_at, excerpt, text_hash, fingerprint, held, backfilled
-        from entries
-        where source_id in (select unnest(?::varchar[]))
-        order by published_at desc, entry_id
-        """,
-        list(source_ids),
+        f"select {', '.join(columns)} from entries where {wanted} order by published_at desc, entry_id", *source_ids
     )
+
+
+def whole_entries(store: Store, source_id: str) -> list[Row]:
+    sql = "select * exclude (seq) replace (coalesce(links, []) as links) from entries where source_id = ? order by seq"
+    return store.rows(sql, source_id)
 
 
 def last_seq(store: Store) -> int:
@@ -27,10 +27,23 @@ def last_seq(store: Store) -> int:
 
 
 def save_entries(store: Store, entries: Sequence[Row]) -> None:
-    for seq, entry in enumerate(entries, start=last_seq(store) + 1):
-        entry["seq"] = seq
-        entry["first_seq"] = entry["first_seq"] or seq
-    store.upsert("entries", entries, key="entry_id")
+    if not entries:
+        return
+    numbered = enumerate(entries, start=last_seq(store) + 1)
+    rows = [entry | {"seq": seq, "first_seq": entry["first_seq"] or seq} for seq, entry in numbered]
+    # Only an edit has a row to replace.
+    store.upsert("entries", rows, key="entry_id" if any(entry["first_seq"] for entry in entries) else "")
+
+
+def correct_issue_links(store: Store, corrected: Mapping[str, str]) -> None:
+    """An issue keeps its own copy of each story's link."""
+    sql = """
+        update issue_stories set url = new
+        from (select unnest(?::varchar[]) as old, unnest(?::varchar[]) as new)
+        where url = old and old != new
+    """
+    if corrected and store.value(sql, list(corrected), list(corrected.values())):
+        store.touch("issue_stories")
 
 
 def release_held_entries(store: Store, source_id: str) -> int:

@@ -23,20 +23,21 @@ with judged as (
             when last_error is not null then 'failing'
             when suspect_reason is not null then 'suspect'
             when last_success_at is null then 'new'
-            when moved_to is not null then 'moved'
+            when shown_move is not null then 'moved'
             when getvariable('today') - coalesce(last_entry_at, first_success_at)::date > getvariable('stale_days')
                 then 'stale'
             else 'ok'
         end as status
     from marts.sources
     left join fetch_state using (source_id)
+    left join (select source_id, moved_to as shown_move from source_labels) using (source_id)
     left join marts.source_stats using (source_id)
 )
 select
     source_id, status, last_error,
     case status
         when 'suspect' then suspect_reason
-        when 'moved' then 'permanently moved to ' || regexp_replace(moved_to, '://[^/]*@', '://')
+        when 'moved' then 'permanently moved to ' || shown_move
         when 'stale' then 'no post since ' || coalesce(last_entry_at, first_success_at)::date
         when 'failing' then last_error
         when 'gone' then last_error
@@ -57,6 +58,6 @@ select
     coalesce(entry_count, 0) as entry_count,
     coalesce(held_count, 0) as held_count,
     coalesce(teasers_only, false) as teasers_only,
-    regexp_replace(moved_to, '://[^/]*@', '://') as moved_to
+    shown_move as moved_to
 from judged
 order by source_id

@@ -1,12 +1,16 @@
--- One row per removed source that came back under another name and address: the same blog, never listed beside it.
+-- One row per removed source that came back at another address: the same blog, never listed beside it.
 -- kind: private table
 -- source_id VARCHAR: The removed source.
 -- successor_id VARCHAR: The listed source under which its entries stay published.
-with candidates as (
-    select removed.source_id, later.source_id as successor_id
-    from fetch_state removed
-    join fetch_state later
-        on later.first_success_at > removed.last_polled_at and later.feed_title = nullif(removed.feed_title, '')
+with named as (
+    select source_id, first_success_at, last_polled_at, unnest([nullif(feed_title, ''), nullif(lower(name), '')]) as called
+    from fetch_state
+    join listed_sources using (source_id)
+),
+candidates as (
+    select distinct removed.source_id, later.source_id as successor_id
+    from named removed
+    join named later on later.first_success_at > removed.last_polled_at and later.called = removed.called
     where removed.source_id not in (select source_id from marts.sources)
         and later.source_id in (select source_id from marts.sources)
 ),

@@ -1,21 +1,16 @@
 -- One row per feed in sources.csv.
 -- kind: public table
 -- source_id VARCHAR: The feed's id and the last part of its page's address. It survives a new name or address.
--- name VARCHAR: The name in sources.csv, else the feed's own title.
--- company VARCHAR: Who publishes it; the source's name where sources.csv leaves it blank.
+-- name VARCHAR: The name in sources.csv, else the feed's own title. One such as "Blog" follows its company's.
+-- company VARCHAR: Who publishes it; where sources.csv leaves it blank, the source's name, or its site if the name is as bare as "Blog".
 -- company_slug VARCHAR: The last part of the company page's address.
--- feed_url VARCHAR: The address or path in sources.csv, without any password.
+-- feed_url VARCHAR: The address or path in sources.csv, without any login, and with REDACTED for any key.
 -- site_url VARCHAR: The blog's home page, from sources.csv or from the feed.
 -- enabled BOOLEAN: Whether the feed is polled.
 -- full_text BOOLEAN: Whether article pages are fetched when the feed gives only teasers.
 -- aggregator BOOLEAN: Whether its posts count for the sites that they link to.
-select
-    source_id, label.name, label.company, label.company_slug,
-    regexp_replace(feed_url, '://[^/]*@', '://') as feed_url,
-    coalesce(nullif(site_url, ''), nullif(feed_site_url, '')) as site_url,
-    enabled, full_text, aggregator
+select source_id, label.name, label.company, company_slug, label.feed_url, label.site_url, enabled, full_text, aggregator
 from listed_sources
 join source_labels label using (source_id)
-left join fetch_state using (source_id)
 where listed
 order by source_id

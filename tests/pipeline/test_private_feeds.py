@@ -1,0 +1,118 @@
+"""No credential leaves sources.csv and the state."""
+
+import pytest
+
+from digest_assets.cli.main import main
+from digest_assets.feeds.lists.source_list import read_sources
+from digest_assets.pipeline.ingest.backfill import backfill_sources
+from digest_assets.records import SourceRow
+from digest_assets.text.credentials import Credentials, redact
+from tests.ingest_support import ingest
+from tests.support import post, rss
+
+KEY = "k9Xw2LqP7vRt4ZbN8c"
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("https://jo:pw@a.example/feed", "https://a.example/feed"),
+        ("https://jo:p/w#@a.example/feed", "https://a.example/feed"),
+        ("jo:pw@a.example/feed", "a.example/feed"),
+        ("https://a.example/?feed=rss2&token=abc", "https://a.example/?feed=rss2&token=REDACTED"),
+        ("https://a.example/f?apiKey=1&page=1", "https://a.example/f?apiKey=REDACTED&page=1"),
+        ("https://a.example/f?X-Amz-Signature=a%2Fb%3D", "https://a.example/f?X-Amz-Signature=REDACTED"),
+        (f"https://a.example/f?u={KEY}", "https://a.example/f?u=REDACTED"),
+        (f"https://a.example/f?{KEY}", "https://a.example/f?REDACTED"),
+        (f"https://a.example/rss/{KEY}.xml", "https://a.example/rss/REDACTED.xml"),
+        ("https://a.example/0b1e7c52-93aa-4cde-8f00-deadbeefcafe/feed", "https://a.example/REDACTED/feed"),
+        (f"no feed at https://a.example/{KEY}: HTTP 404", "no feed at https://a.example/REDACTED: HTTP 404"),
+    ],
+)
+def test_credentials_are_masked(address, shown):
+    assert redact(address) == shown
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://a.example/?feed=rss2&cat=5&author=jo&keyword=kafka&tag=design&monkey=1&format=rss",
+        "https://a.example/videos.xml?channel_id=UC_x5XG1OV2P6uZZ5FSM9Ttw",
+        "https://a.example:8443/feed/@jo",
+        "https://a.example/feeds/1234567890123456789/posts/default",
+        "https://a.example/GiantRobotsSmashingIntoOtherGiantRobots",
+        "https://a.example/k8s-s3-ec2-i18n-infrastructure-2024/feed.xml",
+    ],
+)
+def test_what_only_names_a_feed_stays(address):
+    assert redact(address) == address
+
+
+def test_a_short_password_is_not_looked_for_in_prose():
+    secrets = Credentials.of("https://jo:postgres@a.example/feed?key=kafka")
+    assert secrets.scrub("postgres and kafka") == "postgres and kafka"
+    assert secrets.link("https://a.example/kafka?key=kafka&tag=kafka#x") == "https://a.example/kafka?tag=kafka#x"
+
+
+def test_a_key_that_an_error_cuts_short_is_masked():
+    assert Credentials.of(f"https://a.example/?t={KEY}").mask(f'starts "bad {KEY[:11]}"') == 'starts "bad REDACTED"'
+
+
+def test_a_piece_of_the_blogs_own_address_is_no_credential():
+    assert not Credentials.of(f"https://a.example/{KEY}/feed", public=f"https://a.example/{KEY}/")
+
+
+def test_no_output_holds_a_key(home, web, capsys):
+    posts = [
+        post("Fragment", link="#one", guid=None),
+        post("Repeated", link=f"https://blog.example.com/p?id=7&access={KEY}"),
+        post("In the path", link=f"https://blog.example.com/{KEY}/p", guid=None),
+        post("Footer", text=f'Your feed is https://a.example/?t={KEY} <a href="https://a.example/x?t={KEY}">here</a>.'),
+    ]
+    private = web.put(f"/feed?feed=eng&token={KEY}", rss(*posts, title=f"Feed for {KEY}"))
+    web.put(f"/feed?feed=eng&token={KEY}&paged=2", rss(post("Older", link=f"https://blog.example.com/o?t={KEY}")))
+    web.put(f"/feed?feed=eng&token={KEY}&paged=3", status=500)
+    moved = web.put(f"/old/{KEY}", status=301, Location=web.put(f"/new/{KEY}", rss(post("Moved"))))
+    home.list_sources(
+        SourceRow(private),
+        SourceRow(moved, name=moved, site_url=moved),
+        SourceRow(web.put(f"/refused?key={KEY}", f"unknown key {KEY}".encode()), "Refused"),
+        SourceRow(web.put("/login", status=401).replace("//", f"//jo:{KEY}@"), "Login"),
+    )
+    said = [backfill_sources(home, [private], 5, print), home.refresh(site=True)]
+    for command in (
+        ["list"],
+        ["export"],
+        ["add", private],
+        ["add", web.url(f"/no?token={KEY}")],
+        ["retry", moved + "x"],
+    ):
+        main(["sources", *command, "--home", str(home.root)])
+    said += [home.query(f"from {table}") for table in home.column("select table_name from information_schema.tables")]
+    said += [(file, file.read_bytes()) for file in home.site.rglob("*") if file.is_file()]
+    assert KEY.lower() not in str([said, capsys.readouterr()]).lower()
+
+    urls = {row["title"]: row["url"] for row in home.query("select title, url from articles")}
+    assert len(urls) == 6 and urls["Repeated"] == "https://blog.example.com/p?id=7"
+    assert urls["Fragment"] == "https://blog.example.com/#one"
+    main(["sources", "export", str(home.root / "all.csv"), "--with-credentials", "--home", str(home.root)])
+    assert read_sources(home.root / "all.csv") == read_sources(home.sources_file)
+
+
+def test_what_was_stored_with_a_key_is_cleaned(home, web, monkeypatch):
+    leaky = post("One", link=f"https://blog.example.com/p?t={KEY}", text=f"Read it with {KEY} today.")
+    home.list_sources(blog=web.put(f"/feed?token={KEY}", rss(leaky)))
+    with monkeypatch.context() as patch:
+        patch.setattr(Credentials, "of", lambda *_, **__: Credentials())
+        (before,) = ingest(home).articles
+    assert KEY in before["url"]
+    web.put(f"/feed?token={KEY}", rss())
+    home.refresh()
+    (after,) = home.query("from articles")
+    assert after["article_id"] == before["article_id"] and KEY not in str(after)
+
+
+def test_a_mistyped_line_is_reported_without_its_key(home):
+    home.sources_file.write_text(f"feed_url\nhtps://jo:{KEY}@a.example/?token={KEY}\n")
+    with pytest.raises(Exception, match=r"line 2: 'htps://a.example/\?token=REDACTED'"):
+        read_sources(home.sources_file)
