@@ -85,6 +85,7 @@ def test_sources_never_share_an_id_and_companies_have_one_spelling(home):
         home.list_sources(*rows)
         with home.workspace() as workspace:
             sync_sources(workspace)
+            workspace.marts.build("sources")
             return {source["feed_url"]: source for source in workspace.store.table("marts.sources")}
 
     first, other = SourceRow("a.xml", "Blog", "Acme"), SourceRow("b.xml", "Blog", "ACME")

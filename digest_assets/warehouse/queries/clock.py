@@ -23,10 +23,12 @@ def feeds_vouch_for_later_times(store: Store, now: datetime, slack: timedelta) -
 
 
 def was_behind(store: Store, since: datetime, until: datetime, now: datetime, slack: timedelta) -> bool:
-    """Whether the entries first seen in a span were stored after later ones, or, if none was, before most were written."""
+    """Whether a span's entries were stored after later ones or, if they are the first, before most were written."""
     sql = """
         with span as (select first_seq, first_seen_at, stated_at from entries where first_seen_at between $1 and $2),
-        earlier as (select max(first_seen_at) as latest from entries where first_seq < (select min(first_seq) from span))
+        earlier as (
+            select max(first_seen_at) as latest from entries where first_seq < (select min(first_seq) from span)
+        )
         select coalesce(
             (select latest between $2 + $4 and $3 from earlier),
             (select count_if(stated_at between first_seen_at + $4 and $3 + $4) > count(stated_at) / 2 from span),
