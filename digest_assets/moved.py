@@ -31,8 +31,6 @@ MOVED = {
     "articles.summary_candidates": "articles.summaries.candidates",
     "articles.summary_figures": "articles.model.figures",
     "articles.summary_fitness": "articles.summaries.fitness",
-    "articles.summary_phrases": "articles.summaries.phrases",
-    "articles.summary_standfirsts": "articles.summaries.standfirsts",
     "articles.summary_words": "text.words",
     "articles.tags": "articles.topics.tags",
     "articles.takeover": "articles.identity.takeover",

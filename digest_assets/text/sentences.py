@@ -2,11 +2,11 @@
 
 import re
 
+from digest_assets.text.blocks import CHARACTERS_PER_WORD as CHARACTERS_PER_WORD
+from digest_assets.text.blocks import UNSPACED as UNSPACED
+from digest_assets.text.blocks import count_words as count_words
 from digest_assets.text.words import FUNCTION_WORDS, is_ordinary, word_set
 
-# Chinese, Japanese and Thai put no spaces between words. For use inside a character class.
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
-CHARACTERS_PER_WORD = 2.5
 CLOSERS = "\"'”’)]»」』）"
 
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
@@ -68,7 +68,8 @@ def _ends_sentence(text: str, mark: int, following: int) -> bool:
 
 def is_unbalanced(text: str) -> bool:
     """Whether a bracket or a quotation is left open, or closed without being opened."""
-    if text.count("(") != text.count(")") or text.count('"') % 2:
+    closed = text.count(")") - text.count(":)") - text.count(":-)") if ":" in text else text.count(")")
+    if text.count("(") != closed or text.count('"') % 2:
         return True
     return not text.isascii() and (text.count("“") != text.count("”") or text.count("「") != text.count("」"))
 
@@ -81,14 +82,6 @@ def is_whole(sentence: str) -> bool:
 
 def is_unspaced(text: str) -> bool:
     return not text.isascii() and bool(_UNSPACED_CHARACTER.search(text))
-
-
-def count_words(text: str) -> int:
-    """Words between spaces; in an unspaced script, the words that its characters amount to."""
-    words = len(text.split())
-    if not is_unspaced(text):
-        return words
-    return words + int(len(_UNSPACED_CHARACTER.findall(text)) / CHARACTERS_PER_WORD)
 
 
 def first_words(text: str, limit: int) -> str:

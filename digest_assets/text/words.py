@@ -177,6 +177,7 @@ _VERBS = """
     turn unlock unveil upgrade use verify view wait walk want warn waste watch went win won work write wrote
 """
 _VERB_STEMS = frozenset(map(stem, _VERBS.split()))
+FINITE_VERBS = AUXILIARIES | {verb + ending for verb in _VERBS.split() for ending in ("", "s", "es")} | {"we", "i", "s"}
 
 
 def is_verb(word: str) -> bool:

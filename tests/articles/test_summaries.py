@@ -22,14 +22,28 @@ def filler(count):
     return [f"Table {name} holds {name}a, {name}b and {name}c for as long as {name}d needs." for name in names]
 
 
-def test_a_long_article_runs_problem_mechanism_result():
-    body = [PROBLEM, *filler(3), MECHANISM, *filler(40)[3:], Block("heading", "Results", 2), RESULT]
-    summary, overview, method = summarize(article(*body))
-    assert summary.index(PROBLEM) < summary.index(MECHANISM) < summary.index(RESULT)
-    assert 90 <= len(summary.split()) <= 150
-    assert overview.startswith(PROBLEM)
-    assert len(overview.split()) <= 45
+def test_a_long_article_gives_its_result_however_late_it_comes():
+    summary, overview, method = summarize(article(PROBLEM, *filler(150), RESULT, *filler(200)[150:]))
+    assert summary.startswith(PROBLEM)
+    assert RESULT in summary
+    assert len(summary.split()) <= 150
+    assert overview == f"{PROBLEM} {RESULT}"
     assert method == "extracted"
+
+
+def test_the_summary_opens_with_the_subject_and_not_the_scene():
+    scene = "Last winter my neighbour and I walked along the river and talked about the weather."
+    subject = "In this post we show how streaming the invoice export made it reliable."
+    assert summarize(article(scene, subject, *filler(30))).summary.startswith(subject)
+
+
+def test_a_repeated_sentence_is_used_once():
+    assert summarize(article(PROBLEM, MECHANISM, *filler(20), MECHANISM)).summary.count(MECHANISM) == 1
+
+
+def test_nothing_is_taken_from_the_acknowledgements():
+    credit = "The invoice export and its streaming cursor owe much to the finance team."
+    assert credit not in summarize(article(PROBLEM, *filler(20), Block("heading", "Acknowledgements"), credit)).summary
 
 
 @pytest.mark.parametrize(
@@ -48,40 +62,9 @@ def test_a_long_article_runs_problem_mechanism_result():
         "The timings are shown below.",
         "Run export({batch: 500}) to start the job.",
         "The code is at https://example.com/export for anyone.",
-        "It made a large difference to everyone involved.",
-        "This turned out to be the wrong choice.",
-        "However, the second attempt went much better.",
         "and the rest of a sentence follows some code.",
-        "A practical guide to exports for busy teams.",
-        "Bringing faster exports to every finance team.",
-        "A tool called Exporter that streams invoices.",
-        "Notes on the wiki.",
         "Keywords: exports, invoices, billing and cursors.",
-        "Our gratitude goes to the finance team for their patience.",
-        "Built for long nights and large ledgers.",
-        "Two of our engineers on what matters in an export.",
-        "May 4, 2031 - Last day for invoices to be sent.",
-        "Nightly billing that runs for hours.",
-        "What we are learning from our invoices.",
-        "The link between Ledger, the project, and our hosted SaaS platform.",
-        "Not because we asked, but because the export was slow.",
-        "Which is what the finance team had feared.",
-        "For the full list of flags, see the manual.",
-        "How we made the export sixteen times faster.",
-        "A recap of our event on the techniques for orchestrating analytics pipelines.",
-        "Our impressions of the exporter after giving it 20 ledgers.",
-        "An overview of the work we will present at the billing meeting.",
-        "Developing methods to understand when and why exports sometimes fail.",
-        "Using our newest tools to detect and explain slow exports.",
-        "Calibrating export limits through careful practice.",
-        "Greatly improved and thoroughly documented.",
-        "Part 2: Why folders break down and what exports need instead.",
-        "Billing & Exports 2031 Wrap-Up.",
-        "As a reminder, click the link at the top of this email.",
-        "Tune in to hear the team discuss the export.",
-        "Photo in public domain.",
-        "By day I am a software engineer on the billing team.",
-        "請求書の出力とは 2.",
+        "Q: What made you rewrite the export?",
         "Why exports matter The finance team reads them daily.",
         "“We were amazed by the speed of the new export.”",
         Block("code", "Print the invoice and exit the program."),
@@ -100,17 +83,8 @@ def test_what_does_not_stand_alone_is_left_out(noise):
         "This post explains why the export was slow.",
         "It is hard to export a ledger while customers write to it.",
         "The new exporter streams invoices in batches.",
-        "Caching invoices cut the load on the database.",
-        "Engineering leaders want to know the cost of an export.",
-        "Profiling offers a view of the slowest exports.",
-        "Using a cursor we stream the invoices.",
-        "The client is Ledger::Client in every script.",
-        "Using a cursor, we stream the invoices.",
-        "A year ago we moved the export to a cursor.",
-        "A few teams keep the invoices for years.",
-        "A cursor brought the export down to minutes.",
-        "Newly added cursors are faster than the old ones.",
-        "Learn how to stream invoices from a busy database.",
+        "A practical guide to exports for busy teams.",
+        "How to stream invoices from a busy database",
         "pgexport now streams invoices to object storage.",
         "Der Export der Rechnungen läuft jetzt in zwölf Minuten.",
     ],
@@ -127,17 +101,40 @@ def test_a_teaser_of_one_sentence_is_kept_as_the_publishers(sentence):
         "SPRINGFIELD, May 4, 2031 (EXAMPLE WIRE) -- ",
         "News Highlights ",
         "Background ",
-        "The Ledger - Billing News & Views: ",
     ],
 )
 def test_a_label_in_front_of_a_sentence_is_dropped(lead_in):
     assert summarize(article(lead_in + PROBLEM)).summary == PROBLEM
 
 
-def test_a_sentence_that_leans_on_another_comes_only_with_it():
-    leaning = "This made the invoice export a streaming export at last."
-    summary = summarize(article(PROBLEM, *filler(6), f"{MECHANISM} {leaning}", *filler(12)[6:])).summary
-    assert f"{MECHANISM} {leaning}" in summary
+@pytest.mark.parametrize(
+    "leaning",
+    [
+        "This made the invoice export a streaming export at last.",
+        "It made a large difference to the streaming invoice export.",
+        "However, the second streaming invoice export went much better.",
+    ],
+)
+def test_a_sentence_that_leans_on_another_is_left_out_without_it(leaning):
+    assert leaning not in summarize(article(PROBLEM, *filler(6), "Run this:", leaning, *filler(20)[6:])).summary
+
+
+def test_a_result_that_leans_on_a_sentence_brings_it_along():
+    both = f"{MECHANISM} This cut memory use by 80%."
+    assert both in summarize(article(PROBLEM, *filler(30), both)).summary
+
+
+@pytest.mark.parametrize(
+    ("teaser", "shown"),
+    [
+        ("We replaced the single query with a cur...", "We replaced the single query with a…"),
+        ("We replaced the single query with […]", "We replaced the single query with…"),
+        ("We replaced the single query....", "We replaced the single query."),
+        ("The export has three parts:", "The export has three parts…"),
+    ],
+)
+def test_a_teaser_with_no_whole_sentence_ends_at_a_whole_word(teaser, shown):
+    assert summarize(article(teaser)) == Summary(shown, shown, "publisher")
 
 
 def test_the_cut_tail_of_a_teaser_is_dropped():
@@ -158,20 +155,16 @@ def test_a_post_that_is_a_list_is_summarised_from_its_items():
 
 
 @pytest.mark.parametrize(
-    "body", [(), ("Streaming the invoice export.",), ("Read more…",), ("v2.1",), ("Is your export slow?",)]
+    "body",
+    [(), ("Streaming the invoice export.",), ("Read more…",), ("v2.1",), ("By Ada Example, who works on billing.",)],
 )
 def test_nothing_usable_gives_no_summary(body):
     assert summarize(article(*body)) == Summary("", "", "none")
 
 
-def test_an_overlong_sentence_gives_its_main_clause_as_the_overview():
-    sentence = f"{MECHANISM[:-1]}, which {'really ' * 35}helps."
-    assert summarize(article(sentence)) == Summary(sentence, MECHANISM, "publisher")
-
-
-def test_no_overview_is_better_than_a_fragment():
-    sentence = f"We {'really ' * 50}like exports."
-    assert summarize(article(sentence)) == Summary(sentence, "", "publisher")
+def test_an_overlong_sentence_is_cut_at_a_clause_for_the_overview():
+    sentence = f"{MECHANISM[:-1]} {'very ' * 20}quickly, which {'really ' * 15}helps."
+    assert summarize(article(sentence)) == Summary(sentence, f"{sentence.partition(',')[0]}…", "publisher")
 
 
 def test_japanese_is_bounded_by_characters_and_loses_its_greeting():
@@ -184,9 +177,13 @@ def test_japanese_is_bounded_by_characters_and_loses_its_greeting():
     assert 0 < len(overview) <= 135
 
 
-def test_only_the_opening_of_a_flattened_japanese_teaser_is_used():
-    opening = "請求書の出力が遅くなりました。夜間の処理を分割して時間を短縮しました。"
-    assert summarize(article(f"{opening}実装の詳細カーソルで順に読み出します。次に圧")).summary == opening
+def test_a_long_german_article_gives_whole_sentences_from_its_opening_on():
+    lead = "Der Export der Rechnungen läuft seit dem Frühjahr über einen Cursor."
+    body = [f"Die Tabelle Buch{n} hält Konto{n} und Beleg{n} für den Export von Posten{n} bereit." for n in range(60)]
+    summary = summarize(article(lead, *body, title="Der Export der Rechnungen")).summary
+    assert summary.startswith(lead)
+    assert 45 < len(summary.split()) <= 150
+    assert set(split_sentences(summary)) <= {lead, *body}
 
 
 PIECES = [PROBLEM, MECHANISM, RESULT, "It is so.", "Step 1: Go", "Pros", "Cons", "A: b.", "TL;DR:", "(", "“", "。", "."]
@@ -212,7 +209,10 @@ def test_any_text_gives_a_bounded_verbatim_summary(blocks):
     assert (method == "none") == (summary == "")
     source = " ".join(block.text for block in blocks)
     assert all(
-        word in source for sentence in split_sentences(summary) if sentence.isascii() for word in sentence.split()
+        word.rstrip("…") in source
+        for sentence in split_sentences(summary)
+        if sentence.isascii()
+        for word in sentence.split()
     )
     explainer = find_explainer(document)
     assert explainer is None or 3 <= len(explainer.parts) <= 7

@@ -1,36 +1,27 @@
-import pytest
-
-from digest_assets.pipeline.evaluate.summaries import evaluate_summaries, rouge
+from digest_assets.pipeline.evaluate.summaries import evaluate_summaries, key_facts
 from digest_assets.records import Block, Document
 
 LEAD = "We moved the invoice export to a streaming cursor last spring."
+RESULT = "The invoice export on Ledgerdb now runs 16x faster than the old query."
 BODY = tuple(
     Block("paragraph", text)
-    for text in [LEAD, *(f"Table t{n} holds a{n}, b{n} and c{n} for as long as d{n} needs." for n in range(20))]
+    for text in [LEAD, *(f"Table t{n} holds a{n}, b{n} and c{n} for as long as d{n} needs." for n in range(30)), RESULT]
 )
 
 
-def post(description, title="Exports", body=BODY):
+def post(description, title="A faster invoice export", body=BODY):
     return "blog", Document(title, description, body)
 
 
-def test_rouge_matches_a_worked_example():
-    assert rouge(["a", "b", "c", "d"], ["c", "d", "x", "a"]) == pytest.approx((3 / 4, 1 / 3, 2 / 4))
+def test_key_facts_are_the_names_and_numbers_that_description_and_text_share():
+    assert key_facts("How Ledgerdb and Zebradb made the export 16x faster.", f"{LEAD} {RESULT}") == {"ledgerdb", "16x"}
 
 
-def test_the_description_is_hidden_from_the_summariser():
-    scores = evaluate_summaries([post("Penguins juggle marmalade while walruses recite sonnets nightly.")])
-    assert (scores["articles"], scores["summary_rouge1"], scores["overview_rouge1"]) == (1, 0, 0)
+def test_a_late_result_counts_for_the_summary_and_not_for_the_opening():
+    scores = evaluate_summaries([post("How Ledgerdb made the export 16x faster.")] * 2)
+    assert scores == {"articles": 1, "feeds": 1, "key_facts": 1, "key_facts_baseline": 0}
 
 
-def test_a_greeting_costs_the_baseline_and_not_the_summary():
-    body = (Block("paragraph", "Hello and welcome, dear friends, one and all, near and far, old and new!"), *BODY)
-    scores = evaluate_summaries([post("Streaming made our invoice export quick, thanks to a cursor.", body=body)] * 2)
-    assert scores["articles"] == 1
-    assert scores["overview_rouge1"] > scores["overview_baseline_rouge1"] > 0
-
-
-def test_openings_taglines_and_teasers_are_no_references():
-    tagline = "Notes from the people who build our billing systems."
-    documents = [post(LEAD), post(""), post(tagline + " Again.", body=BODY[:1]), *(post(tagline, t) for t in "abc")]
+def test_copied_openings_taglines_and_teasers_are_not_measured():
+    documents = [post(f"{LEAD} Ledgerdb"), post(""), post("Notes from our team."), post("Ledgerdb", body=BODY[-1:])]
     assert evaluate_summaries(documents) == {"articles": 0, "feeds": 0}

@@ -1,149 +1,197 @@
-"""Summaries with no model: whole sentences from the article that run problem, mechanism, result."""
+"""Summaries with no model: an opener, the measured result, then the sentences that cover most of what is left."""
 
 import re
-from collections import Counter
-from itertools import chain
+from itertools import repeat
 
-from digest_assets.articles.summaries.candidates import PARAGRAPHS_AND_LISTS, Candidate, read_candidates
-from digest_assets.articles.summaries.fitness import plain_words
-from digest_assets.articles.summaries.phrases import MECHANISM_WORDS, PROBLEM_WORDS, RESULT_WORDS
-from digest_assets.articles.summaries.results import KeyFigure, find_results
-from digest_assets.records import Block, Document, Summary
-from digest_assets.text.sentences import count_words, is_unbalanced
-from digest_assets.text.words import FUNCTION_WORDS
+from digest_assets.articles.summaries.candidates import Article, Candidate
+from digest_assets.articles.summaries.fitness import Fitness, is_credit
+from digest_assets.articles.summaries.results import KeyFigure
+from digest_assets.articles.summaries.scoring import load_weights, score
+from digest_assets.records import Block, Document, Summary, SummaryMethod
+from digest_assets.text.reading import Reading, read
+from digest_assets.text.sentences import count_words, first_words, is_unbalanced, is_unspaced, is_whole
 
-# Raise it when a change alters summaries or explainers, so that stored ones are made again.
-RULES_VERSION = 3
+# Raise it when a change alters summaries, key figures or explainers, so that stored ones are made again.
+RULES_VERSION = 4
 
 SUMMARY_LEAST = 90
 SUMMARY_MOST = 150
 OVERVIEW_MOST = 45
+KEY_FIGURES_MOST = 3
 
 _NOTHING = Summary("", "", "none")
-_OVERVIEW_LEAST = 22
+_OVERVIEW_LEAST = 18
 _TEASER_BLOCKS = 2
-_ROLES = (PROBLEM_WORDS, MECHANISM_WORDS, RESULT_WORDS)
-_ROLE_SCORE_LEAST = 1.9
+_OPENER_WITHIN = 14
+_COVERAGE = 1.4
 _REPEATED_SHARE = 0.7
-_MEASURED = re.compile(r"\d(?:%|x\b|×| percent| times)|\bfrom (?:\w+ )?\$?\d.{0,30} to \w")
-_PERSONAL = re.compile(r"I[ '’](?<!\wI.)| my |^[\"“]")
-_CLAUSE_END = re.compile(
-    r"; |: | [—–] |, (?:and (?:we|it|the)|which|while|but|with|including|allowing|enabling|making|so|where|such as) "
-)
+# The worth below which a sentence is left out, before and after the summary has its least length.
+_WORTH_LEAST, _WORTH_AMPLE = -0.15, -0.05
+_RESULT_WORTH = -0.3
+_FRAGMENT_LEAST = 4
+_CUT = re.compile(r"(?: ?\[?(?:…|\.\.\.)\]?(?: ?(?:Read|Continue) .*)?|:)$")
 
 
 def summarize(document: Document) -> Summary:
-    candidates, is_description = _candidates(document)
-    if not candidates:
-        return _NOTHING
-    headings = " ".join(block.text for block in document.body[:30] if block.kind == "heading")
-    named = f"{document.title[:300]} {document.description[:600]} {headings[:200]}"
-    subject = frozenset(plain_words(named)) - FUNCTION_WORDS
-    uses = Counter(chain.from_iterable(candidate.terms for candidate in candidates))
-    recurring = {term for term, count in uses.items() if count >= 3}
-    for position, candidate in enumerate(candidates):
-        candidate.score = _score(candidate, position, subject, recurring)
-    chosen = _choose(candidates)
-    is_whole_text = chosen == candidates
-    while chosen and chosen[-1].text.endswith(("?", "？")) and _size(chosen) < SUMMARY_LEAST:
-        chosen.pop()  # its answer was cut off
-    if not chosen:
-        return _NOTHING
-    is_teaser = is_whole_text and sum(block.kind != "boilerplate" for block in document.body) <= _TEASER_BLOCKS
-    return Summary(_join(chosen), _overview(chosen), "publisher" if is_description or is_teaser else "extracted")
+    return summary_and_figures(document)[0]
 
 
-def _candidates(document: Document) -> tuple[list[Candidate], bool]:
-    """Sentences from the paragraphs, else from lists too, else from the description (and then True)."""
-    candidates = read_candidates(document.body, document.title)
-    if _size(candidates) < SUMMARY_LEAST and any(block.kind in ("bullet", "step") for block in document.body):
-        candidates = read_candidates(document.body, document.title, PARAGRAPHS_AND_LISTS)
-    if document.description and _size(candidates) < SUMMARY_LEAST:
-        described = read_candidates((Block("paragraph", document.description),), document.title)
-        if described and _size(described) >= _size(candidates):
-            return described, True
-    return candidates, False
+def summary_and_figures(document: Document) -> tuple[Summary, list[KeyFigure]]:
+    """The summary, and the key figures with the best first."""
+    found = _extract(document.title, read(document))
+    if document.body and document.description and count_words(found[0].summary) < count_words(document.description):
+        described = _extract(document.title, Reading([Block("paragraph", document.description)]))
+        if len(found[0].summary) < len(described[0].summary) and count_words(found[0].summary) < SUMMARY_LEAST:
+            return described[0]._replace(method="publisher"), found[1] or described[1]
+    return found
 
 
-def _score(candidate: Candidate, position: int, subject: frozenset[str], recurring: set[str]) -> float:
-    """Early sentences rank first, lifted by the title's and headings' words and by words that recur."""
-    score = 1.1 if candidate.is_closing else 3.0 / (1 + position / 2.5)
-    score += 5.0 * len(candidate.terms & subject) / (len(subject) + 2)
-    score += 1.5 * len(candidate.terms & recurring) / (len(candidate.terms) + 4)
-    score += 0.2 * sum(not candidate.terms.isdisjoint(role) for role in _ROLES)
-    score += 1.0 * candidate.is_thesis
-    # Asides, quotations, questions, and very short or very long sentences say little for their place.
-    score -= 0.4 * candidate.needs_previous + 0.6 * bool(_PERSONAL.search(candidate.text))
-    score -= 0.8 * (candidate.size < 9) + 0.03 * max(0, candidate.size - 30)
-    return score - 0.8 * candidate.text.endswith(("?", "？"))
-
-
-def _choose(candidates: list[Candidate]) -> list[Candidate]:
-    """The best sentence, one for each role that is still missing, then the next best; in the article's order."""
-    if _size(candidates) <= SUMMARY_LEAST:
-        return list({candidate.text: candidate for candidate in candidates}.values())
+def _extract(title: str, reading: Reading) -> tuple[Summary, list[KeyFigure]]:
+    article = Article(title, reading, load_weights().rarity)
+    is_teaser = sum(block.kind != "boilerplate" for block in reading.blocks) <= _TEASER_BLOCKS
     chosen: list[Candidate] = []
-    _take_best(candidates, chosen, SUMMARY_MOST)
-    for role in _ROLES:
-        if all(candidate.terms.isdisjoint(role) for candidate in chosen):
-            fit = [candidate for candidate in candidates if _can_play(candidate, role)]
-            _take_best(fit, chosen, SUMMARY_MOST)
-    while _size(chosen) < SUMMARY_LEAST and _take_best(candidates, chosen, SUMMARY_MOST):
-        pass
-    return [candidate for candidate in candidates if candidate in chosen]
+    if len(article.usable) > _OPENER_WITHIN or count_words(" ".join(reading.sentences)) > (
+        SUMMARY_MOST if is_teaser else SUMMARY_LEAST
+    ):
+        candidates = article.shortlist()
+        score(article, candidates)
+        stated = _stated(article, candidates)
+        chosen = _choose(article, candidates, [run[0] for run in stated[:1]])
+    if not chosen:
+        chosen = _all_that_fits(article)
+        stated = _stated(article, chosen)
+    if not chosen:
+        text = _fragment(article)
+        return (Summary(text, _shortened(text), "publisher") if text else _NOTHING), []
+    method: SummaryMethod = "publisher" if is_teaser and len(article.usable) <= _OPENER_WITHIN else "extracted"
+    return Summary(_join(chosen), _overview(chosen), method), _figures(stated)
 
 
-def _can_play(candidate: Candidate, role: frozenset[str]) -> bool:
-    """A measured result is worth a place wherever it stands; other roles need a sentence near the subject."""
-    if candidate.terms.isdisjoint(role):
-        return False
-    return candidate.score >= _ROLE_SCORE_LEAST or (role is RESULT_WORDS and bool(_MEASURED.search(candidate.text)))
-
-
-def _take_best(candidates: list[Candidate], chosen: list[Candidate], limit: int) -> bool:
-    """Adds the best sentence that fits and is no repeat, with any that it leans on."""
-    room = limit - _size(chosen)
-    # A sentence that continues a chosen one reads better than a jump.
-    for candidate in sorted(candidates, key=lambda each: -each.score - 0.5 * (each.follows in chosen)):
-        if candidate in chosen:
+def _all_that_fits(article: Article) -> list[Candidate]:
+    """A short text's sentences, less its furniture and a cut ending."""
+    kept: list[Candidate] = []
+    for each in map(article.candidate, article.usable[:_OPENER_WITHIN]):
+        # A teaser that was cut at "Widget2." of "Widget2.5".
+        is_cut = each.text[-2:-1].isdigit() and each.text.rpartition(" ")[2] in article.title.rstrip(".")
+        if is_cut or each.terms == article.terms(article.title_words) or any(each.text == k.text for k in kept):
             continue
-        run = [candidate]
-        while run[-1].needs_previous and (previous := run[-1].follows) and previous not in chosen:
-            run.append(previous)
-        is_repeat = any(len(candidate.terms & other.terms) > _REPEATED_SHARE * len(candidate.terms) for other in chosen)
-        if _size(run) <= room and not is_repeat:
-            chosen.extend(run)
-            return True
-    return False
+        follows = kept[-1].at == each.at - 1 if kept else _can_open(article, each)
+        is_fit = each.fitness is not Fitness.UNFIT if follows else each.fitness is Fitness.STANDS_ALONE
+        if is_fit and _size([*kept, each]) <= SUMMARY_MOST:
+            kept.append(each)
+    return kept
+
+
+def _fragment(article: Article) -> str:
+    """The first line of a text that has no fit sentence. Where it was cut, its last word may be half a word."""
+    for each in map(article.candidate, range(min(len(article.reading.sentences), _OPENER_WITHIN))):
+        text = _CUT.sub("", each.text)
+        if text != each.text and not is_whole(text):
+            is_word_whole = is_unspaced(text) or each.text[len(text)] in " :" or text.endswith(",")
+            text = (text if is_word_whole else text.rpartition(" ")[0]).rstrip(" ,;:–—-") + "…"
+        if each.size >= _FRAGMENT_LEAST and not (
+            each.words == article.title_words or text.isupper() or is_credit(text)
+        ):
+            return _shortened(text, SUMMARY_LEAST)
+    return ""
+
+
+def _stated(article: Article, candidates: list[Candidate]) -> list[list[Candidate]]:
+    """The sentences with a result, best first, each followed by any that it leans on."""
+
+    def rank(run: list[Candidate]) -> float:
+        is_headline = run[0].result is not None and f"{run[0].result.value:g}" in article.title
+        return run[0].worth + 0.5 * is_headline - 0.2 * len(run)
+
+    runs = (_with_antecedent(article, each, []) for each in candidates if each.result and each.worth > _RESULT_WORTH)
+    return sorted(filter(None, runs), key=rank, reverse=True)
+
+
+def _figures(stated: list[list[Candidate]]) -> list[KeyFigure]:
+    distinct: dict[tuple[float, str], KeyFigure] = {}
+    for run in stated:
+        if figure := run[0].result:
+            distinct.setdefault((figure.value, figure.unit), figure._replace(sentence=_join(run[::-1])))
+    return list(distinct.values())[:KEY_FIGURES_MOST]
+
+
+def _choose(article: Article, candidates: list[Candidate], wanted: list[Candidate]) -> list[Candidate]:
+    openers = sorted(candidates[:_OPENER_WITHIN], key=lambda each: -each.as_opener)
+    opener = next((each for each in openers if _can_open(article, each)), None)
+    if not opener:
+        return []
+    chosen, size = [opener], opener.size
+    uncovered = {term: weight for term, weight in article.weights.items() if term not in opener.terms}
+    waiting = [each for each in candidates if each.at > opener.at and each.worth > _WORTH_LEAST]
+    waiting += [each for each in wanted if each not in waiting and each is not opener]
+
+    def gain(each: Candidate) -> float:
+        novelty = sum(map(uncovered.get, each.terms, repeat(0.0))) * 15 / (each.size + 15)
+        return each.worth + _COVERAGE * novelty + 9 * (each in wanted)
+
+    while waiting := [each for each in waiting if size + each.size <= SUMMARY_MOST]:
+        best = max(waiting, key=gain)
+        waiting.remove(best)
+        is_repeat = any(len(best.terms & other.terms) > _REPEATED_SHARE * len(best.terms) for other in chosen)
+        if is_repeat or (size >= SUMMARY_LEAST and best.worth < _WORTH_AMPLE):
+            continue
+        run = _with_antecedent(article, best, chosen)
+        if run and size + _size(run) <= SUMMARY_MOST:
+            chosen += run
+            size += _size(run)
+            waiting = [each for each in waiting if each.at != run[-1].at]
+            for term in best.terms | run[-1].terms:
+                uncovered.pop(term, None)
+    return sorted(chosen, key=lambda each: each.at)
+
+
+def _can_open(article: Article, candidate: Candidate) -> bool:
+    """An article's first sentence can lean on nothing but the title, which is shown with it."""
+    if candidate.at == article.usable[0]:
+        return candidate.fitness is not Fitness.UNFIT
+    return candidate.fitness in (Fitness.STANDS_ALONE, Fitness.GLANCES_BACK) and "also" not in candidate.words[:5]
+
+
+def _with_antecedent(article: Article, candidate: Candidate, chosen: list[Candidate]) -> list[Candidate]:
+    """What must be added for the sentence to make sense; nothing if that is too much."""
+    if candidate.fitness is Fitness.UNFIT or candidate.text.endswith(("?", "？")):
+        return []
+    if candidate.fitness is Fitness.STANDS_ALONE or any(each.at == candidate.at - 1 for each in chosen):
+        return [candidate]
+    places = article.reading.places
+    if candidate.result and candidate.at and places[candidate.at - 1] == places[candidate.at]:
+        previous = article.candidate(candidate.at - 1)
+        if previous.fitness is Fitness.STANDS_ALONE:
+            return [candidate, previous]
+    return []
 
 
 def _overview(summary: list[Candidate]) -> str:
-    """The summary's best sentences; where they are too long, the main clause of its first; else nothing."""
-    best = sorted(summary, key=lambda candidate: -candidate.score)[:3]
-    chosen: list[Candidate] = []
-    while _size(chosen) < _OVERVIEW_LEAST and _take_best(best, chosen, OVERVIEW_MOST):
-        pass
-    if not chosen:
-        if clause := _main_clause(summary[0].text):
-            return clause
-        _take_best(summary, chosen, OVERVIEW_MOST)
-    return _join([candidate for candidate in summary if candidate in chosen])
+    """The first sentence, with the result where both fit, or with the next best where it is short."""
+    chosen = summary[:1]
+    for each in sorted(summary[1:], key=lambda each: (not each.result, -each.worth)):
+        is_wanted = each.result or _size(chosen) < _OVERVIEW_LEAST
+        if is_wanted and _size([*chosen, each]) <= OVERVIEW_MOST and _fits_after(each, chosen[-1]):
+            chosen.append(each)
+    return _shortened(_join(sorted(chosen, key=lambda each: each.at)))
 
 
-def _main_clause(sentence: str) -> str:
-    clauses = (sentence[: found.start()] for found in _CLAUSE_END.finditer(sentence))
-    fit = [clause for clause in clauses if 12 <= count_words(clause) <= OVERVIEW_MOST and not is_unbalanced(clause)]
-    return f"{fit[-1]}." if fit else ""
+def _fits_after(candidate: Candidate, previous: Candidate) -> bool:
+    return candidate.at == previous.at + 1 or candidate.fitness is Fitness.STANDS_ALONE
+
+
+def _shortened(text: str, limit: int = OVERVIEW_MOST) -> str:
+    if count_words(text) <= limit:
+        return text
+    opening = first_words(text, limit)
+    clauses = (opening[: found.start()] for found in re.finditer("[,;:、] ?| [—–] ", opening))
+    fit = [clause for clause in clauses if len(clause) * 2 > len(opening) and not is_unbalanced(clause)]
+    return f"{fit[-1] if fit else opening}…"
 
 
 def _size(candidates: list[Candidate]) -> int:
-    return sum(candidate.size for candidate in candidates)
+    return sum(each.size for each in candidates)
 
 
 def _join(candidates: list[Candidate]) -> str:
     return "".join(each.text + " " * (not each.text.endswith(("。", "！", "？"))) for each in candidates).rstrip()
-
-
-def key_figures(document: Document) -> list[KeyFigure]:
-    candidates = read_candidates(document.body, document.title)
-    return [figure for candidate in candidates for figure in find_results(candidate.text)[:1]]

@@ -1,28 +1,70 @@
-"""Judges whether a sentence can be lifted out of its article."""
+"""Judges by grammar and typography whether a sentence can be lifted out of its article.
+
+Whether it is worth lifting is for `scoring`. Phrases are matched against `plain_words`, so "we're" is `we re`.
+"""
 
 import re
 from enum import Enum
 
-from digest_assets.articles.summaries import phrases
 from digest_assets.text.sentences import count_words, is_unbalanced, is_unspaced, is_whole
-from digest_assets.text.words import AUXILIARIES, FUNCTION_WORDS, is_ordinary, is_verb, word_set
+from digest_assets.text.words import is_ordinary, word_set
 from digest_assets.text.words import plain_words as plain_words
 
-_WORDS = range(4, 91)
-# Code, markup, formulas, addresses, captions, footnote marks and flattened lists. Each branch starts with a rare
-# character, which lets the search skip the rest.
+_WORDS = range(4, 76)
+# Code, markup, formulas, addresses, footnote marks and flattened lists.
 _NOT_PROSE = re.compile(
-    r"\{|\}|\||\\|`|©|↩|¶|•|👉|👇|\*\*|\[[\d.…^*]|\]\(|://|<[a-z/]|=[=>]|@\w+\.\w|\$[a-zA-Z(]|#(?<= #)#* "
-    r"|\.\.\. ?[A-Z]|… ?[A-Z]|\((?:left|right|top|bottom|above|below|pictured)\)"
+    r"[{}|\\`©↩¶•👉👇]|\*\*|\[[\d.…^*]|\]\(|://|<[a-z/]|=[=>]|@\w+\.\w|\$[a-zA-Z(]"
+    r"|\.\.\. ?[A-Z]|… ?[A-Z]|\((?:left|right|top|bottom)\)"
 )
 # A capital in mid-sentence, where a feed ran a heading into its paragraph.
-_RUN_IN = re.compile(
-    r" (?=[A-Z])(?<=[\w)] )(?:The|For|In|We|Here|This|It|Our|As|To|Today|With|When|If|There|Introduction|I['’]m"
-    r"|Until|After|Since|While|Over|At|On|By|Last|You|These|But|Recently|Although|Most|Many|However),? (?:[a-z]|We )"
+_RUN_IN = re.compile(r" (?=[A-Z])(?<=[\w)] )(?:The|For|In|We|Here|This|It|Our|As|To|Today|With|When|If|There),? [a-z]")
+_CREDIT = re.compile(
+    r"^(?:By [A-Z][a-z]+ [A-Z]|(?:Figure|Fig\.|Table|Listing) \d|\(?Image credit)| (?:appeared first"
+    r"|first appeared) on "
 )
-_POINTERS = word_set("this these those")
+_LABELLED = re.compile(
+    r"(?:Note|Edit|Update|Source|Photo|Image|Keyword|Tag|[QA]|[A-Z]{2})s?(?: \([^)]*\))?:|Because [^,]*$"
+)
+_FURNITURE = re.compile(
+    r"^ (?:hi|hello|hey|welcome|thanks(?! to)|let s|let me|note|follow|as you can|if you re interested|here (?:s|is"
+    r"|are)|see(?! how| why| what)|join|hallo|hola) | (?:originally (?:published|appeared|posted)|(?:continue"
+    r"|keep) reading|thank you|read (?:more|on|the full|the rest)|subscribe (?:to our|now)|sign up|stay tuned"
+    r"|check out|to learn more|please|brought to you|(?:next|previous) section|head (?:over )?to|et al|learn more"
+    r"|more (?:details|information)|(?:post|article) (?:was|is) (?:\w+ ){1,2}(?:by|with)|the following|as follows"
+    r"|(?:figure|table) \d+) | (?:here|below|above) $| (?:below|above) (?!\d|the |an? |its |their )"
+)
+_UNSPACED_FURNITURE = re.compile(
+    "こんにちは|こんばんは|はじめまして|みなさん|皆さん|ありがとうござい|お願い|ください|と申します|担当して|所属して"
+    "|入社|幸いです|をして(?:い|おりま)[るす].{0,24}です|^(?:私|普段)は|連載|兼務"
+    "|^[^は]{2,30}です[。！]|の[^は、]{1,16}です[。！]|日目|の記事(?:です|にな)|続きを読む|こちら|以下の|下記|上記"
+    r"|次の[0-9よ通]|^[\w.-]{1,60}\.[a-z]{2,6} |[ぁ-ヿ一-鿿] [ぁ-ヿ一-鿿]|大家好|欢迎关注|阅读全文|转载|如下|下图|上图"
+)
+_CONNECTIVE = re.compile(
+    r"(?:that|also|actually|again|until|well|ok|okay|now|once (?:that|we)|afterwards?|notably|similar|such"
+    r"|there(?! is| are| s| was| were| ha)|here|both|neither|either|each|others?|which|but|and|or|nor|so|yet|hence"
+    r"|still|otherwise|plus|next(?! js| gen)|finally|lastly|first|second|third|fourth|later|together|of course|indeed"
+    r"|moreover|furthermore|additionally|besides|meanwhile|similarly|likewise|consequently|conversely|nevertheless"
+    r"|nonetheless|alternatively|specifically|(?:un)?fortunately|luckily|worse|yes|for (?:example|instance|comparison"
+    r"|one)|as (?:a result|such|mentioned|noted|shown)|in (?:addition(?! to)|contrast(?! to)|fact|other words"
+    r"|particular|turn|both)|on the other|by (?:contrast|comparison)|at the same time|the (?:same|other|second|third"
+    r"|rest|two|answer|reason)|(?:\w+ )?(?:after|before|with|beyond|from|of|to|in|for|at|on|do|doing) (?:that|there"
+    r"|so)|dies\w*|das(?= ist)|aber|dabei|daher|außerdem|cela|mais|donc|esto|pero|además|isso|это|но|однако) "
+)
+_UNSPACED_CONNECTIVE = re.compile(
+    "これ|それ|この(?!記事|度|たび)|その|そこで|そう|しかし|また|さらに|ただ|そして|つまり|一方|なお|次に|例えば"
+    "|这(?!篇)|那|但|所以|因此|然而|而且|于是|它|他"
+)
+# Wording that looks like a reference to an earlier sentence and is none.
+_SELF_CONTAINED = re.compile(
+    r"this (?:\w+ ){0,2}?(?:post|article|blog|blogpost|paper|guide|tutorial|release|report|series|essay|work|talk"
+    r"|episode|week|month|year|summer|edition|issue of) |this is (?:a|the) (?:story|post|guide) |these days |those who "
+    r"|it (?:s |is |was |can be |has been )?(?:\w+ )?(?:hard|easy|easier|difficult|common|important|possible"
+    r"|\w+ed) (?:to|for|that) |it turn(?:s|ed) out |it s time "
+)
+_POINTERS = word_set("this these those such latter former aforementioned")
 _PRONOUNS = word_set("it its they them their he she him his her")
-_LINKS = word_set("however also then therefore thus instead again though too another latter former aforementioned")
+_LINKS = word_set("however then therefore thus instead again though too another")
+_REFERENCES = _POINTERS | _PRONOUNS | _LINKS
 
 
 class Fitness(Enum):
@@ -33,20 +75,27 @@ class Fitness(Enum):
 
 
 def judge(sentence: str, words: list[str]) -> Fitness:
-    if not is_whole(sentence) or not is_prose(sentence, words):
+    is_quotation = sentence[:1] in '"“'
+    if is_quotation or not is_whole(sentence) or not is_prose(sentence, words):
         return Fitness.UNFIT
-    if phrases.AFTERTHOUGHT.match(sentence):
-        return Fitness.UNFIT
-    if sentence[-1] == "." and sentence[-2].isdigit() and is_unspaced(sentence):
-        return Fitness.UNFIT  # a heading, and the number of the next one
-    if sentence[0] in '"“「' and sentence[-1] in '"”」':
-        return Fitness.UNFIT  # someone's words, with nothing to say whose
-    opening = " ".join(words[:8]) + " "
-    if phrases.SELF_CONTAINED.match(opening):
-        return Fitness.STANDS_ALONE
-    if phrases.CONNECTIVES.match(opening) or (not sentence.isascii() and phrases.UNSPACED_CONNECTIVES.match(sentence)):
+    if _CONNECTIVE.match(" ".join(words[:4]) + " ") or _UNSPACED_CONNECTIVE.match(sentence):
         return Fitness.LEANS_BACK
-    return _reference_fitness(words)
+    fitness = Fitness.STANDS_ALONE
+    if _REFERENCES.isdisjoint(words):
+        return fitness
+    for at, word in enumerate(words):
+        if word not in _REFERENCES or words[at + 1 : at + 2] == ["as"]:
+            continue
+        if _SELF_CONTAINED.match(" ".join(words[at : at + 6]) + " "):
+            if word == "this" and at < 3:
+                return fitness  # "In this post, we also…" needs nothing before it
+            continue
+        # Early in a sentence, a reference has nothing in that sentence to point at.
+        if at < (12 if word in _POINTERS else 5 if word in _LINKS else 4):
+            return Fitness.LEANS_BACK
+        if word in _POINTERS or at < 5:
+            fitness = Fitness.GLANCES_BACK
+    return fitness
 
 
 def is_prose(sentence: str, words: list[str]) -> bool:
@@ -62,28 +111,13 @@ def is_prose(sentence: str, words: list[str]) -> bool:
     return not (is_broken or is_boilerplate(sentence, words))
 
 
+def is_credit(sentence: str) -> bool:
+    """A byline, a caption, or the line that a blog engine adds to every post."""
+    return bool(_CREDIT.search(sentence))
+
+
 def is_boilerplate(sentence: str, words: list[str]) -> bool:
-    if phrases.UNFIT_OPENERS.match(" ".join(words[:7]) + " ") or phrases.BOILERPLATE.found(words):
+    """A greeting, a byline, a caption, a call to the reader or a pointer to other text."""
+    if is_credit(sentence) or _LABELLED.match(sentence) or _FURNITURE.search(f" {' '.join(words)} "):
         return True
-    if phrases.BYLINE_OR_CAPTION.match(sentence) or words[-1:] in (["here"], ["below"], ["above"]):
-        return True
-    return is_unspaced(sentence) and bool(phrases.UNSPACED_BOILERPLATE.search(sentence))
-
-
-def _reference_fitness(words: list[str]) -> Fitness:
-    """A pointer or pronoun early in a sentence has nothing in that sentence to point at."""
-    if not _LINKS.isdisjoint(words[:5]):
-        return Fitness.LEANS_BACK
-    fitness = Fitness.STANDS_ALONE
-    if not _POINTERS.isdisjoint(words):
-        for at, word in enumerate(words):
-            if word in _POINTERS and not phrases.SELF_CONTAINED.match(" ".join(words[at : at + 4]) + " "):
-                if at < 10:
-                    return Fitness.LEANS_BACK
-                fitness = Fitness.GLANCES_BACK
-    nouns = 0
-    for at, word in enumerate(words[:6]):
-        if word in _PRONOUNS and not phrases.SELF_CONTAINED.match(" ".join(words[at : at + 6]) + " "):
-            return Fitness.GLANCES_BACK if nouns else Fitness.LEANS_BACK
-        nouns += not (word in FUNCTION_WORDS or word in AUXILIARIES or word.endswith("ly") or is_verb(word))
-    return fitness
+    return is_unspaced(sentence) and bool(_UNSPACED_FURNITURE.search(sentence))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
 from digest_assets.articles.explainers.extraction import find_explainer
-from digest_assets.articles.summaries.extractive import RULES_VERSION, key_figures, summarize
+from digest_assets.articles.summaries.extractive import RULES_VERSION, summary_and_figures
 from digest_assets.pipeline.enrich.documents import pending_shards, save_results, to_document
 from digest_assets.pipeline.sharding import ShardedStep
 from digest_assets.pipeline.workspace import Report, Workspace
@@ -21,12 +21,13 @@ def extract(rows: Sequence[Row]) -> list[Row]:
     for row in rows:
         document = to_document(row)
         explainer = find_explainer(document)
+        summary, figures = summary_and_figures(document)
         results.append(
             {
                 "article_id": row["article_id"],
                 "input_hash": row["input_hash"],
-                **summarize(document)._asdict(),
-                "key_figures": [figure._asdict() for figure in key_figures(document)],
+                **summary._asdict(),
+                "key_figures": [figure._asdict() for figure in figures],
                 "explainer": asdict(explainer) if explainer else None,
             }
         )
