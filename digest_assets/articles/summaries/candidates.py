@@ -19,7 +19,8 @@ _UNSPACED_TERM = re.compile("[a-z0-9]+|[ァ-ヿ]{2,}|[一-鿿]{2}")
 _CLOSING_HEADING = re.compile(r"conclu|result|summary|takeaway|wrapping|tl;?dr|まとめ", re.IGNORECASE)
 _ASIDE_HEADING = re.compile(
     r"acknowledg|about (?:the author|us|me)|references|footnotes|citation|related |further reading|credits|thanks"
-    r"|contributors|prerequisites|disclaimer|cautionary|forward.looking|what.s next|next steps|future work|get involved",
+    r"|contributors|prerequisites|disclaimer|cautionary|forward.looking|what.s next"
+    r"|next steps|future work|get involved",
     re.IGNORECASE,
 )
 # What publishers put in front of a sentence: a label, or a press release's place and date.
