@@ -2,10 +2,12 @@
 
 from digest_assets.defs.steps import slow_step, step
 from digest_assets.home import Home
+from digest_assets.pipeline.enrich.article_names import find_entities
 from digest_assets.pipeline.enrich.category_tags import tag_articles
 from digest_assets.pipeline.enrich.editor_explainers import build_explainers
 from digest_assets.pipeline.enrich.filings import file_articles
 from digest_assets.pipeline.enrich.judgments import judge_articles
+from digest_assets.pipeline.enrich.outgoing_links import store_links
 from digest_assets.pipeline.enrich.summaries import summarise_articles
 from digest_assets.pipeline.workspace import Log, Report, Workspace
 
@@ -31,11 +33,30 @@ def category_tags(workspace: Workspace) -> Report:
 
 
 @step(
-    deps=TEXTS,
-    writes=["extracts"],
-    bookkeeping=["article_names", "known_entities", "issued_entity_ids", "outgoing_links"],
-    shards=summarise_articles,
+    deps=[*TEXTS, "article_heads", "taxonomy"],
+    writes=[
+        "article_names",
+        "name_votes",
+        "known_entities",
+        "entity_mentions",
+        "retired_entity_ids",
+        "entity_warnings",
+    ],
+    shards=find_entities,
+    implied=True,
 )
+def article_names(workspace: Workspace) -> Report:
+    """The names in each article, and the entities that they and data/editorial/entities.yaml make."""
+    return find_entities(workspace)
+
+
+@step(deps=[*TEXTS, "raw_feeds"], writes=["outgoing_links"], implied=True)
+def outgoing_links(workspace: Workspace) -> Report:
+    """The addresses that each article's text links to."""
+    return store_links(workspace)
+
+
+@step(deps=TEXTS, writes=["extracts"], shards=summarise_articles)
 def summaries(workspace: Workspace) -> Report:
     """A summary and an overview of each article, in its own sentences."""
     return summarise_articles(workspace)

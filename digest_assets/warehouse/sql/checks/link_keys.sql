@@ -7,7 +7,7 @@ group by article_id
 having count(*) > 1
 union all
 select article_id, 'it cites itself, or one of the two is not published'
-from marts.article_links
+from marts.article_citations
 where cited_article_id = article_id
     or article_id not in (select article_id from marts.article_heads)
-    or (cited_article_id is not null and cited_article_id not in (select article_id from marts.article_heads))
+    or cited_article_id not in (select article_id from marts.article_heads)

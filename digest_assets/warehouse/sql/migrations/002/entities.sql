@@ -1,22 +1,35 @@
--- What might be a name in each article, read once. key is the name without case, spaces or version. mentions counts
--- it anywhere, and alone where it is no part of a longer name. likelihood (it names a technology), vendor and
--- prominence (it is the subject) are log-odds. words are uncommon words that the article never capitalises.
+-- What might be a name in each article, read once: see Mention and Vote in articles/entities/scoring.py.
 create table article_names (
     article_id varchar, input_hash ubigint,
-    names struct(
-        "key" varchar, spelling varchar, variant varchar, acronym varchar, mentions integer, alone integer,
-        likelihood float, vendor float, prominence float
+    mentions struct(
+        "key" varchar, mentions integer, alone integer, is_subject boolean, spelling varchar, yields_to varchar[]
     )[],
-    words struct("key" varchar, mentions integer)[]
+    votes struct(
+        "key" varchar, spelling varchar, variant varchar, acronym varchar,
+        technology integer, vendor integer, is_subject boolean
+    )[]
 );
 
--- The entities decided from article_names and the editor's file, with the keys that stand for each.
+-- The sums of those votes, kept in step with them so that a few new articles never need all the others.
+create table name_votes (
+    "key" varchar, spelling varchar, variant varchar, acronym varchar,
+    posts integer, subjects integer, technology bigint, vendor bigint
+);
+
+-- The entities decided from name_votes and the editor's file, with the keys that stand for each.
 create table known_entities (
     entity_id varchar, name varchar, aliases varchar[], topic_id varchar, is_vendor boolean, "keys" varchar[]
 );
 
--- Every id that may have had a page, with the key that it stood for. Never deleted, so that old addresses redirect.
-create table issued_entity_ids (entity_id varchar, "key" varchar, edited boolean);
+-- article_names joined to known_entities, and kept in step with both. spelling is the article's commonest.
+create table entity_mentions (
+    article_id varchar, entity_id varchar, mentions integer, is_subject boolean, spelling varchar
+);
+
+-- Every id that has ceased to be one, with the key of its name. Never deleted, so that old addresses redirect.
+create table retired_entity_ids (entity_id varchar, "key" varchar);
+
+create table entity_warnings (warning varchar);
 
 -- The links in each article's text.
 create table outgoing_links (

@@ -6,8 +6,8 @@
 -- rank INTEGER: The order on the page: by shared posts, discounted for a name that is everywhere.
 with pairs as (
     select one.entity_id, other.entity_id as related_entity_id, count(*) as shared_posts
-    from marts.entity_mentions one
-    join marts.entity_mentions other on one.article_id = other.article_id and one.entity_id != other.entity_id
+    from entity_mentions one
+    join entity_mentions other on one.article_id = other.article_id and one.entity_id != other.entity_id
     where one.is_subject and one.entity_id in (select entity_id from marts.entities where has_page)
     group by all
     having shared_posts >= 2

@@ -10,7 +10,7 @@
 with named as (
     select article_id, rank, entity_id, is_subject, sentence, figure, spelling, instr(sentence, spelling) as starts
     from marts.key_figures
-    join marts.entity_mentions using (article_id)
+    join entity_mentions using (article_id)
     where contains(sentence, spelling)
 ),
 credited as (

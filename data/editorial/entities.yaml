@@ -1,0 +1,12 @@
+# The editor's corrections to the technologies that Digest finds. Each is applied at every run, and undone by deleting it.
+# A NAME may be written in any case, or be an id or the address of a technology's page.
+
+# add:                # a name that was missed, or one to keep apart from another
+#   - NAME
+# merge:              # the first is kept, and the others' pages redirect to it
+#   - [NAME, NAME]
+# rename:             # the id and the address stay
+#   - name: NAME
+#     to: A better name
+# ban:
+#   - NAME

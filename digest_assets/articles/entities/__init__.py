@@ -1,0 +1,1 @@
+"""Finds the products, projects, chips, models and vendors that articles name, from the texts alone."""

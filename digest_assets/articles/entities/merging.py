@@ -1,0 +1,228 @@
+"""Decides from all articles' votes which names are entities, and which of them are one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
+from math import log
+from typing import NamedTuple
+
+from digest_assets.articles.entities.edits import Edit
+from digest_assets.articles.entities.lexicon import ordinariness
+from digest_assets.articles.entities.spellings import family_of, key_of
+from digest_assets.text.slugs import slugify
+from digest_assets.text.typed_files import suggestion
+
+# Log-odds. Below the first, a name is not even looked at.
+LEAST_ODDS, ENTITY_ODDS = -0.75, 0.75
+LEAST_POSTS = 3  # for a name that no article is about
+MOST_ALIASES = 20
+
+_PRODUCT_ENDING = re.compile(
+    r"(.+?)(?:[ -][A-Z]\d(?:-.*)?|-mini| (?:Model|CLI|SDK|API|Framework|Project|Platform|App))"
+)
+_COMPANY_ENDING = re.compile(r"(.+) (?:AI|Labs|Corp|Corporation|Technologies|Systems|Group)")
+
+
+class Tally(NamedTuple):
+    """What the articles in which a name stands alone say of it."""
+
+    key: str
+    posts: int
+    subjects: int
+    technology: float  # mean log-odds
+    vendor: float
+    spellings: Sequence[str]  # the commonest first, then versions
+    acronym: str = ""
+
+
+class Entity(NamedTuple):
+    entity_id: str
+    name: str
+    aliases: list[str]
+    topic_id: str | None
+    is_vendor: bool
+    keys: list[str]  # that of its name first
+
+
+def decide(
+    tallies: Iterable[Tally], topics: Mapping[str, Sequence[str]], edits: Sequence[Edit] = ()
+) -> tuple[list[Entity], list[str]]:
+    """The entities, and warnings about edits that name nothing. `topics` gives each topic's name, then its aliases."""
+    topic_of = {key_of(name): topic_id for topic_id, names in topics.items() for name in names}
+    seen = {tally.key: tally for tally in tallies}
+    names = {key: tally for key, tally in seen.items() if key in topic_of or _is_entity(tally)}
+    warnings: list[str] = []
+    edited = _Edited(edits, seen)
+    for key, spelling in edited.added.items():
+        names[key] = seen.get(key) or Tally(key, 0, 0, 0, -1, [spelling])
+
+    families = _Families()
+    for tally in [names[key] for key in sorted(names)]:
+        if tally.key not in edited.apart and (root := _shorter_name(tally, names)):
+            families.join(tally.key, root)
+    for key, root in (*_qualified(names, seen, edited.apart), *_abbreviated(names, topics, edited.apart)):
+        families.join(key, root)
+    for topic_names in topics.values():
+        if (key := key_of(topic_names[0])) in names:
+            families.lead(key)
+    for edit, key, root in edited.merges:
+        families.join(key, root)
+        families.lead(root)
+        if not (key in seen and root in seen):
+            warnings.append(_unknown(edit, edit.value if key in seen else edit.name, names))
+
+    members = defaultdict(list)
+    for key in sorted(names):
+        members[slugify(names[families.root(key)].spellings[0])].append(key)
+    entities = [_entity(entity_id, keys, names, families, topic_of) for entity_id, keys in sorted(members.items())]
+    return edited.apply(entities, names, warnings), warnings
+
+
+def _is_entity(tally: Tally) -> bool:
+    # A name that posts keep being about is rarely a person's or a heading's.
+    return tally.technology + 0.4 * log(max(tally.subjects, 1)) + 0.1 * log(tally.posts) > ENTITY_ODDS
+
+
+def _shorter_name(tally: Tally, names: Mapping[str, Tally]) -> str:
+    """The entity that `Vue.js`, `Jupyter Notebooks`, `Kimi K2` or `Mistral AI` is another way to write."""
+    key, spelling = tally.key, tally.spellings[0]
+    if spelling.endswith(".js") or (key.endswith("s") and not ordinariness(key)):
+        return shorter if len(shorter := key[: -2 if spelling.endswith(".js") else -1]) > 2 and shorter in names else ""
+    if found := _PRODUCT_ENDING.fullmatch(spelling) or _COMPANY_ENDING.fullmatch(spelling):
+        shorter_one = names.get(key_of(found[1]))
+        if shorter_one and (shorter_one.vendor > 0) == (found.re is _COMPANY_ENDING):
+            return shorter_one.key
+    return ""
+
+
+def _qualified(names: dict[str, Tally], seen: Mapping[str, Tally], apart: set[str]) -> Iterator[tuple[str, str]]:
+    """`NVIDIA Blackwell` is `Blackwell`, unless others make a Blackwell too, or NVIDIA is rarely said with it."""
+    makers = defaultdict(list)
+    for tally in names.values():
+        words = tally.spellings[0].split(" ")
+        for cut in range(1, min(len(words), 3)):
+            maker, key = names.get(key_of("".join(words[:cut]))), key_of("".join(words[cut:]))
+            if maker and (key in names or maker.vendor > 0):
+                makers[key].append((tally, maker, words[cut:]))
+                if key in names:
+                    break
+    for key, qualified in sorted(makers.items()):
+        main, maker, words = max(qualified, key=lambda found: (found[0].posts, found[0].key))
+        kin = [tally for tally, other, _ in qualified if other.key in maker.key or maker.key in other.key]
+        posts = sum(tally.posts for tally in kin)
+        distinctive = any(not ordinariness(word) and not (word.isupper() and len(word) < 4) for word in words)
+        bare = seen.get(key)
+        if key in apart or posts < 0.7 * sum(tally.posts for tally, _, _ in qualified):
+            continue
+        if key in names:
+            if posts < (0.08 if maker.vendor > 0 else 0.25) * names[key].posts:
+                continue
+        elif maker.vendor > 0 and distinctive and main.subjects:
+            names[key] = bare or Tally(key, 0, 0, 0, -1, [" ".join(words)])
+        else:
+            continue
+        for tally in kin:
+            if tally.key not in apart:
+                # `Workers` alone would make a poor name for a page.
+                yield (tally.key, key) if distinctive or tally is not main else (key, tally.key)
+
+
+def _abbreviated(
+    names: Mapping[str, Tally], topics: Mapping[str, Sequence[str]], apart: set[str]
+) -> Iterator[tuple[str, str]]:
+    """Where a text spells an acronym out, or a topic has both names: `Postgres`, but not `OpenSearch`."""
+    for key in sorted(names):
+        short = names.get(key_of(names[key].acronym)) if names[key].acronym else None
+        if short and _abbreviates(short.key, key) and 10 * names[key].posts >= short.posts and key not in apart:
+            yield (key, short.key) if short.posts > names[key].posts else (short.key, key)
+    for topic_names in topics.values():
+        for one, other in combinations([key for key in map(key_of, topic_names) if key in names], 2):
+            if other not in apart and (_abbreviates(one, other) or _abbreviates(other, one)):
+                yield other, one
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    letters = iter(long)
+    return all(letter in letters for letter in short if not letter.isdigit())
+
+
+class _Families:
+    def __init__(self) -> None:
+        self._parents: dict[str, str] = {}
+
+    def root(self, key: str) -> str:
+        while key in self._parents:
+            key = self._parents[key]
+        return key
+
+    def join(self, key: str, into: str) -> None:
+        if (key := self.root(key)) != (into := self.root(into)):
+            self._parents[key] = into
+
+    def lead(self, key: str) -> None:
+        """Makes this the name of its family."""
+        if (root := self.root(key)) != key:
+            del self._parents[key]
+            self._parents[root] = key
+
+
+def _entity(
+    entity_id: str, keys: list[str], names: Mapping[str, Tally], families: _Families, topic_of: Mapping[str, str]
+) -> Entity:
+    if len(keys) > 1:
+        keys.sort(key=lambda key: (families.root(key) != key, -names[key].posts))
+    main = names[keys[0]]
+    others = (names[key].spellings[0] for key in keys[1:])
+    spellings = list(dict.fromkeys([main.spellings[0], *others, *(s for key in keys for s in names[key].spellings)]))
+    topic_id = next((topic_of[key] for key in keys if key in topic_of), None)
+    is_vendor = sum(names[key].vendor * names[key].posts for key in keys) > 0
+    return Entity(entity_id, spellings[0], sorted(spellings[1 : MOST_ALIASES + 1]), topic_id, is_vendor, keys)
+
+
+def edited_keys(edits: Sequence[Edit]) -> list[str]:
+    """The names whose votes are wanted however they fell."""
+    return sorted({key_of(family_of(name)) for edit in edits for name in (edit.name, edit.value) if name})
+
+
+class _Edited:
+    """The editor's file, with names and ids resolved to keys."""
+
+    def __init__(self, edits: Sequence[Edit], seen: Mapping[str, Tally]) -> None:
+        self._edits = edits
+        self._by_id = {slugify(tally.spellings[0]): key for key, tally in seen.items() if not key.isalnum()}
+        self._seen = seen
+        self.apart = {self._key(edit.name) for edit in edits if edit.action == "add"}
+        self.merges = [(edit, self._key(edit.name), self._key(edit.value)) for edit in edits if edit.action == "merge"]
+        typed = [name for edit in edits if edit.action in ("add", "merge") for name in (edit.name, edit.value) if name]
+        self.added = {self._key(name): family_of(name) for name in typed}
+
+    def _key(self, name: str) -> str:
+        key = key_of(family_of(name))
+        return key if key in self._seen else self._by_id.get(name, key)
+
+    def apply(self, entities: list[Entity], names: Mapping[str, Tally], warnings: list[str]) -> list[Entity]:
+        """Renames and bans, which are about a whole entity by any of its names. A new name keeps the id."""
+        if not (edits := [edit for edit in self._edits if edit.action in ("rename", "ban")]):
+            return entities
+        id_of = {key: entity.entity_id for entity in entities for key in entity.keys}
+        by_id = {entity.entity_id: entity for entity in entities}
+        banned = set()
+        for edit in edits:
+            entity = by_id.get(id_of.get(self._key(edit.name), edit.name))
+            if not entity:
+                # A ban outlasts the votes that made it needed.
+                if edit.action == "rename" or self._key(edit.name) not in self._seen:
+                    warnings.append(_unknown(edit, edit.name, names))
+            elif edit.action == "ban":
+                banned.add(entity.entity_id)
+            else:
+                aliases = sorted({entity.name, *entity.aliases} - {edit.value})
+                by_id[entity.entity_id] = entity._replace(name=edit.value, aliases=aliases)
+        return [entity for entity in by_id.values() if entity.entity_id not in banned]
+
+
+def _unknown(edit: Edit, name: str, names: Mapping[str, Tally]) -> str:
+    known = [tally.spellings[0].lower() for tally in names.values() if tally.posts]
+    hint = suggestion(name, known) if known else "check its spelling"
+    return f"{edit.place}: no technology is named {name!r}; {hint}"

@@ -1,0 +1,167 @@
+"""Weighs an article's possible names with three fitted linear models: technology, vendor and subject."""
+
+import json
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from math import exp
+from pathlib import Path
+from typing import NamedTuple
+
+from digest_assets.articles.entities.candidates import Candidate, Reading, read
+from digest_assets.articles.entities.features import (
+    Features,
+    Rivals,
+    Setting,
+    outline,
+    setting_of,
+    spelling_features,
+    subject_features,
+    usage_features,
+)
+from digest_assets.articles.entities.lexicon import LEXICON_FILE
+from digest_assets.records import Document
+from digest_assets.text.slugs import short_hash
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+RULES_VERSION = 1
+SUBJECT_USES = 3  # outside the title, fewer never make a subject
+SUBJECT_ODDS = 0.3  # log-odds; above even, since a wrong subject costs a reader more than a missing one
+MOST_SUBJECTS = 4
+TEASER_WORDS = 100  # a shorter text may well not repeat what its title names
+
+
+class Mention(NamedTuple):
+    """One possible name in one article. Whether it is an entity is decided over all articles."""
+
+    key: str
+    mentions: int
+    alone: int  # as no part of a longer name
+    is_subject: bool
+    spelling: str  # "" for a word that is only in lower case, in passing
+    yields_to: list[str]  # phrases of the title around it; where one is an entity, that is the subject instead
+
+
+class Vote(NamedTuple):
+    """One article's opinion of a name that stands alone in it."""
+
+    key: str
+    spelling: str
+    variant: str
+    acronym: str
+    technology: int  # log-odds in hundredths, so that sums are exact
+    vendor: int
+    is_subject: bool
+
+
+@cache
+def weights() -> dict[str, Features]:
+    found: dict[str, Features] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    return found
+
+
+@cache
+def rules_version() -> str:
+    return short_hash(RULES_VERSION, WEIGHTS_FILE.read_text(encoding="utf-8"), LEXICON_FILE.read_text(encoding="utf-8"))
+
+
+def find_names(document: Document) -> tuple[list[Mention], list[Vote]]:
+    reading, setting = read(document), setting_of(document)
+    odds = name_odds(reading, setting)
+    subject = weights()["subject"]
+    ranked = sorted(
+        (-total, key)
+        for key, features in possible_subjects(reading, setting, odds)
+        if (total := _weigh(subject, features)) > SUBJECT_ODDS
+    )
+    subjects = {key for _, key in ranked[:MOST_SUBJECTS]}
+    words = reading.words
+    mentions = [
+        Mention(key, max(name.mentions, words.get(key, 0)), name.alone, key in subjects, name.spelling, [])
+        for key, name in reading.candidates.items()
+    ]
+    mentions += [Mention(key, n, 0, False, "", []) for key, n in words.items() if key not in reading.candidates]
+    if reading.length < TEASER_WORDS:
+        mentions += [Mention(key, 1, 0, True, phrase, []) for key, phrase in reading.title_phrases.items()]
+        for mention in mentions:
+            if mention.is_subject:
+                mention.yields_to.extend(key for key in reading.title_phrases if mention.key in key != mention.key)
+    else:
+        mentions += [Mention(key, 1, 0, False, phrase, []) for key, phrase in reading.title_phrases.items()]
+    votes = [
+        Vote(key, name.spelling, name.variant, name.acronym, round(100 * real), round(100 * vendor), key in subjects)
+        for key, (real, vendor) in odds.items()
+        if (name := reading.candidates[key])
+    ]
+    return mentions, votes
+
+
+def voters(reading: Reading) -> Iterator[tuple[str, Candidate]]:
+    """Outside English a capital or a strange word proves nothing: German gives one to every noun."""
+    for key, name in reading.candidates.items():
+        if name.alone and (reading.english or outline(name.words) == "marked"):
+            yield key, name
+
+
+def name_odds(reading: Reading, setting: Setting) -> dict[str, tuple[float, float]]:
+    """The log-odds that each name is a technology or a vendor, and that it is the vendor."""
+    both = _paired_weights()
+    odds = {}
+    for key, name in voters(reading):
+        kind, total = _weigh_spelling(name.words)
+        for feature, value in usage_features(key, name, reading, setting, kind).items():
+            if feature in both:
+                total += both[feature] * value
+        odds[key] = (total.real, total.imag)
+    return odds
+
+
+@cache
+def _paired_weights() -> dict[str, complex]:
+    """The two models share their features, so one sum of complex numbers weighs both."""
+    real, vendor = weights()["technology"], weights()["vendor"]
+    return {feature: complex(real.get(feature, 0), vendor.get(feature, 0)) for feature in real | vendor}
+
+
+@lru_cache(maxsize=65536)
+def _weigh_spelling(words: tuple[str, ...]) -> tuple[str, complex]:
+    both = _paired_weights()
+    return outline(words), sum((both.get(feature, 0j) for feature in spelling_features(words)), 0j)
+
+
+def possible_subjects(
+    reading: Reading, setting: Setting, odds: dict[str, tuple[float, float]]
+) -> list[tuple[str, Features]]:
+    names = {key: name for key, name in reading.candidates.items() if name.in_title or name.mentions >= SUBJECT_USES}
+    if not names:
+        return []
+    likely = {key: _chance(real) for key, (real, _) in odds.items()}
+    free_uses = {
+        key: name.mentions - sum(uses * likely.get(longer, 0.0) for longer, uses in name.within)
+        for key, name in names.items()
+    }
+    # A name that never stands alone has only its spelling to go by.
+    for key, name in names.items():
+        likely.setdefault(key, 0.5 * _chance(_weigh_spelling(name.words)[1].real))
+    rivals = Rivals(
+        likely,
+        {
+            key: _chance(odds[key][1] if key in odds else _weigh_spelling(name.words)[1].imag)
+            for key, name in names.items()
+        },
+        free_uses,
+        max(1.0, *(uses * min(1.0, 2 * likely[key]) for key, uses in free_uses.items())),
+        sum(likely[key] > 0.4 for key, name in names.items() if name.in_title and not name.title_within),
+    )
+    found = []
+    for key, name in names.items():
+        if name.in_title or 2 * free_uses[key] >= rivals.most_uses:
+            found.append((key, subject_features(key, name, reading, setting, rivals)))
+    return found
+
+
+def _weigh(model: Features, features: Features) -> float:
+    return sum([model[feature] * value for feature, value in features.items() if feature in model])
+
+
+def _chance(odds: float) -> float:
+    return 1 / (1 + exp(-max(odds, -30.0)))

@@ -1,0 +1,75 @@
+"""Stores the addresses that each article's text links to."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache, partial
+
+from digest_assets.clients.bodies import unpack
+from digest_assets.errors import DigestError
+from digest_assets.pipeline.enrich.documents import ARTICLES_PER_LOOKUP, to_document
+from digest_assets.pipeline.ingest.raw_bodies import read_body
+from digest_assets.pipeline.workspace import Report, Workspace
+from digest_assets.text.links import clean_link, link_key
+from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.queries import enrich as enrich_queries
+from digest_assets.warehouse.queries import outgoing_links as link_queries
+
+_ADDRESS = re.compile(r"""https?://[^\s<>"'“”()\[\]#]*[^\s<>"'“”()\[\]#.,;:!?…]""")
+
+# By an item's guid, and by the key of its link.
+ItemLinks = dict[str, tuple[str, ...]]
+
+
+def store_links(workspace: Workspace) -> Report:
+    kept_links = cache(partial(_links_in_kept_bodies, workspace))
+    total = 0
+    while articles := link_queries.pending(workspace.store, ARTICLES_PER_LOOKUP):
+        recovered = _recover(
+            workspace, [row for row in articles if None in (row["links"], row["page_links"])], kept_links
+        )
+        rows = [
+            row | {"links": _keyed([*(row["links"] or ()), *(row["page_links"] or ()), *recovered.get(key, ())])}
+            for row in articles
+            for key in [row["article_id"]]
+        ]
+        workspace.store.upsert("outgoing_links", rows, key="article_id")
+        total += len(rows)
+    return {"read": total}
+
+
+def _keyed(urls: Iterable[str]) -> list[tuple[str, str]]:
+    """One address for each page."""
+    first: dict[str, str] = {}
+    for url in urls:
+        first.setdefault(link_key(url), url)
+    return [(url, key) for key, url in first.items()]
+
+
+def _recover(workspace: Workspace, articles: list[Row], kept_links: Callable[[str], ItemLinks]) -> dict[str, list[str]]:
+    """For texts stored without their links: those in any kept body of the feed, and those that the text spells out."""
+    by_id = {article["article_id"]: article for article in articles}
+    found = {}
+    for row in enrich_queries.documents(workspace.store, list(by_id)) if by_id else ():
+        article = by_id[row["article_id"]]
+        items = kept_links(article["source_id"])
+        text = "\n".join(block.text for block in to_document(row).body if block.kind not in ("code", "boilerplate"))
+        spelled = filter(None, map(clean_link, _ADDRESS.findall(text)))
+        found[row["article_id"]] = [*(items.get(article["guid"]) or items.get(article["link_key"], ())), *spelled]
+    return found
+
+
+def _links_in_kept_bodies(workspace: Workspace, source_id: str) -> ItemLinks:
+    from digest_assets.feeds.parse import parse_feed
+
+    found: ItemLinks = {}
+    for body in workspace.store.rows("from raw_bodies where source_id = ? order by fetched_at", source_id):
+        # A body that is lost or damaged only leaves its links unknown.
+        with suppress(DigestError):
+            items = parse_feed(unpack(read_body(workspace.home, body)), body["url"], body["charset"]).entries
+            names = [(name, item.links) for item in items for name in {item.guid, link_key(item.link)} if name]
+            # An address that several items share names none of them.
+            uses = Counter(name for name, _ in names)
+            found |= {name: links for name, links in names if uses[name] == 1}
+    return found
