@@ -1,7 +1,8 @@
 """Addresses: cleaning a publisher's link, and telling whether two links are one."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 from urllib.parse import quote, unquote, urljoin
 
 MAX_LINK_CHARS = 4096
@@ -50,15 +51,12 @@ _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _RESERVED_ESCAPE = re.compile(r"%(2[356BFbf]|3[DFdf])")
 
 # Where each subdomain belongs to another publisher.
+# Blog hosts that give each customer a subdomain, and that the public suffix list lacks.
 _SHARED_HOSTS = frozenset(
-    """github.io gitlab.io codeberg.page pages.dev workers.dev netlify.app netlify.com vercel.app herokuapp.com fly.dev
-    web.app firebaseapp.com appspot.com azurewebsites.net cloudfront.net onrender.com surge.sh readthedocs.io
-    blogspot.com wordpress.com tumblr.com medium.com substack.com ghost.io hashnode.dev bearblog.dev micro.blog
-    svbtle.com typepad.com livejournal.com dreamwidth.org neocities.org wixsite.com squarespace.com webflow.io
-    beehiiv.com notion.site gitbook.io sourceforge.io sourceforge.net srht.site mataroa.blog hatenablog.com
-    hatenablog.jp hateblo.jp tistory.com""".split()  # noqa: SIM905
+    """beehiiv.com dreamwidth.org ghost.io hashnode.dev livejournal.com mataroa.blog medium.com micro.blog neocities.org
+    netlify.com sourceforge.io sourceforge.net squarespace.com substack.com svbtle.com tistory.com tumblr.com
+    typepad.com wordpress.com""".split()  # noqa: SIM905
 )
-_SECOND_LEVELS = frozenset({"co", "com", "org", "net", "ac", "edu", "gov", "or", "ne", "go", "gob", "gouv", "me"})
 
 
 def clean_link(raw: str, base: str = "") -> str:
@@ -148,7 +146,7 @@ def host_of(url: str) -> str:
 
 
 def site_of(url: str) -> str:
-    """Roughly the registrable domain: `blog.example.co.uk` gives `example.co.uk`, and `a.github.io` stays."""
+    """The registrable domain: `blog.example.co.uk` gives `example.co.uk`, and `a.github.io` stays."""
     return _site(host_of(url))
 
 
@@ -157,5 +155,13 @@ def _site(host: str) -> str:
     labels = host.split(".")
     if len(labels) < 3 or labels[-1].isdigit() or ":" in host:
         return host
-    is_suffix = ".".join(labels[-2:]) in _SHARED_HOSTS or (len(labels[-1]) == 2 and labels[-2] in _SECOND_LEVELS)
-    return ".".join(labels[-3 if is_suffix else -2 :])
+    if ".".join(labels[-2:]) in _SHARED_HOSTS:
+        return ".".join(labels[-3:])
+    return _public_suffixes().privatesuffix(host) or host
+
+
+@cache
+def _public_suffixes() -> Any:
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList()

@@ -1,5 +1,6 @@
 """The working database: bulk writes, transactions, and a version for every table."""
 
+import json
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -102,36 +103,38 @@ class Store:
     def touch(self, table: str) -> None:
         self.set_version(table, uuid.uuid4().hex)
 
-    def content_hash(self, table: str) -> str:
-        return str(self.value(f"select count(*) || ':' || coalesce(sum(hash(each_row)), 0) from {table} each_row"))
+    def content_hash(self, table: str, *parameters: object) -> str:
+        sql = f"select count(*) || ':' || coalesce(sum(hash(each_row)), 0) from {table} each_row"
+        return str(self.value(sql, *parameters))
 
     def replace(self, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
         """Rewrites a small table whole, which leaves no dead rows; does nothing if the rows are the same."""
-        with self._incoming(table, rows):
-            version = self.content_hash("incoming")
-            if version != self.versions.get(table):
-                with self.transaction():
-                    self.execute(f"create or replace table {table} as from incoming")
-                    self.set_version(table, version)
+        # As JSON, since importing Arrow, and with it pandas, would be a fifth of a refresh that brings nothing.
+        types = {row["column_name"]: row["column_type"] for row in self.rows(f"describe {table}")}
+        text = json.dumps([{name: row.get(name) for name in types} for row in rows], default=str)
+        incoming = (
+            f"select unnest(each_row) from unnest(from_json_strict(?, {literal(json.dumps([types]))})) t(each_row)"
+        )
+        version = self.content_hash(f"({incoming})", text)
+        if version != self.versions.get(table):
+            with self.transaction():
+                self.execute(f"create or replace table {table} as {incoming}", text)
+                self.set_version(table, version)
 
     def upsert(self, table: str, rows: Sequence[Mapping[str, Any]], key: str = "") -> None:
         """Adds rows to a large table, in place of any with the same key."""
         if not rows:
             return
-        with self._incoming(table, rows), self.transaction():
-            if key:
-                self.execute(f"delete from {table} where {key} in (select {key} from incoming)")
-            self.execute(f"insert into {table} from incoming")
-            self.touch(table)
-
-    @contextmanager
-    def _incoming(self, table: str, rows: Sequence[Mapping[str, Any]]) -> Iterator[None]:
         import pyarrow
 
         schema = self.connection.sql(f"from {table} limit 0").to_arrow_table().schema
         self.connection.register("incoming", pyarrow.Table.from_pylist(rows, schema=schema))
         try:
-            yield
+            with self.transaction():
+                if key:
+                    self.execute(f"delete from {table} where {key} in (select {key} from incoming)")
+                self.execute(f"insert into {table} from incoming")
+                self.touch(table)
         finally:
             with suppress(duckdb.Error):  # an aborted transaction must not hide the error that aborted it
                 self.connection.unregister("incoming")

@@ -16,6 +16,7 @@ from digest_assets.text.language import language
         ("it", "Abbiamo spostato la coda su un nuovo cluster e non è stato semplice."),
         ("nl", "Wij hebben de wachtrij naar een nieuw cluster verplaatst en dat was niet eenvoudig."),
         ("pl", "Przenieśliśmy kolejkę do nowego klastra i nie było to proste."),
+        ("hr", "Premjestili smo red čekanja u novi klaster i to je ono što smo naučili tijekom tjedna."),
         ("tr", "Kuyruğu yeni bir kümeye taşıdık ve bu hiç kolay olmadı."),
         ("ru", "Мы перенесли очередь в новый кластер Kubernetes."),
         ("uk", "Ми перенесли чергу в новий кластер і ось її історія."),

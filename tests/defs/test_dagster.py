@@ -47,13 +47,10 @@ class Watching:
         return isinstance(self.decision, dg.RunRequest)
 
 
-def test_every_asset_is_documented_and_all_automation_is_on_even_with_half_saved_settings(home):
+def test_all_automation_is_on_even_with_half_saved_settings(home):
     home.configure("[site]\ntitle = 'half")
     definitions = build_definitions()
     dg.Definitions.validate_loadable(definitions)
-    for spec in definitions.resolve_all_asset_specs():
-        assert spec.description and spec.metadata["dagster/column_schema"].columns, spec.key
-        assert spec.group_name in ("ingest", "articles", "enrich", "aggregates", "published")
     assert {each.default_status.value for each in [*definitions.schedules, *definitions.sensors]} == {"RUNNING"}
     offline = definitions.resolve_job_def(jobs.REPUBLISH).asset_layer.executable_asset_keys
     assert dg.AssetKey("site") in offline

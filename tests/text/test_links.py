@@ -87,6 +87,8 @@ def test_other_addresses_keep_their_own_keys():
         ("https://WWW.Example.com:8080/a", "example.com", "example.com"),
         ("https://u@eng.blog.example.com?x", "eng.blog.example.com", "example.com"),
         ("https://blog.example.co.uk/", "blog.example.co.uk", "example.co.uk"),
+        ("https://blog.acme.ltd.uk/", "blog.acme.ltd.uk", "acme.ltd.uk"),
+        ("https://eng.substack.com/", "eng.substack.com", "eng.substack.com"),
         ("https://example.github.io/", "example.github.io", "example.github.io"),
         ("http://127.0.0.1:9/", "127.0.0.1", "127.0.0.1"),
         ("http://[::1]:9/", "::1", "::1"),

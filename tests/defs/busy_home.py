@@ -1,0 +1,38 @@
+"""Gives every Python asset work to do, so that a test can see which tables each one reads."""
+
+from contextlib import suppress
+from datetime import date
+
+from digest_assets.errors import DigestError
+from digest_assets.pipeline.publish.weekly_digest import build_issue
+from digest_assets.records import SourceRow
+from tests.support import post, prose, rss
+
+FACTS = ("The reader loads 500 rows at once.", "The packer shrinks each batch by 40%.", "The writer saves it to disk.")
+
+
+def exercise_every_step(home, web, graph):
+    """Yields each step's name once it has run."""
+    long = post("CUDA graphs", text=" ".join(FACTS) + prose("graphs", 900), categories=["CUDA"])
+    teaser = post("Kafka at rest", link=web.put("/post", f"<h1>Kafka at rest</h1><p>{prose(1)}".encode()), text="Soon.")
+    feeds = {"a": rss(long, teaser), "planet": rss(long, site="planet.example")}
+    home.list_sources(*(SourceRow(web.put(f"/{name}", body), name, full_text=True) for name, body in feeds.items()))
+    (home.editorial / "overrides.yaml").write_text(f"pin: [{long['link']}]\n")
+    (home.editorial / "explainers").mkdir()
+    parts = (f"\n## Step {n}\n\n{fact}\n\n> {fact}\n\nSource: {long['link']}\n" for n, fact in enumerate(FACTS, 1))
+    head = "---\ntitle: A batch\nblurb: How rows get to disk.\nshape: pipeline\n---\n"
+    (home.editorial / "explainers/batch.md").write_text(head + "".join(parts))
+    home.configure(f'[model]\nbase_url = "{web.url("/v1")}"\nname = "absent"\n[embeddings]\nenabled = true')
+
+    for _ in range(2):  # the second round finds what the first stored
+        with home.workspace() as workspace:
+            workspace.force = True
+            for name in filter(graph.steps.get, graph.refresh()):
+                graph.run(name, workspace)
+                yield name
+            build_issue(workspace, date(2026, 6, 8))
+            yield "weekly_digest"
+    for name in ("model_summaries", "related_articles"):
+        with suppress(DigestError):
+            graph.steps[name].function(home, print)
+        yield name

@@ -1,0 +1,234 @@
+import shutil
+
+import dagster as dg
+import pytest
+from dagster._core.definitions.data_version import CachingStaleStatusResolver, StaleStatus
+from dagster._core.loader import LoadingContextForTest
+
+from digest_assets.clients import embedder
+from digest_assets.defs import jobs
+from digest_assets.defs.instance.runs import job_by_name, open_instance, run_job
+from digest_assets.defs.project import asset_graph, build_definitions
+from digest_assets.defs.typed_files import typed_files_sensor
+from digest_assets.errors import InputError
+from digest_assets.warehouse import catalog, lineage, schema
+from digest_assets.warehouse.marts import Marts
+from digest_assets.warehouse.store import Store
+from tests.defs.busy_home import exercise_every_step
+from tests.support import post, prose, rss
+
+CACHES = (catalog.models, catalog.checks, schema.table_columns, asset_graph)
+
+
+@pytest.fixture(autouse=True)
+def located(home, monkeypatch):
+    monkeypatch.setenv("DIGEST_HOME", str(home.root))
+    monkeypatch.setenv("DIGEST_NOW", "2026-06-17T12:00:00Z")
+    text = "We measured how CUDA graphs cut latency by 40%. " + prose("graphs", 900)
+    home.write_feeds(a=rss(post("CUDA graphs", text=text, categories=["CUDA"]), post("Office plants")))
+
+
+@pytest.fixture
+def add_model(tmp_path, monkeypatch):
+    folder = shutil.copytree(catalog.SQL_FOLDER, tmp_path / "sql")
+    monkeypatch.setattr(catalog, "SQL_FOLDER", folder)
+
+    def add(name, text):
+        (folder / "models/aggregates" / name).write_bytes(text.encode())
+        for cached in CACHES:
+            cached.cache_clear()
+
+    yield add
+    for cached in CACHES:
+        cached.cache_clear()
+
+
+def materialize(home, selection, **arguments):
+    job = dg.Definitions.merge(
+        build_definitions(described=False), dg.Definitions(jobs=[dg.define_asset_job("chosen", selection)])
+    ).resolve_job_def("chosen")
+    return job.execute_in_process(**arguments)
+
+
+def test_a_new_sql_file_joins_the_graph_and_stays_fresh(home, add_model):
+    sql = (
+        "\ufeffWITH Topics AS (FROM Article_Topics)\r\nSELECT A.Title, topic_id\r\nFROM marts.ARTICLES a, Topics t\r\n"
+    )
+    add_model("Filed_Titles.SQL", sql + "WHERE a.article_id = t.article_id; -- that is all\r\n")
+    assert asset_graph().parents["filed_titles"] == ["article_topics", "articles"]
+    assert schema.column_origins(catalog.models()["filed_titles"]) == {
+        "Title": {("articles", "title")},
+        "topic_id": {("article_topics", "topic_id")},
+    }
+    home.refresh()
+    assert home.column("select title from filed_titles") == ["CUDA graphs"]
+    home.write_feeds(a=rss(post("Kafka at rest")))
+    home.refresh()
+    assert home.column("select title from filed_titles order by 1") == ["CUDA graphs", "Kafka at rest"]
+
+
+@pytest.mark.parametrize(
+    ("sql", "message"),
+    [
+        ("-- A slip.\nselect 1\nfrom articles wher x = 1", "slip.sql, line 3: "),
+        ("select * from artcles", "slip.sql: it reads artcles"),
+        ("select * from marts.slip", "slip.sql: models read each other"),
+        ("select 1; select 2", "slip.sql, line 1: it must hold exactly one select"),
+    ],
+)
+def test_a_mistake_in_a_model_names_its_file(add_model, sql, message):
+    add_model("slip.sql", sql)
+    with pytest.raises(InputError, match=message):
+        asset_graph()
+
+
+def test_the_graph_has_every_models_edges_as_duckdb_binds_them(home):
+    """With only a model's own inputs in the database it must bind, and without any one of them it must not."""
+    with home.workspace() as workspace:
+        execute = workspace.store.execute
+        execute("attach ':memory:' as bare; use bare; create schema marts; set search_path = 'main,marts'")
+        for model in catalog.models().values():
+            for table in model.inputs:
+                columns = schema.table_columns()[table.removeprefix("marts.")]
+                execute(f"create table {table} ({', '.join(f'{chr(34)}{c.name}{chr(34)} {c.type}' for c in columns)})")
+            execute(f"describe {model.select}")
+            for table in model.inputs:
+                execute(f"drop table {table}")
+                with pytest.raises(Exception, match="does not exist"):
+                    execute(f"describe {model.select}")
+            if model.name in (graph := asset_graph()).models:
+                assert set(graph.parents[model.name]) == {graph.owners[t.removeprefix("marts.")] for t in model.inputs}
+
+
+class Recording:
+    """A connection that notes the SQL sent to it."""
+
+    def __init__(self, connection, statements):
+        self._connection, self._statements = connection, statements
+
+    def execute(self, sql, *parameters):
+        self._statements.append(sql)
+        return self._connection.execute(sql, *parameters)
+
+    def __getattr__(self, name):
+        return getattr(self._connection, name)
+
+
+def tables_in(statements):
+    """Each select, also where it is the tail of another statement."""
+    starts = ("select ", "with ", "from ")
+    tails = {sql[sql.find(word) :] for sql in map(str.lower, statements) for word in starts if word in sql}
+    tails |= {sql for sql in statements}
+    trees = [tree["statements"][0]["node"] for tree in lineage.parse(sorted(tails)) if not tree["error"]]
+    return {table.removeprefix("marts.") for tree in trees for table in lineage.tables_read(tree)}
+
+
+def test_the_graph_has_every_python_steps_edges_as_it_reads_them(home, web, monkeypatch):
+    monkeypatch.setattr(embedder, "embed", lambda model, root, texts: [b"\1\1"] * len(texts))
+    graph, read = asset_graph(), {}
+    statements = []
+    opened = Store.__init__
+
+    def open_recorded(store, *arguments):
+        opened(store, *arguments)
+        store.connection = Recording(store.connection, statements)
+
+    def unrecorded(method):
+        def call(*arguments):
+            before = len(statements)
+            try:
+                return method(*arguments)
+            finally:
+                del statements[before:]
+
+        return call
+
+    monkeypatch.setattr(Store, "__init__", open_recorded)
+    for name in ("_create_all", "build", "faults"):  # the models and checks are assets and checks of their own
+        monkeypatch.setattr(Marts, name, unrecorded(getattr(Marts, name)))
+    for name in exercise_every_step(home, web, graph):
+        read.setdefault(name, set()).update(graph.owners[t] for t in tables_in(statements) if t in graph.owners)
+        statements.clear()
+
+    stored = {graph.owners.get(table) for table in schema.table_columns()} - {"article_details"}  # not only files
+    wrong = {}
+    for name in graph.steps:
+        # What a step reads of its own descendants is what the run before left there.
+        reads = read.get(name, set()) - {name, *graph.descendants(name)}
+        in_database = set(graph.parents[name]) & stored
+        if reads != in_database:
+            wrong[name] = {"undeclared": reads - in_database, "unread": in_database - reads}
+    assert wrong == {}
+
+
+def test_every_asset_has_a_description_a_group_and_code_and_every_table_its_columns():
+    specs = {spec.key.path[0]: spec for spec in build_definitions().resolve_all_asset_specs()}
+    assert {model.name for model in catalog.public_models()} <= set(specs)
+    for name, spec in specs.items():
+        assert spec.description, name
+        assert spec.group_name in ("ingest", "articles", "enrich", "aggregates", "published")
+        assert spec.metadata["dagster/code_references"].code_references, name
+    assert {"sketch", "held"} < {column.name for column in specs["entries"].metadata["dagster/column_schema"].columns}
+    origins = specs["company_weeks"].metadata["dagster/column_lineage"].deps_by_column
+    assert origins["week"] == [dg.TableColumnDep("article_heads", "published_at")]
+    assert specs["model_summaries"].description.startswith("Switched off")
+    assert specs["site"].freshness_policy and specs["warehouse"].freshness_policy
+
+
+def test_unsynced_is_true(home):
+    graph = build_definitions().get_repository_def().asset_graph
+
+    def unsynced():
+        with open_instance(home) as instance:
+            resolver = CachingStaleStatusResolver(instance, graph, LoadingContextForTest(instance))
+            return {key.path[0] for key in graph.get_all_asset_keys() if resolver.get_status(key) == StaleStatus.STALE}
+
+    run_job(home, jobs.REFRESH, print)
+    run_job(home, jobs.RELATED, print)
+    run_job(home, jobs.REFRESH, print, ops={"raw_feeds": {"force": True}})
+    assert unsynced() == set()
+    home.write_feeds(a=rss(post("Kafka at rest")))
+    with open_instance(home) as instance:
+        config = {"ops": {"raw_feeds": {"config": {"force": True}}}}
+        materialize(home, ["raw_feeds", "entries"], instance=instance, run_config=config)
+    assert {"articles", "summaries"} <= unsynced()
+
+
+def test_released_keys_still_do_their_work_and_a_check_runs_alone(home):
+    materialize(home, ["sources", "topics", "raw_feeds", "entries", "articles", "article_topics", "summaries"])
+    with home.workspace() as workspace:
+        assert workspace.store.column("select topic_id from marts.article_topics") == ["gpu"]
+    keys = [dg.AssetCheckKey(dg.AssetKey(a), c) for a, c in (("sources", "source_keys"), ("summaries", "summary_keys"))]
+    result = materialize(home, dg.AssetSelection.checks(*keys))
+    assert [check.passed for check in result.get_asset_check_evaluations()] == [True, True]
+    assert result.get_asset_materialization_events() == []
+
+
+@pytest.mark.parametrize("alone", [True, False])
+def test_a_backfill_describes_each_week_and_publishes_the_issues(home, alone):
+    (home.editorial / "overrides.yaml").write_text(f"pin: [{post('CUDA graphs')['link']}]")
+    home.refresh()
+    tags = {"dagster/asset_partition_range_start": "2026-05-04", "dagster/asset_partition_range_end": "2026-06-08"}
+    result = (
+        materialize(home, ["weekly_digest"], tags=tags)
+        if alone
+        else job_by_name(jobs.WEEKLY).execute_in_process(tags=tags)
+    )
+    weeks = {made.partition: made.metadata for made in result.asset_materializations_for_node("weekly_digest")}
+    assert len(weeks) == 6
+    assert all(metadata["week"].value == week for week, metadata in weeks.items())
+    assert weeks["2026-05-04"]["dagster/row_count"].value == 0 and "no " in weeks["2026-05-04"]["note"].value
+    assert "CUDA graphs" in (home.site / "digest/2026-06-08/index.html").read_text()
+
+
+def test_a_mistake_in_a_typed_file_fails_a_check_until_it_is_corrected(home):
+    def evaluations(cursor):
+        result = typed_files_sensor(dg.build_sensor_context(cursor=cursor))
+        return result.asset_events, result.cursor
+
+    home.configure("[site]\ntitel = 'Ours'")
+    (failed,), cursor = evaluations(None)
+    assert not failed.passed and "digest.toml, line 2" in failed.description
+    assert evaluations(cursor)[0] == []
+    home.configure("[site]\ntitle = 'Ours'")
+    assert evaluations(cursor)[0][0].passed
