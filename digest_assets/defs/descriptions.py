@@ -13,7 +13,7 @@ from digest_assets.settings import Settings
 from digest_assets.warehouse.catalog import Model, models
 from digest_assets.warehouse.schema import column_origins, table_columns
 
-warnings.filterwarnings("ignore", ".*(CodeReference|TableColumn(Dep|Lineage))", dg.BetaWarning)
+warnings.filterwarnings("ignore", ".*CodeReference", dg.BetaWarning)
 
 # The schedule ticks every 15 minutes, and a tick is skipped while a long run writes.
 _FRESH = dg.FreshnessPolicy.time_window(fail_window=timedelta(hours=3), warn_window=timedelta(hours=1))

@@ -10,7 +10,7 @@ from typing import Any
 from digest_assets.home import Home, utc_now
 from digest_assets.pipeline import locks
 from digest_assets.settings import Settings, load_settings
-from digest_assets.warehouse.marts import Marts
+from digest_assets.warehouse.marts import Marts, sql_variables
 from digest_assets.warehouse.store import Store
 
 # What a step tells the operator: counts, short texts, and lists of rows.
@@ -42,11 +42,5 @@ def open_workspace(home: Home, log: Log = lambda _: None, now: datetime | None =
         spill = home.scratch / "spill"
         shutil.rmtree(spill, ignore_errors=True)
         with closing(Store(home.database, spill, settings.scale.memory_megabytes)) as store:
-            marts = Marts(
-                store,
-                today=now.date(),
-                stale_days=settings.fetch.stale_days,
-                scope_topics=",".join(settings.publication.topics),
-                scope_languages=",".join(settings.publication.languages),
-            )
+            marts = Marts(store, **sql_variables(settings, now))
             yield Workspace(home, settings, now, store, marts, log)

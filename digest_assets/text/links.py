@@ -126,6 +126,8 @@ def link_key(url: str) -> str:
         host = host.removesuffix(":80").removesuffix(":443")
     if query:
         query = _without_tracking(query)
+    if path.startswith("//"):  # a template that joins "example.com/" and "/post"
+        path = "/" + path.lstrip("/")
     key = host + path.rstrip("/") + query + (fragment and _kept_fragment(fragment))
     return _unescaped(key) if "%" in key else key
 

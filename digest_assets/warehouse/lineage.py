@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from digest_assets.warehouse.connection import connect
@@ -111,7 +112,9 @@ def _origins(node: Any, table: Callable[[str], Relation], scope: Scope) -> Origi
         first, *rest = (name.lower() for name in node["column_names"])
         qualified = (relation[rest[0]] for alias, relation in scope if rest and alias == first and rest[0] in relation)
         bare = (relation[first] for _, relation in scope if first in relation)
-        return next(qualified, None) or next(bare, set())
+        # An unnested struct has no name of its own, and gives names that only the binder knows.
+        unnested = (origins for _, relation in scope for name, origins in relation.items() if name.isdigit())
+        return next(chain(qualified, bare, unnested), set())
     if isinstance(node, dict) and node.get("class") == "SUBQUERY":
         inner = _relation(node["subquery"]["node"], table, scope)
         return _origins(node.get("child"), table, scope).union(*inner.values())

@@ -1,6 +1,7 @@
 """Rebuilds models whose inputs changed, and runs the checks."""
 
 import re
+from datetime import datetime
 from functools import cache
 from itertools import filterfalse
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import duckdb
 
 from digest_assets.errors import PublishRefusedError, StateError
+from digest_assets.settings import Settings
 from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse.catalog import Check, Model, Select, checks, models
 from digest_assets.warehouse.connection import Row
@@ -20,6 +22,16 @@ _VARIABLE = re.compile(r"getvariable\(\s*'(\w+)'", re.IGNORECASE)
 class Faults(NamedTuple):
     total: int
     sample: list[Row]
+
+
+def sql_variables(settings: Settings, now: datetime) -> dict[str, object]:
+    """What a model may ask for with getvariable."""
+    return {
+        "today": now.date(),
+        "stale_days": settings.fetch.stale_days,
+        "scope_topics": ",".join(settings.publication.topics),
+        "scope_languages": ",".join(settings.publication.languages),
+    }
 
 
 @cache

@@ -1,14 +1,17 @@
 """Every table's columns, read from an empty warehouse in memory, and where each model's columns come from."""
 
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
 import duckdb
 
 from digest_assets.errors import InputError
+from digest_assets.settings import Settings
 from digest_assets.warehouse import lineage
 from digest_assets.warehouse.catalog import Column, Model, models
 from digest_assets.warehouse.connection import connect
+from digest_assets.warehouse.marts import sql_variables
 from digest_assets.warehouse.migrations import migrate
 
 
@@ -18,6 +21,8 @@ def table_columns() -> dict[str, list[Column]]:
     with connect() as connection:
         migrate(connection, Path(":memory:"))
         connection.execute("create schema marts; set search_path = 'main,marts'")
+        for name, value in sql_variables(Settings(), datetime(2026, 1, 1)).items():
+            connection.execute(f"set variable {name} = ?", [value])
         for model in models().values():
             try:
                 connection.execute(f"create table marts.{model.name} as {model.select} limit 0")

@@ -19,6 +19,7 @@ def test_the_real_daemon_publishes_when_a_source_is_added(home, tmp_path):
             deadline = time.monotonic() + 240
             while not (home.site / "topics/gpu/index.html").exists():
                 assert daemon.poll() is None and time.monotonic() < deadline, log.read_text()
+                assert "Error loading repository" not in log.read_text(), log.read_text()
                 time.sleep(0.5)
         finally:
             os.killpg(daemon.pid, signal.SIGKILL)

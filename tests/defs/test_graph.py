@@ -118,7 +118,7 @@ def tables_in(statements):
     """Each select, also where it is the tail of another statement."""
     starts = ("select ", "with ", "from ")
     tails = {sql[sql.find(word) :] for sql in map(str.lower, statements) for word in starts if word in sql}
-    tails |= {sql for sql in statements}
+    tails.update(statements)
     trees = [tree["statements"][0]["node"] for tree in lineage.parse(sorted(tails)) if not tree["error"]]
     return {table.removeprefix("marts.") for tree in trees for table in lineage.tables_read(tree)}
 
