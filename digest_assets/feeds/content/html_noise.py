@@ -14,6 +14,7 @@ Role = Literal["unseen", "note", "footnotes", "caption", "boilerplate"]
 _MAX_HINTED_CHARS = 1500
 _MAX_CLASSES = 50
 _MAX_TAG_CHARS = 5000
+_MAX_CUES_CHECKED = 200
 
 _UNSEEN_TAGS = "script|style|nav|form|button|svg|iframe|noscript|object|video|audio|title|rp|rt|select|textarea|dialog"
 _RARE_TAG = re.compile(rf"<({_UNSEEN_TAGS}|d-footnote|math|su[pb]|[A-Z]++)(?![\w-])")  # `re.I` is far slower
@@ -71,6 +72,8 @@ def find_suspects(html: str) -> Suspects:
 def without_styling(html: str, suspects: Suspects) -> str:
     """Most tags only colour or stress a word. Unless one marks noise, they need not become nodes."""
     for cue in suspects.cues:
+        if html.count(cue) > _MAX_CUES_CHECKED:
+            return html
         at = 0
         while (at := html.find(cue, at + 1)) > 0:
             opening = html.rfind("<", max(0, at - _MAX_TAG_CHARS), at)

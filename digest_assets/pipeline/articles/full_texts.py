@@ -8,14 +8,14 @@ from datetime import timedelta
 
 from digest_assets.articles.identity.fingerprints import text_print
 from digest_assets.clients.http import Response, open_client
-from digest_assets.clients.trust import hostname
+from digest_assets.clients.waits import asked_wait
 from digest_assets.errors import FetchError
 from digest_assets.feeds.content.page_match import WALL, Post, objection, speaks_for_itself
 from digest_assets.parallel import parallel_map
-from digest_assets.pipeline.ingest.fetch_state import asked_wait
 from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.settings import FetchSettings
 from digest_assets.text.blocks import pack_blocks, unpack_blocks
+from digest_assets.text.links import host_of
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.queries import ingest as ingest_queries
 from digest_assets.warehouse.queries import pages as page_queries
@@ -93,8 +93,8 @@ async def _fetch_pages(settings: FetchSettings, pages: Sequence[Row]) -> list[tu
         busy: dict[str, FetchError] = {}  # hosts that asked for a pause
 
         async def fetch(page: Row) -> None:
-            own_hosts = {hostname(page["feed_url"]), hostname(page["site_url"])}
-            host = hostname(page["link"])
+            own_hosts = {host_of(page["feed_url"]), host_of(page["site_url"])}
+            host = host_of(page["link"])
             async with turns[host]:
                 if host in busy:  # not asked for, so no attempt is spent
                     results.append((page | {"attempts": page["attempts"] - 1}, busy[host]))
