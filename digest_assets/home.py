@@ -47,6 +47,10 @@ class Home:
         return self.data / "editorial"
 
     @property
+    def issue_edits(self) -> Path:
+        return self.editorial / "issues"
+
+    @property
     def snapshot(self) -> Path:
         return self.data / "warehouse.duckdb"
 

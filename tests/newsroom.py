@@ -38,6 +38,11 @@ def override(home, text, name="overrides.yaml"):
     (home.editorial / name).write_text(text, encoding="utf-8")
 
 
+def edit_issue(home, text, week=WEEK):
+    home.issue_edits.mkdir(exist_ok=True)
+    (home.issue_edits / f"{week}.yaml").write_text(text, encoding="utf-8")
+
+
 def id_of(home, title):
     (found,) = (row["article_id"] for row in home.query("from articles") if row["title"] == title)
     return found

@@ -7,6 +7,7 @@ from digest_assets.cli.console import counted, home_of, quoted
 from digest_assets.home import Home, utc_now
 from digest_assets.pipeline import locks
 from digest_assets.pipeline.ingest.feed_health import NEEDS_A_LOOK
+from digest_assets.pipeline.mail.approval import status_notice
 from digest_assets.warehouse import reading
 from digest_assets.warehouse.connection import Row
 
@@ -21,6 +22,8 @@ def status(arguments: Namespace) -> None:
     built_at = reading.overview(home.snapshot)["built_at"]
     print(f"Last good refresh: {built_at:%Y-%m-%d %H:%M} UTC ({_age((utc_now() - built_at).total_seconds())})")
     print_totals(home)
+    if notice := status_notice(home):
+        print(notice)
     feeds = reading.health(home.snapshot)
     troubled = [feed for state in NEEDS_A_LOOK for feed in feeds if feed["status"] == state]
     print_troubled(troubled, len(troubled))

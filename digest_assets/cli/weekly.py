@@ -1,12 +1,14 @@
 """digest weekly and digest email."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from datetime import date
 
 from digest_assets.cli.console import counted, home_of, progress
 from digest_assets.errors import UsageError
 from digest_assets.files import write_atomically
 from digest_assets.home import utc_now
+from digest_assets.pipeline.mail.approval import announce_draft, approve_issue
 from digest_assets.pipeline.mail.message import compose
 from digest_assets.pipeline.mail.sending import recipients
 from digest_assets.pipeline.publish.weekly_digest import (
@@ -14,10 +16,11 @@ from digest_assets.pipeline.publish.weekly_digest import (
     issue_stories,
     last_full_week,
     monday_of,
-    preview_stories,
+    preview_issue,
 )
 from digest_assets.pipeline.workspace import open_workspace
 from digest_assets.settings import load_settings
+from digest_assets.warehouse.connection import Row
 
 
 def _week(arguments: Namespace) -> date:
@@ -39,23 +42,51 @@ def build(arguments: Namespace) -> None:
     else:  # an archive's week, for which Dagster has no partition
         with open_workspace(home, progress) as workspace:
             report = build_issue(workspace, week)
+        republish(arguments)
     frozen = " It has been sent, so it is unchanged." if report["frozen"] else ""
     if count := report["dagster/row_count"]:
         print(f"The issue for the week of {week} has {counted(count, 'article')}.{frozen}")
     else:
-        print(f"The week of {week} has no new article, so it has no issue.")
-    republish(arguments)
+        print(f"The week of {week} has {report['why_empty']}, so it has no issue.")
+    if count and report.get("left_out"):
+        print(f"Left out: {report['left_out']}.")
+    if report.get("not_applied"):
+        print(f"Not applied, and to be corrected before sending:\n{report['not_applied']}")
 
 
 def preview(arguments: Namespace) -> None:
     home, week = home_of(arguments), _week(arguments)
     with open_workspace(home, progress) as workspace:
-        message = compose(workspace.settings, week, preview_stories(workspace, week))
+        issue, stories = preview_issue(workspace, week)
+    message = compose(workspace.settings, week, stories, issue=issue)
     text, html = (part.get_content() for part in message.iter_parts())
     write_atomically(home.data / "email-preview.eml", message.as_bytes())
     write_atomically(home.data / "email-preview.html", html.encode())
     print(f"Subject: {message['Subject']}\n\n" + text.replace("\r\n", "\n"))
     print(f"Saved as {home.data / 'email-preview.eml'} ({len(message.as_bytes()) // 1024} KB) and .html beside it.")
+    if not issue["sent_at"]:
+        print(f"To change it, write {home.issue_edits / f'{week}.yaml'}. Its stories are:")
+        _list(stories)
+
+
+def approve(arguments: Namespace) -> None:
+    from digest_assets.cli.runs import republish
+
+    home, week = home_of(arguments), _week(arguments)
+    with open_workspace(home, progress) as workspace:
+        issue_stories(workspace, week)
+    republish(arguments)  # an edit saved a moment ago would otherwise withdraw the approval
+    with open_workspace(home, progress) as workspace:
+        stories = approve_issue(workspace, week)
+    print(f"Approved the issue for the week of {week}, as it reads now:")
+    _list(stories)
+    is_scheduled = workspace.settings.email.is_configured and week == last_full_week(utc_now())
+    print(f"Send it with `digest email send --week {week}`{', or leave it to the schedule' * is_scheduled}.")
+
+
+def _list(stories: Sequence[Row]) -> None:
+    for story in stories:
+        print(f"  {story['article_id']}  {story['title']}")
 
 
 def send(arguments: Namespace) -> None:
@@ -66,20 +97,26 @@ def send(arguments: Namespace) -> None:
     from digest_assets.warehouse.reading import has_issue
 
     home, week = home_of(arguments), _week(arguments)
-    recipients(home, load_settings(home.settings_file))
+    recipients(home, settings := load_settings(home.settings_file))
     with open_workspace(home, progress) as workspace:
         issue_stories(workspace, week)
         is_frozen = is_sent(workspace.store, week)
     # The email links to the issue's page, and must not miss an edit that was saved a moment ago.
     if not (is_frozen and has_issue(home.snapshot, week)):
         republish(arguments)
+    if not is_frozen and (notice := announce_draft(home, settings, week)):
+        raise UsageError(f"nothing was sent. {notice}")
     config = {"week": str(week), "resend_unsure": arguments.resend_unsure}
     report = run_job(home, jobs.EMAIL, progress, ops={"send_email": config}).reports["send_email"]
+    if report.get("note"):
+        print(f"The issue for the week of {week}: {report['note']}")
+        return
     print(f"Sent the issue for the week of {week} to {counted(report['sent'], 'address', 'addresses')}.")
     notes = {
         "sent_before": "had it already.",
         "refused": "refused by the server for good; the ledger in data/state/mail says why.",
         "unsure": "may or may not have it, as a send was cut off; --resend-unsure mails them again.",
+        "paused": "still to go: the server is throttling. The schedule, or sending again, goes on from here.",
     }
     for key, note in notes.items():
         if report[key]:

@@ -15,6 +15,11 @@ from digest_assets.settings import EmailSettings
 TIMEOUT_SECONDS = 60
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _MAILBOX = re.compile(r"\S*@\S*")
+_STATUS = re.compile(r"^\d+ #?[45]\.(\d{1,3}\.\d{1,3})\b")  # RFC 3463, without its class
+_STATUS_OF_ADDRESS = re.compile(r"1\.(?![78]$)\d+|2\.\d+|4\.[14]")  # 1.7 and 1.8 are about the sender's
+_STATUS_OF_LIMIT = ("4.5", "5.3", "7.28")
+_LIMIT = re.compile(r"quota|throttl|\brate|limit|exceed|too (many|fast|quickly|much)|slow down|credits", re.IGNORECASE)
+_NOT_OUR_LIMIT = re.compile(r"mailbox (is )?(full|over|quota)|\bsize\b|storage|too (big|large|long)", re.IGNORECASE)
 
 
 class RefusedError(MailError):
@@ -25,8 +30,13 @@ class RefusedError(MailError):
         words = _MAILBOX.sub("(address)", reply[:300].decode("ascii", errors="ignore")).split()
         super().__init__(" ".join([str(code), *filter(str.isprintable, words)]))
         self.code = code
-        # At any other step, a 5xx is about the message or the account, such as a quota.
-        self.is_final = of_address and code >= 500
+        status = found[1] if (found := _STATUS.search(str(self))) else ""
+        names_limit = code == 454 or status in _STATUS_OF_LIMIT or bool(_LIMIT.search(str(self)))
+        # A limit on our account, at whichever step it is reported, says nothing about the recipient.
+        self.is_limit = names_limit and status not in ("2.1", "2.2", "2.3") and not _NOT_OUR_LIMIT.search(str(self))
+        self.is_throttling = self.is_limit and code < 500
+        blames_address = of_address and (not status or bool(_STATUS_OF_ADDRESS.fullmatch(status)))
+        self.is_final = code >= 500 and blames_address and not self.is_limit
 
 
 class DroppedError(MailError):
@@ -55,7 +65,7 @@ class Mailer:
         try:
             with _dropped_on_error():
                 reply = server.mail(sender)
-                if reply[0] >= 500:
+                if reply[0] >= 500 and not RefusedError(*reply).is_limit:
                     raise MailError(f"the mail server refused the sender {sender}: {RefusedError(*reply)}")
                 _expect(server, reply, 250)
                 _expect(server, server.rcpt(recipient), 250, 251, of_address=True)
@@ -131,6 +141,8 @@ def _connect(settings: EmailSettings) -> smtplib.SMTP:
         check = f"check email.username and the variable {settings.password_env}"
         raise MailError(f"the mail server {host}:{port} refused the login ({error.smtp_code}); {check}") from None
     except (OSError, UnicodeError, OverflowError) as error:
+        if isinstance(error, smtplib.SMTPConnectError) and (refusal := RefusedError(*error.args)).is_throttling:
+            raise refusal from None
         raise MailError(f"cannot use the mail server {host}:{port}: {error}") from None
     return server
 

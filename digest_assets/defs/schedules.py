@@ -10,6 +10,7 @@ from digest_assets.defs import jobs
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
 from digest_assets.pipeline import locks
+from digest_assets.pipeline.mail.approval import announce_draft
 from digest_assets.pipeline.mail.ledger import Ledger
 from digest_assets.pipeline.publish.weekly_digest import last_full_week
 from digest_assets.settings import load_settings
@@ -83,14 +84,17 @@ def weekly_digest_schedule(home: Home, now: datetime) -> Decision:
 
 @_schedule(jobs.EMAIL, "40 8-20 * * *")
 def send_email_schedule(home: Home, now: datetime) -> Decision:
-    """Mails last week's issue once SMTP is configured, trying each hour of the day until the ledger is complete."""
-    if not load_settings(home.settings_file).email.smtp_host:
-        return dg.SkipReason("SMTP is not configured (email.smtp_host).")
+    """Mails last week's issue once sending is set up and it is approved, trying hourly until the ledger is complete."""
+    settings = load_settings(home.settings_file)
+    if not settings.email.is_configured:
+        return dg.SkipReason("SMTP is not configured (email.smtp_host), nor is a provider (email.provider).")
     week = last_full_week(now)
     if Ledger(home, week).is_finished:
         return dg.SkipReason(f"The issue for the week of {week} has been sent.")
     if not has_issue(home.snapshot, week):
         return dg.SkipReason(f"No issue for the week of {week} is published.")
+    if notice := announce_draft(home, settings, week):
+        return dg.SkipReason(notice)
     return dg.RunRequest(run_config={"ops": {"send_email": {"config": {"week": str(week)}}}})
 
 

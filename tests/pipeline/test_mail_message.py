@@ -4,8 +4,10 @@ from email.policy import default
 
 import pytest
 
+from digest_assets.clients.smtp import RefusedError
+from digest_assets.errors import InputError
 from digest_assets.pipeline.mail.message import compose
-from digest_assets.settings import EmailSettings, Settings, SiteSettings
+from digest_assets.settings import EmailSettings, Settings, SiteSettings, load_settings
 from tests.newsroom import WEEK
 
 STORY = {
@@ -52,7 +54,7 @@ def test_a_long_unsubscribe_link_stays_on_one_plain_line():
 @pytest.mark.parametrize("length", [120, 200, 300, 450, 4000])
 def test_the_largest_issue_stays_under_80_kb(filler, length):
     text = (filler * length)[:length]
-    story = STORY | dict.fromkeys(("title", "company", "topic_name", "overview"), text)
+    story = STORY | dict.fromkeys(("title", "company", "topic_name", "overview", "figure"), text)
     raw = raw_message([story | {"url": "https://acme.example/?" + "a=b&" * (length // 5)}] * 15, title=text)
     assert len(raw) < 80_000
     assert raw.isascii()
@@ -82,3 +84,32 @@ def test_awkward_titles_stay_text(text):
     assert f"1. {shown}" in plain
     assert "<script>" not in html
     assert "<d>" not in html
+
+
+@pytest.mark.parametrize("header", ['Bcc = "a@b.example"', '"X Tag" = "a"', 'X-Tag = "a\\nBcc: b"', "X-Tag = 1"])
+def test_an_extra_header_is_checked_with_the_settings(tmp_path, header):
+    (tmp_path / "digest.toml").write_text(f"[email]\nheaders = {{ {header} }}")
+    with pytest.raises(InputError, match=r"line 2: email\.headers"):
+        load_settings(tmp_path / "digest.toml")
+
+
+@pytest.mark.parametrize(
+    ("reply", "meaning"),
+    [
+        ("550 5.1.1 <quota@example.com> does not exist", "final"),
+        ("550 Unknown user at 5.4.5.1", "final"),
+        ("552 5.2.2 The account is over quota", "final"),
+        ("550 5.4.1 Recipient address rejected: Access denied", "final"),
+        ("550 5.1.8 Access denied, bad outbound sender", "retry"),
+        ("452 4.2.2 Mailbox over quota", "retry"),
+        ("450 4.7.1 Greylisted", "retry"),
+        ("550 5.4.5 Try tomorrow", "quota"),
+        ("554 5.2.0 SubmissionQuotaExceededException", "quota"),
+        ("451 4.7.1 Ratelimit reached", "throttling"),
+        ("421 Too many messages", "throttling"),
+    ],
+)
+def test_what_an_answer_to_rcpt_means(reply, meaning):
+    error = RefusedError(int(reply[:3]), reply[4:].encode(), of_address=True)
+    meanings = {"final": error.is_final, "throttling": error.is_throttling, "quota": error.is_limit, "retry": True}
+    assert next(name for name, holds in meanings.items() if holds) == meaning

@@ -1,20 +1,27 @@
-"""Sending, against a real SMTP server on loopback."""
+"""Sending, against a real SMTP server and mocks of the list providers, on loopback."""
 
 import json
 import os
+import re
 import signal
 import ssl
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 import trustme
 
 from digest_assets.errors import MailError, UsageError
+from digest_assets.pipeline.mail import sending
+from digest_assets.pipeline.mail.approval import announce_draft, approve_issue, status_notice
 from digest_assets.pipeline.mail.ledger import SENT, UNSURE, Ledger
 from digest_assets.pipeline.mail.sending import send_issue
-from tests.newsroom import WEEK, MailServer, blogs, copy_of, id_of, override, run
-from tests.support import NOW, TestHome
+from digest_assets.pipeline.publish.weekly_digest import build_issue
+from digest_assets.settings import load_settings
+from tests.list_providers import KEY, Buttondown, Listmonk
+from tests.newsroom import WEEK, MailServer, blogs, copy_of, edit_issue, id_of, override, run
+from tests.support import NOW, Publisher, TestHome
 
 ADA, BO, CY, DEE = READERS = [f"{name}@readers.example" for name in ("ada", "bo", "cy", "dee")]
 SEND = (
@@ -34,6 +41,7 @@ def original(tmp_path_factory):
 
 @pytest.fixture
 def home(original, tmp_path, monkeypatch):
+    monkeypatch.setattr("digest_assets.articles.editorial.weekly_picks.MERIT_FLOOR", 0)  # filler has no real merit
     monkeypatch.setenv("DIGEST_NOW", str(NOW))
     monkeypatch.delenv("DIGEST_SMTP_PASSWORD", raising=False)
     return copy_of(original, tmp_path / "home")
@@ -147,6 +155,9 @@ def test_a_message_of_unknown_fate_goes_again_only_when_asked(home, server):
         ("RCPT", ["drop"] * 3),
         ("DATA", ["451 Try later"]),
         ("DATA", ["550 5.4.5 Daily quota exceeded"]),
+        ("RCPT", ["550 5.4.5 Daily sending quota exceeded"]),
+        ("RCPT", ["550 You have reached your hourly limit"]),
+        ("RCPT", ["554 5.7.1 Account under review"]),
     ],
 )
 def test_what_surely_did_not_go_is_retried_by_the_next_send(home, server, step, replies):
@@ -213,13 +224,17 @@ def test_settings_unfit_for_sending_exit_2(home, server, capsys, change, words):
 
 
 def test_the_commands_publish_preview_and_send_and_keep_subscribers_private(home, server, capsys):
+    edit_issue(home, "subject: A week of queues")
     code, output, _ = run(home, capsys, "email", "preview")
-    assert (code, output.split("\n")[0]) == (0, "Subject: Digest: the week of 1 Jun 2026")
+    assert (code, output.split("\n")[0]) == (0, "Subject: A week of queues")
     assert "GPU notes 0-0" in (home.data / "email-preview.html").read_text()
     assert (server.connections, is_frozen(home)) == (0, False)
 
     override(home, f"hide: [{id_of(home, 'GPU notes 0-0')}]")
     server.scripts["RCPT", BO] = [f"450 <{BO}> is greylisted"]
+    configure(home, server, require_approval=True)
+    code, output, _ = run(home, capsys, "email", "approve")
+    assert (code, "Kafka notes 2-0" in output, "GPU notes 0-0" in output) == (0, True, False)
     code, _, errors = run(home, capsys, "email", "send")
     assert (code, "450 (address) is greylisted" in errors) == (1, True)
     for published in (
@@ -242,3 +257,137 @@ def test_the_commands_publish_preview_and_send_and_keep_subscribers_private(home
         f"{WEEK}.log",
     }
     assert "readers.example" not in str([home.query(f"from {table}") for table in home.column("show tables")])
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The seconds that a send would have slept."""
+    slept = []
+    monkeypatch.setattr(sending, "time", SimpleNamespace(sleep=slept.append, monotonic=lambda: sum(slept)))
+    return slept
+
+
+def test_a_quota_stops_the_send_and_loses_nobody(home, server):
+    readers = [f"reader{n}@readers.example" for n in range(10)]
+    (home.data / "subscribers.csv").write_text("\n".join(readers))
+    server.scripts = {("RCPT", reader): ["550 5.4.5 Daily sending quota exceeded"] for reader in readers[6:]}
+    with pytest.raises(MailError, match="4 of 10 messages did not go"):
+        send(home)
+    assert len(server.tried) == 9
+    server.scripts = {}
+    assert (send(home), server.recipients()) == ({"sent": 4, "sent_before": 6}, readers)
+
+
+@pytest.mark.parametrize("step", ["RCPT", "DATA"])
+def test_throttling_is_waited_out_and_then_pauses_the_send(home, server, waits, step):
+    throttled = "454 Throttling failure: Maximum sending rate exceeded."
+    server.scripts = {(step, ADA): [throttled], (step, BO): [throttled] * 9}
+    assert send(home) == {"sent": 3, "paused": 1}
+    assert (waits, Ledger(home, WEEK).is_finished) == ([1, 4, 1, 4, 15, 40], False)
+    assert (send(home), server.recipients()) == ({"sent": 1, "sent_before": 3}, READERS)
+
+
+def test_the_rate_the_headers_and_each_readers_own_link(home, server, waits):
+    (home.data / "subscribers.csv").write_text(f"email,Unsubscribe URL\n{ADA},https://l.example/u/7f?a=1&b=2\n{BO},\n")
+    configure(home, server, per_minute=30)
+    home.configure(home.settings_file.read_text() + '\nheaders = { Reply-To = "Zoë <zoe@digest.example>" }')
+    assert (send(home), waits) == ({"sent": 2}, [2])
+    ada, bo = server.message(0), server.message(1)
+    assert ada["List-Unsubscribe"].startswith("<https://l.example/u/7f?a=1&b=2>")
+    assert "https://l.example/u/7f?a=1&b=2" in ada.get_body(["plain"]).get_content()
+    assert (bo["List-Unsubscribe"][:8], bo["List-Unsubscribe-Post"]) == ("<mailto:", None)
+    assert bo["Reply-To"] == "Zoë <zoe@digest.example>"
+
+
+def test_an_issue_goes_only_as_it_was_approved_and_the_operator_is_told_once(home, server):
+    def approve():
+        with home.workspace() as workspace:
+            approve_issue(workspace, WEEK)
+
+    def notices():
+        home.refresh()
+        return {announce_draft(home, load_settings(home.settings_file), WEEK) for _ in "12"} | {status_notice(home)}
+
+    with Publisher() as hook:
+        configure(home, server, require_approval=True)
+        home.configure(home.settings_file.read_text() + f'\n[alerts]\nwebhook_url = "{hook.put("/hook")}"')
+        with pytest.raises(UsageError, match="waits for approval"):
+            send(home)
+        with home.workspace() as workspace:
+            build_issue(workspace, WEEK)
+        (notice,) = notices()
+        assert ("digest email approve --week 2026-06-01" in notice, len(hook.requests)) == (True, 1)
+        approve()
+        assert status_notice(home) == ""
+
+        edit_issue(home, "introduction: Welcome back.")
+        with pytest.raises(UsageError, match="changed since it was approved"):
+            send(home)
+        (notice,) = notices()
+        assert (server.inbox, is_frozen(home), len(hook.requests)) == ([], False, 2)
+        approve()
+        assert send(home) == {"sent": 4}
+        assert "Welcome back." in server.message().get_body().get_content()
+        assert server.message()["Subject"] == home.column("select title from digest_articles where position = 1")[0]
+
+
+@pytest.fixture(params=[Listmonk, Buttondown])
+def provider(request, home, server, monkeypatch):
+    monkeypatch.setenv("DIGEST_MAIL_API_KEY", KEY + "\n")
+    with request.param() as provider:
+        configure(home, server, provider=provider.name, api_url=provider.url, api_user="digest", list_ids=[3])
+        provider.campaigns += [{"id": f"old{n}", "status": "sent", "tags": [], "metadata": {}} for n in range(120)]
+        yield provider
+
+
+def test_a_campaign_goes_once_whatever_is_cut_off(home, server, provider):
+    edit_issue(home, "subject: 'Using ${{ secrets }}'\nintroduction: '{% if x %} {# and #} {{{ y }}}'")
+    start = "PUT" if provider.name == "listmonk" else "PATCH"
+    provider.scripts = {"GET": [429, 302], "POST": [503, "act and drop"], start: ["drop", 500, "act and drop"]}
+    assert (send(home)["paused"], is_frozen(home)) == (1, False)
+    for _ in range(6):
+        with pytest.raises(MailError):
+            send(home)
+    assert "had it already" in send(home)["note"]
+    assert Ledger(home, WEEK).is_finished
+    Ledger(home, WEEK).path.unlink()
+    assert "had it already" in send(home)["note"]
+    (campaign,) = provider.mailed
+    assert provider.campaigns[120:] == [campaign]
+    assert re.findall(r"\{[{%#].*?\}\}", campaign["subject"] + campaign["body"]) == [provider.tag]
+    assert (campaign["subject"].replace("\u2060", ""), "notes 2-0" in campaign["body"]) == (
+        "Using ${{ secrets }}",
+        True,
+    )
+
+    configure(home, server)
+    assert (send(home), server.inbox) == ({"note": "a list provider has sent it already."}, [])
+
+
+def test_a_campaign_that_may_have_gone_and_was_deleted_is_not_made_again(home, provider):
+    provider.scripts = {"PUT": ["act and drop"], "PATCH": ["act and drop"]}
+    with pytest.raises(MailError):
+        send(home)
+    provider.campaigns.pop()
+    with pytest.raises(UsageError, match="--resend-unsure"):
+        send(home)
+    assert len(provider.mailed) == 1
+    assert "is sending it" in send(home, resend_unsure=True)["note"]
+
+
+def test_a_send_begun_over_smtp_is_not_handed_over(home, provider):
+    Ledger(home, WEEK).record(ADA, SENT)
+    with pytest.raises(UsageError, match="over SMTP"):
+        send(home)
+    assert provider.mailed == []
+
+
+@pytest.mark.parametrize("provider", [Listmonk], indirect=True)
+def test_a_refused_key_is_in_no_message_and_no_file(home, provider, capsys, monkeypatch):
+    monkeypatch.setattr("digest_assets.cli.runs.republish", lambda arguments: None)
+    with home.workspace() as workspace:
+        approve_issue(workspace, WEEK)
+    provider.authorization = "another"
+    code, output, errors = run(home, capsys, "email", "send")
+    assert (code, "answered 403" in errors, KEY in output + errors, is_frozen(home)) == (1, True, False, False)
+    assert [path for path in home.root.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()] == []

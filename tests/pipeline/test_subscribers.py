@@ -42,6 +42,7 @@ def test_an_international_domain_is_sent_in_ascii(tmp_path):
         ("name,email\nAda,ada@example.com\nsecret,\n", 3, "expected an email address"),
         ('email,name\nada@example.com,"Ada\nsecret@example.com,Bo\n', 2, "quotation marks"),
         ("email,status\nsecret@example.com,maybe\n", 2, "status is not known"),
+        ("email,unsubscribe_url\nsecret@example.com,javascript:secret\n", 2, "unsubscribe link must be"),
     ],
 )
 def test_a_mistake_names_its_line_but_no_subscriber(tmp_path, text, line, words):
@@ -49,3 +50,27 @@ def test_a_mistake_names_its_line_but_no_subscriber(tmp_path, text, line, words)
         read(tmp_path, text)
     assert caught.value.line == line
     assert "secret" not in caught.value.cause
+
+
+def test_a_domain_with_a_sharp_s_is_not_another_domain(tmp_path):
+    assert read(tmp_path, "ada@Straße.de") == ["ada@xn--strae-oqa.de"]
+
+
+@pytest.mark.parametrize("column", ["subscriber_type", "type"])
+def test_all_of_buttondowns_types(tmp_path, column):
+    mailed = "regular premium gifted trialed churning churned past_due paused unpaid upcoming".split()  # noqa: SIM905
+    others = "unsubscribed unactivated undeliverable complained blocked removed".split()  # noqa: SIM905
+    rows = "".join(f"{n},{word}@example.com,{word}\n" for n, word in enumerate(others + mailed))
+    assert read(tmp_path, f"id,email_address,{column}\n{rows}") == [f"{word}@example.com" for word in mailed]
+
+
+def test_other_files_mean_other_things_by_type_and_paused(tmp_path):
+    text = "email,type,status\nada@example.com,company,active\nbo@example.com,person,paused\n"
+    assert read(tmp_path, text) == ["ada@example.com"]
+
+
+def test_listmonks_export_is_used_only_if_it_is_of_confirmed_subscribers(tmp_path):
+    text = 'uuid,email,name,attributes,status\n1,ada@example.com,Ada,"{}",enabled\n2,bo@example.com,Bo,{},blocklisted'
+    with pytest.raises(InputError, match=r"line 1: .*subscription_status=confirmed"):
+        read(tmp_path, text)
+    assert read_subscribers(tmp_path / "subscribers.csv", export_is_confirmed=True) == ["ada@example.com"]

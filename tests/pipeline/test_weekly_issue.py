@@ -1,5 +1,6 @@
 from collections import Counter
 from datetime import timedelta
+from itertools import groupby
 
 import pytest
 
@@ -7,8 +8,8 @@ from digest_assets.errors import UsageError
 from digest_assets.pipeline.publish.weekly_digest import build_issue, issue_stories, last_full_week, preview_stories
 from digest_assets.warehouse.queries import weekly as weekly_queries
 from digest_assets.warehouse.reading import has_issue
-from tests.newsroom import WEEK, blogs, copy_of, override, run
-from tests.support import NOW, TestHome
+from tests.newsroom import WEEK, blogs, copy_of, edit_issue, override, run
+from tests.support import NOW, TestHome, post, rss
 
 NEXT_WEEK = WEEK + timedelta(weeks=1)
 
@@ -22,7 +23,8 @@ def original(tmp_path_factory):
 
 
 @pytest.fixture
-def home(original, tmp_path):
+def home(original, tmp_path, monkeypatch):
+    monkeypatch.setattr("digest_assets.articles.editorial.weekly_picks.MERIT_FLOOR", 0)  # filler has no real merit
     return copy_of(original, tmp_path / "home")
 
 
@@ -46,18 +48,76 @@ def test_the_last_full_week_turns_on_monday():
     assert last_full_week(monday - timedelta(seconds=1)) == WEEK - timedelta(weeks=1)
 
 
-def test_an_issue_keeps_the_rules_and_the_next_repeats_nothing(home):
+def test_an_issue_keeps_the_rules_and_a_thin_week_is_not_filled(home):
     first = issue(home)
-    assert [story["position"] for story in first] == list(range(1, 16))
+    assert [story["position"] for story in first] == list(range(1, 13))
     assert max(Counter(story["company"] for story in first).values()) == 2
-    assert sorted(Counter(story["topic_name"] for story in first).values()) == [3, 4, 4, 4]
+    sections = [section for section, _ in groupby(story["section"] for story in first)]
+    assert (sections[0], len(sections) > 2, len(set(sections))) == ("Top story", True, len(sections))
     assert "late" not in {story["company"] for story in first}
     assert issue(home, repick=True) == first
-    second = issue(home, NEXT_WEEK)
-    assert (len(second), [story["company"] for story in second[:2]]) == (10, ["late", "late"])
-    assert not set(ids(first)) & set(ids(second))
+    assert [(story["company"], story["section"]) for story in issue(home, NEXT_WEEK)] == [("late", None)] * 2
     with pytest.raises(UsageError, match="no new article"):
         issue(home, WEEK - timedelta(weeks=1))
+
+
+def test_a_post_found_after_its_weeks_issue_goes_into_the_next(home):
+    issue(home, freeze=True)
+    home.write_feeds(slow=rss(post("Tuning Kafka consumers", 4, "slow.example"), site="slow.example"))
+    home.refresh()
+    assert [story["title"] for story in issue(home, NEXT_WEEK)] == ["Tuning Kafka consumers"]
+
+
+def test_an_issue_keeps_to_the_scope_and_says_why_it_is_empty(home):
+    issue(home)
+    home.configure('[publication]\ntopics = ["kafka"]')
+    assert {story["topic_name"] for story in issue(home)} == {"Kafka"}
+    home.configure('[publication]\nlanguages = ["ja"]')
+    with pytest.raises(UsageError, match=r"no article fit for an issue \(27 outside the publication's scope\)"):
+        issue(home)
+
+
+def test_the_editor_drops_adds_and_orders_and_a_republish_applies_it(home):
+    def published():
+        home.refresh()
+        return home.query("from digest_articles join digest_issues using (week) order by position")
+
+    picked = ids(issue(home))
+    added = next(row for row in home.query("from articles") if row["company"] == "late")
+    order = [picked[-1], added["article_id"], picked[3]]
+    edit_issue(home, f"drop: {picked[0]}\nadd: {added['url']}\norder: {order}\nintroduction: Hello.")
+    edited = published()
+    assert (ids(edited)[:3], set(ids(edited))) == (order, {*picked[1:], added["article_id"]})
+    assert [story["section"] == "Top stories" for story in edited[:4]] == [True, True, True, False]
+    assert (edited[0]["subject"], edited[0]["introduction"]) == (edited[0]["title"], "Hello.")
+    assert added["article_id"] not in ids(issue(home, NEXT_WEEK, repick=True))
+
+    edit_issue(home, "")
+    assert ids(issue(home)) == picked
+    edit_issue(home, f"drop: {picked[0]}\nsubject: Mine\nintroduction: Hello.")
+    sent = issue(home, repick=True, freeze=True)
+    assert (len(sent), picked[0] in ids(sent)) == (12, False)
+    edit_issue(home, f"drop: [{sent[0]['article_id']}, nothing]\nadd: {picked[0]}\nsubject: Other")
+    after = [story for story in published() if story["week"] == WEEK]
+    assert [{key: story[key] for key in sent[0]} for story in after] == sent
+    assert (after[0]["subject"], after[0]["introduction"]) == ("Mine", "Hello.")
+
+
+def test_a_line_that_does_not_apply_holds_the_issue_back(home):
+    mailed = ids(issue(home, NEXT_WEEK, freeze=True))[0]
+    picked = ids(issue(home))
+    spare = next(
+        key for key in home.column("select article_id from articles where company != 'late'") if key not in picked
+    )
+    for text, words in {
+        "drop: 0123456789abcd": "is not the id or address",
+        f"add: {mailed}": "is in the issue for the week of 2026-06-08",
+        f"order: {spare}": "list it under 'add' too",
+        f"add: {spare}\ndrop: {spare}": "is also under 'drop'",
+    }.items():
+        edit_issue(home, "\n" + text)
+        with pytest.raises(UsageError, match=f"issues/2026-06-01.yaml, line 2: .*{words}"):
+            issue(home)
 
 
 def test_an_unsent_issue_follows_the_editor_and_a_sent_one_is_frozen(home):
@@ -66,12 +126,14 @@ def test_an_unsent_issue_follows_the_editor_and_a_sent_one_is_frozen(home):
     override(home, edits)
     home.refresh()
     sent = issue(home, freeze=True)
-    assert (len(set(ids(sent))), len(sent), hidden in ids(sent)) == (13, 13, False)
-    assert (sent[0]["position"], sent[0]["overview"], sent[0]["summary_method"]) == (1, "Better.", "editor")
+    assert (len(set(ids(sent))), len(sent), hidden in ids(sent)) == (10, 10, False)
+    assert [(it["overview"], it["summary_method"]) for it in sent if it["article_id"] == rewritten] == [
+        ("Better.", "editor")
+    ]
 
     override(home, f"hide: [{rewritten}]\nmerge: [[{one}, {twin}]]")
     home.refresh()
-    assert issue(home, repick=True) == [sent[0] | {"slug": None}, *sent[1:]]
+    assert issue(home, repick=True) == [it | {"slug": None} if it["article_id"] == rewritten else it for it in sent]
     assert home.column("select title from digest_articles order by position") == [story["title"] for story in sent]
 
 
@@ -97,7 +159,7 @@ def test_an_issue_picked_in_mid_week_is_picked_again_when_the_week_is_over(home)
     home.write_feeds(**blogs(9, days=(4, 5, 6, -2)))
     home.refresh(after=timedelta(days=5))
     assert not has_issue(home.snapshot, NEXT_WEEK)
-    assert sum(story["title"].endswith("-3") for story in issue(home, NEXT_WEEK)) == 9
+    assert any(story["title"].endswith("-3") for story in issue(home, NEXT_WEEK))
     home.refresh()
     assert has_issue(home.snapshot, NEXT_WEEK)
 

@@ -56,3 +56,13 @@ def test_any_fifteen_stories_fit(character):
     long = character * 5000
     huge = story(title=long, company=long, topic_name=long, overview=long, url="https://a.example/?" + "&" * 980)
     assert len("".join(render_email(SITE, WEEK, [huge] * 15, "https://list.example/leave")).encode()) < 60_000
+
+
+def test_the_subject_the_introduction_the_sections_and_a_figure():
+    stories = [story(section="Top story", figure="It fell from 9 s to 2 s."), *[story(section="Data")] * 2]
+    issue = {"subject": "Queues\nagain", "introduction": "Hello <all>.\n\nEnjoy."}
+    subject, text, html = render_email(SITE, WEEK, stories, "", issue)
+    page = LexborHTMLParser(html)
+    assert (subject, [heading.text() for heading in page.css("h2")]) == ("Queues again", ["Top story", "Data"])
+    assert {"Hello <all>.", "Enjoy.", "“It fell from 9 s to 2 s.”"} < {p.text() for p in page.css("p")}
+    assert (text.count("== Data =="), "Hello <all>.\n\nEnjoy." in text, "9 s to 2 s" in text) == (1, True, True)

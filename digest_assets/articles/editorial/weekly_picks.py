@@ -1,59 +1,78 @@
 """Chooses the articles of a weekly issue."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-FEWEST, MOST, PER_COMPANY = 10, 15, 2
-_KIND_MERIT = {"article": 1.0, "tutorial": 0.9, "comparison": 0.9, "opinion": 0.6, "release": 0.3, "news": 0.1}
+from digest_assets.articles.editorial.same_story import StoryMatcher
+
+MOST, PER_COMPANY = 12, 2
+# As a share of the publication's highest merit, which is near 1 unless all its feeds carry teasers.
+MERIT_FLOOR = 0.5
+# What a story loses for each one in the issue already that has its company, or its main topic.
+_SAME_COMPANY, _SAME_TOPIC = 0.08, 0.04
 
 
 class Contender(NamedTuple):
     article_id: str
     company: str
-    topics: Sequence[str]  # the strongest first
-    content_type: str
-    language: str
-    word_count: int
-    source_count: int
-    has_overview: bool
-    pinned: bool
-    in_week: bool  # else from the weeks before, to fill a thin one
+    title: str
+    overview: str
+    merit: float
+    kind: str = "engineering"
+    topics: Sequence[str] = ()  # the strongest first
+    cites: Sequence[str] = ()  # ids of the articles that it links to
+    pinned: bool = False
+    in_scope: bool = True
+    in_language: bool = True
+    undated: bool = False
+    dropped: bool = False
+    added: bool = False
+    in_other_issue: bool = False
 
 
-def pick_stories(contenders: Sequence[Contender]) -> list[str]:
-    """Greedily by merit, marking down topics and companies that the issue has already."""
-    if not any(contender.in_week for contender in contenders):
-        return []
+def objection(contender: Contender, best_merit: float = 1.0) -> str:
+    """Why an article cannot be picked; "" where it can. A pin answers the objections that are matters of taste."""
+    firm = {
+        "undated": contender.undated,
+        "outside the publication's scope": not contender.in_scope,
+        "dropped by the editor": contender.dropped,
+        "in another issue": contender.in_other_issue,
+    }
+    of_taste = {
+        "corporate": contender.kind == "corporate",
+        "off-topic": contender.kind == "offtopic",
+        "without text": not contender.overview,
+        "in another language": not contender.in_language,
+        "of too little merit": contender.merit < MERIT_FLOOR * best_merit,
+    }
+    return next((reason for reason, holds in (firm if contender.pinned else firm | of_taste).items() if holds), "")
+
+
+def pick_stories(contenders: Sequence[Contender], best_merit: float = 1.0) -> list[str]:
+    """Best first, around those that the editor added. A thin week makes a short issue."""
+    matcher = StoryMatcher({c.article_id: (c.title, c.overview, c.cites) for c in contenders})
+    issue = [c for c in contenders if c.added]
+    left = [c for c in contenders if not objection(c, best_merit)]
     picked: list[str] = []
-    companies: Counter[str] = Counter()
-    topics: Counter[str] = Counter()
 
-    languages = Counter(contender.language for contender in contenders if contender.language != "und")
-    usual = {"und", *(language for language, _ in languages.most_common(1))}
+    def worth(contender: Contender) -> tuple[bool, float, str]:
+        others = [story for story in issue if story is not contender]
+        topics = Counter(topic for story in others for topic in story.topics[:2])
+        repeats = sum(topics[topic] for topic in contender.topics[:2]) / 2
+        colleagues = sum(story.company == contender.company for story in others)
+        marked_down = _SAME_TOPIC * repeats + _SAME_COMPANY * colleagues
+        return contender.pinned, contender.merit - marked_down, contender.article_id
 
-    def worth(contender: Contender) -> tuple[float, str]:
-        repeats = sum(topics[topic] / rank for rank, topic in enumerate(contender.topics[:3], start=1))
-        marked_down = 0.8 * repeats + 0.5 * companies[contender.company] + 5 * (contender.language not in usual)
-        return _merit(contender) - marked_down, contender.article_id
+    def has_room(contender: Contender) -> bool:
+        return contender.added or (
+            len(issue) < MOST
+            and sum(story.company == contender.company for story in issue) < PER_COMPANY
+            and (contender.pinned or not any(matcher.same(contender.article_id, s.article_id) for s in issue))
+        )
 
-    # An article with no topic is likely not about engineering, so it only helps to reach the fewest.
-    wanted = [c for c in contenders if c.in_week and (c.topics or c.pinned)]
-    spare = [c for c in contenders if c.in_week and not (c.topics or c.pinned)]
-    earlier = [c for c in contenders if not c.in_week]
-    for left, limit in ((wanted, MOST), (spare, FEWEST), (earlier, FEWEST)):
-        while len(picked) < limit and (left := [c for c in left if companies[c.company] < PER_COMPANY]):
-            best = max(left, key=worth)
-            left.remove(best)
-            picked.append(best.article_id)
-            companies[best.company] += 1
-            topics.update(best.topics[:2])
+    while left := list(filter(has_room, left)):
+        left.remove(best := max(left, key=worth))
+        picked.append(best.article_id)
+        issue += [] if best.added else [best]
     return picked
-
-
-def _merit(contender: Contender) -> float:
-    depth = min(math.log10(contender.word_count + 1) / 3, 1.0)
-    carried = 0.3 * min(contender.source_count - 1, 3)
-    basics = 100 * contender.pinned + 20 * bool(contender.topics) + 3 * contender.has_overview
-    return basics + _KIND_MERIT.get(contender.content_type, 0.5) + depth + carried

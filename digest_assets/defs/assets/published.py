@@ -10,6 +10,7 @@ from digest_assets.defs.reporting import as_metadata, data_version
 from digest_assets.defs.resources import Runtime, plain_failures, selected_assets
 from digest_assets.defs.steps import as_asset, slow_step, step
 from digest_assets.home import Home
+from digest_assets.pipeline.publish.issue_edits import store_issue_edits
 from digest_assets.pipeline.publish.warehouse import publish_output, publish_snapshot
 from digest_assets.pipeline.publish.weekly_digest import build_issue, last_full_week
 from digest_assets.pipeline.workspace import Log, Report, Workspace
@@ -57,6 +58,12 @@ def search_index(home: Home, log: Log) -> Report:
     return {"dagster/row_count": build_search_index(home, load_settings(home.settings_file))}
 
 
+@step(deps=["entries", "editorial"], writes=["issue_edits"])
+def issue_edits(workspace: Workspace) -> Report:
+    """The editor's changes to single issues, in data/editorial/issues."""
+    return store_issue_edits(workspace)
+
+
 def weekly_digest(context: dg.AssetExecutionContext, runtime: Runtime) -> dg.MaterializeResult[None]:
     """A week's best articles, frozen once sent. Materialising it publishes the issue, and mails nobody."""
     with plain_failures():
@@ -77,8 +84,11 @@ def weekly_digest(context: dg.AssetExecutionContext, runtime: Runtime) -> dg.Mat
 
 weekly_issues = as_asset(
     weekly_digest,
-    Step(weekly_digest, ("issue_stories", "issues"), in_refresh=False),
-    deps=["articles", "article_sources", "article_topics"],
+    Step(weekly_digest, ("issue_stories", "issues", "issue_approvals"), in_refresh=False),
+    deps=[
+        *("articles", "article_judgments", "article_links", "article_topics", "entry_articles", "filings"),
+        *("article_heads", "issue_edits", "publication_articles"),
+    ],
     partitions_def=WEEKS,
     backfill_policy=dg.BackfillPolicy.single_run(),
 )

@@ -7,6 +7,8 @@ from digest_assets.home import Home
 
 SENT, REFUSED, DEFERRED, UNSURE = "sent", "refused", "deferred", "unsure"
 _EVERYONE = "*"
+# Stands in the place of an address, for an issue that a list provider sends.
+CAMPAIGN = "campaign"
 
 
 class Ledger:
@@ -31,6 +33,10 @@ class Ledger:
             file.flush()
             os.fsync(file.fileno())
         self._outcomes[address.lower()] = outcome
+
+    @property
+    def has_mailed_anyone(self) -> bool:
+        return any("@" in address and outcome in (SENT, UNSURE) for address, outcome in self._outcomes.items())
 
     @property
     def is_finished(self) -> bool:

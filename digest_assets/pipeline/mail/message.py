@@ -23,12 +23,20 @@ _EXAMPLE_SENDER, _EXAMPLE_READER = "digest@example.com", "reader@example.com"
 _QUOTED_BYTES = re.compile(rb"[=\x7f-\xff]")
 
 
-def compose(settings: Settings, week: date, stories: Sequence[Row], recipient: str = _EXAMPLE_READER) -> EmailMessage:
+def compose(
+    settings: Settings,
+    week: date,
+    stories: Sequence[Row],
+    recipient: str = _EXAMPLE_READER,
+    issue: Row | None = None,
+    own_link: str = "",
+) -> EmailMessage:
+    """`issue` is the week's row of `digest_issues`, and `own_link` the recipient's unsubscribe link."""
     sender = plain_address(settings.email.sender) or _EXAMPLE_SENDER
-    one_click = settings.email.unsubscribe_url.replace("{email}", quote(recipient, safe=""))
+    one_click = own_link or settings.email.unsubscribe_url.replace("{email}", quote(recipient, safe=""))
     one_click = quote(one_click, safe="%/:?#[]@!$&'()*+,;=")
     by_mail = f"mailto:{quote(sender, safe='@')}?subject=unsubscribe"
-    subject, text, html = render_email(settings.site, week, stories, one_click or by_mail)
+    subject, text, html = render_email(settings.site, week, stories, one_click or by_mail, issue)
     message = EmailMessage(SMTP)
     message.set_content(text, cte=_shorter_encoding(text))
     message.add_alternative(html, subtype="html", cte=_shorter_encoding(html))
@@ -50,6 +58,12 @@ def compose(settings: Settings, week: date, stories: Sequence[Row], recipient: s
     for header, value in headers.items():
         if value:
             message.set_raw(header, value)
+    for header, value in settings.email.headers.items():
+        del message[header]
+        if value.isascii():
+            message.set_raw(header, value)
+        else:
+            message[header] = value
     return message
 
 

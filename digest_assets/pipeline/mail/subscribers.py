@@ -7,6 +7,9 @@ import csv
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
+
+import idna
 
 from digest_assets.errors import InputError
 from digest_assets.text.typed_files import read_typed
@@ -17,16 +20,31 @@ _NAMED = re.compile(r"[^<>]*<([^<>]*)>")
 _LONGEST_ADDRESS = 254
 _ADDRESS_HEADERS = ("email", "emails", "emailaddress", "emailaddresses", "subscriberemail", "mail", "address")
 _STATUS_HEADERS = ("status", "subscribertype", "subscriptionstatus", "subscribed", "active")
+_LINK_HEADERS = ("unsubscribeurl", "unsubscribelink")
+_LINK = re.compile(r"https?://[^\s<>\"/]+[^\s<>\"]*", re.IGNORECASE)
+_LONGEST_LINK = 600
+_LISTMONK_HEADERS = {"uuid", "email", "attributes", "status"}
+# Whether each of Buttondown's types gets a free issue. Its `paused` is about payment.
+_BUTTONDOWN_TYPES = {
+    **dict.fromkeys("regular premium gifted trialed churning churned past_due paused unpaid upcoming".split(), True),  # noqa: SIM905
+    **dict.fromkeys("unsubscribed unactivated undeliverable complained blocked removed".split(), False),  # noqa: SIM905
+}
 _WANTS_MAIL = frozenset(
-    """enabled subscribed active confirmed regular premium paid free gifted trialed
-    true yes y 1""".split()  # noqa: SIM905
+    "enabled subscribed active confirmed paid free true yes y 1".split()  # noqa: SIM905
 )
 _WANTS_NONE = frozenset(
-    """unsubscribed blocklisted blacklisted blocked disabled inactive unconfirmed unactivated pending bounced cleaned
-    undeliverable complained spammy removed cancelled canceled paused false no n 0""".split()  # noqa: SIM905
+    """blocklisted blacklisted disabled inactive unconfirmed pending bounced cleaned
+    spammy cancelled canceled paused false no n 0""".split()  # noqa: SIM905
 )
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff")) | {0xA0: " "}
 _DELIMITERS = ",;\t|"
+
+
+class _Row(NamedTuple):
+    line: int
+    typed: str
+    wants_mail: bool = True
+    link: str = ""
 
 
 def plain_address(typed: str) -> str:
@@ -34,25 +52,50 @@ def plain_address(typed: str) -> str:
     named = _NAMED.fullmatch(typed.strip())
     local, _, domain = (named[1] if named else typed).strip().removeprefix("mailto:").rpartition("@")
     try:
-        address = f"{local}@{domain.encode('idna').decode()}"
+        # Python's own codec is IDNA 2003, which turns straße.de into another domain, strasse.de.
+        address = f"{local}@{domain if domain.isascii() else idna.encode(domain, uts46=True).decode()}"
     except UnicodeError:
         return ""
     return address if len(address) <= _LONGEST_ADDRESS and _ADDRESS.fullmatch(address) else ""
 
 
-def read_subscribers(path: Path) -> list[str]:
-    """Each address once, whatever its case. A line that cannot be read stops the send before any mail goes."""
+def read_subscribers(path: Path, export_is_confirmed: bool = False) -> list[str]:
+    return list(read_subscriptions(path, export_is_confirmed))
+
+
+def read_subscriptions(path: Path, export_is_confirmed: bool = False) -> dict[str, str]:
+    """Each address once, whatever its case, with its unsubscribe link or "".
+
+    A line that cannot be read stops the send before any mail goes.
+    """
     lines = [line.strip(" ") for line in read_typed(path).translate(_INVISIBLE).split("\n")]
     header = _header(lines)
-    found: dict[str, str] = {}
+    if (
+        header
+        and set(header[2]) >= _LISTMONK_HEADERS
+        and not (export_is_confirmed or "subscriptionstatus" in header[2])
+    ):
+        raise InputError(
+            path,
+            header[0],
+            "a Listmonk export does not say who unsubscribed. Set email.provider = 'listmonk'; or export one list "
+            "with subscription_status=confirmed, and set email.export_is_confirmed = true",
+        )
+    found: dict[str, tuple[str, str]] = {}
     departed = set()
-    for line, typed, wants_mail in _table(path, lines, *header) if header else _plain_list(lines):
-        if not (address := plain_address(typed)):
-            raise InputError(path, line, "expected an email address, such as name@example.com")
-        found.setdefault(address.lower(), address)
-        if not wants_mail:
+    for row in _table(path, lines, *header) if header else _plain_list(lines):
+        address = plain_address(row.typed)
+        if not row.wants_mail:
             departed.add(address.lower())
-    return [address for key, address in found.items() if key not in departed]
+        elif not address:
+            raise InputError(path, row.line, "expected an email address, such as name@example.com")
+        elif row.link and not (_LINK.fullmatch(row.link) and len(row.link.encode()) <= _LONGEST_LINK):
+            cause = f"the unsubscribe link must be an http(s) address of at most {_LONGEST_LINK} characters"
+            raise InputError(path, row.line, cause)
+        else:
+            first, link = found.get(address.lower(), (address, ""))
+            found[address.lower()] = (first, link or row.link)
+    return dict(pair for key, pair in found.items() if key not in departed)
 
 
 def _header(lines: list[str]) -> tuple[int, str, list[str]] | None:
@@ -69,31 +112,51 @@ def _header(lines: list[str]) -> tuple[int, str, list[str]] | None:
     return None
 
 
-def _plain_list(lines: list[str]) -> Iterator[tuple[int, str, bool]]:
+def _plain_list(lines: list[str]) -> Iterator[_Row]:
     """Every address on every line, where names may stand beside them."""
     for number, line in enumerate(lines, start=1):
         cells = re.split(f"[{_DELIMITERS}]", re.split(r"(?:^|\s)#", line)[0])
         filled = list(filter(None, (cell.strip(' "') for cell in cells)))
-        yield from ((number, cell, True) for cell in [cell for cell in filled if "@" in cell] or filled[:1])
+        yield from (_Row(number, cell) for cell in [cell for cell in filled if "@" in cell] or filled[:1])
 
 
-def _table(
-    path: Path, lines: list[str], start: int, delimiter: str, names: list[str]
-) -> Iterator[tuple[int, str, bool]]:
-    column = next(names.index(name) for name in _ADDRESS_HEADERS if name in names)
-    statuses = [at for at, name in enumerate(names) if name in _STATUS_HEADERS]
+def _table(path: Path, lines: list[str], start: int, delimiter: str, names: list[str]) -> Iterator[_Row]:
+    address = next(name for name in _ADDRESS_HEADERS if name in names)
+    rows = list(_cells(path, lines, start, delimiter, len(names)))
+    statuses = [
+        at
+        for at, name in enumerate(names)
+        # Another file's `type` may be anything, such as "company".
+        if name in _STATUS_HEADERS or (name == "type" and any(_word(row[at]) in _BUTTONDOWN_TYPES for _, row in rows))
+    ]
+    for line, cells in rows:
+        verdicts = {_wants_mail(names[at], _word(cells[at])) for at in statuses if cells[at]}
+        if None in verdicts and False not in verdicts:
+            raise InputError(path, line, "the status is not known; use 'subscribed' or 'unsubscribed'")
+        named = dict(reversed(list(zip(names, cells, strict=False))))
+        wants_mail = False not in verdicts if verdicts else not named.get("unsubscriptiondate")
+        yield _Row(line, named[address], wants_mail, next((named[key] for key in _LINK_HEADERS if key in named), ""))
+
+
+def _word(cell: str) -> str:
+    return re.sub("[ -]", "_", cell.lower())
+
+
+def _wants_mail(column: str, word: str) -> bool | None:
+    if word in _WANTS_NONE and not (column.endswith("type") and word in _BUTTONDOWN_TYPES):
+        return False
+    return word in _WANTS_MAIL or _BUTTONDOWN_TYPES.get(word)
+
+
+def _cells(path: Path, lines: list[str], start: int, delimiter: str, width: int) -> Iterator[tuple[int, list[str]]]:
     rows = ("" if line.startswith("#") else line for line in lines[start:])
     # Strict, since a quotation mark left open would swallow the subscribers after it.
     reader = csv.reader(rows, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = start + 1
     try:
         for cells in reader:
-            cells = [cell.strip() for cell in cells] + [""] * len(names)
-            words = {cells[at].lower() for at in statuses} - {""}
-            if not words & _WANTS_NONE and words - _WANTS_MAIL:
-                raise InputError(path, line, "the status is not known; use 'subscribed' or 'unsubscribed'")
-            if any(cells):
-                yield line, cells[column], not words & _WANTS_NONE
+            if any(cells := [cell.strip() for cell in cells]):
+                yield line, cells + [""] * width
             line = start + reader.line_num + 1
     except csv.Error as error:
         raise InputError(path, line, f"not valid CSV ({error}); check its quotation marks") from None

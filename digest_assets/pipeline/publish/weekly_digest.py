@@ -1,16 +1,15 @@
 """Puts together an issue of the weekly digest."""
 
+from collections import Counter
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 
-from digest_assets.articles.editorial.weekly_picks import Contender, pick_stories
-from digest_assets.errors import UsageError
+from digest_assets.articles.editorial.weekly_picks import Contender, objection, pick_stories
+from digest_assets.errors import InputError, UsageError
+from digest_assets.pipeline.publish.issue_edits import store_issue_edits
 from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.queries import weekly as weekly_queries
-
-# A thin week is filled from this many weeks before it.
-WEEKS_BACK = 3
 
 
 def monday_of(day: date) -> date:
@@ -22,33 +21,56 @@ def last_full_week(now: datetime) -> date:
 
 
 def build_issue(workspace: Workspace, week: date) -> Report:
-    """Picks afresh, unless the issue has been sent."""
-    store = workspace.store
-    frozen = weekly_queries.is_sent(store, week)
-    if not frozen:
+    """Picks afresh, unless the issue has been sent. `left_out` says why the other articles were not fit for it."""
+    store, left_out = workspace.store, ""
+    if not (frozen := weekly_queries.is_sent(store, week)):
         workspace.marts.require_sound()
-        contenders = [Contender(**row) for row in weekly_queries.contenders(store, week, WEEKS_BACK)]
-        weekly_queries.save_issue(store, week, pick_stories(contenders), workspace.now)
+        store_issue_edits(workspace)
+        workspace.marts.build("digest_issues", "article_links")
+        rows = weekly_queries.contenders(store, week, any_language=bool(workspace.settings.publication.languages))
+        contenders, best_merit = [Contender(**row) for row in rows], weekly_queries.best_merit(store)
+        weekly_queries.save_issue(store, week, pick_stories(contenders, best_merit), workspace.now)
+        reasons = Counter(objection(contender, best_merit) for contender in contenders if not contender.added)
+        left_out = ", ".join(f"{count} {reason}" for reason, count in reasons.most_common() if reason)
     stories = weekly_queries.stories(store, week)
-    preview = [{column: story[column] for column in ("title", "company", "topic_name")} for story in stories]
-    return {"week": str(week), "frozen": frozen, "dagster/row_count": len(stories), "preview": preview}
+    shown = ("section", "title", "company", "topic_name", "article_id")
+    report = {"week": str(week), "frozen": frozen, "dagster/row_count": len(stories), "left_out": left_out}
+    if mistakes := weekly_queries.mistakes(store, week):
+        report["not_applied"] = "\n".join(str(InputError(**mistake)) for mistake in mistakes)
+    if not stories:
+        report["why_empty"] = f"no article fit for an issue ({left_out})" if left_out else "no new article"
+    return report | {"preview": [{column: story[column] for column in shown} for story in stories]}
 
 
 def issue_stories(workspace: Workspace, week: date) -> list[Row]:
-    """The issue's stories, picked now if the week has no issue yet, or only a lapsed draft."""
-    if not weekly_queries.is_settled(workspace.store, week, workspace.now):
-        build_issue(workspace, week)
-    if not (stories := weekly_queries.stories(workspace.store, week)):
-        raise UsageError(f"the week of {week} has no new article, so it has no issue; choose another with --week")
-    return stories
+    """The issue's stories, picked now if the week has no issue yet, or only a lapsed draft.
+
+    A line of the editor's file that does not apply is an error here: a mistyped `drop` must not be mailed.
+    """
+    store, why_empty = workspace.store, None
+    if not weekly_queries.is_sent(store, week):
+        store_issue_edits(workspace)
+        workspace.marts.build("digest_issues")
+        if not weekly_queries.is_settled(store, week, workspace.now):
+            why_empty = build_issue(workspace, week).get("why_empty")
+        if mistakes := weekly_queries.mistakes(store, week):
+            raise InputError(**mistakes[0])
+    if why_empty:
+        raise UsageError(f"the week of {week} has {why_empty}, so it has no issue; choose another with --week")
+    return weekly_queries.stories(store, week)
+
+
+def preview_issue(workspace: Workspace, week: date) -> tuple[Row, list[Row]]:
+    """The issue's row and its stories, undoing any picking: a look at an issue must not publish it."""
+    with suppress(_UndoError), workspace.store.transaction():
+        stories = issue_stories(workspace, week)
+        issue = weekly_queries.issue(workspace.store, week)
+        raise _UndoError
+    return issue, stories
 
 
 def preview_stories(workspace: Workspace, week: date) -> list[Row]:
-    """The same, undoing any picking: a look at an issue must not publish it."""
-    with suppress(_UndoError), workspace.store.transaction():
-        stories = issue_stories(workspace, week)
-        raise _UndoError
-    return stories
+    return preview_issue(workspace, week)[1]
 
 
 class _UndoError(Exception):

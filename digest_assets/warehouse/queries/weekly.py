@@ -3,45 +3,79 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.connection import Connection, Row, fetch_rows
 from digest_assets.warehouse.store import Store
 
 
-def contenders(store: Store, week: date, weeks_back: int) -> list[Row]:
-    """Articles of the week and of those before it that no other issue has, under any id that they once had."""
+def contenders(store: Store, week: date, any_language: bool) -> list[Row]:
+    """The week's articles, those that came too late for the issue before, and those that the editor added."""
     return store.rows(
         """
+        with edits as (
+            select
+                coalesce(member.article_id, entry_id) as article_id,
+                bool_or(action = 'drop') as dropped, bool_or(action = 'add') and not dropped as added
+            from issue_edits left join entry_articles member using (entry_id)
+            where week = $1
+            group by 1
+        ),
+        wanted as (
+            select article_id, coalesce(dropped, false) as dropped, coalesce(added, false) as added
+            from marts.article_heads
+            left join edits using (article_id)
+            where edits.added or (published_at < $1 + 7 and (
+                published_at >= $1
+                or published_at >= $1 - 7 and first_seen_at > (select picked_at from issues where week = $1 - 7)
+            ))
+        )
         select
-            article_id, company, content_type, language, word_count, pinned,
-            overview != '' as has_overview,
-            published_at >= $1 as in_week,
+            article_id, company, title, overview, merit, kind, pinned, undated, dropped, added,
+            article_id in (select article_id from marts.publication_articles) as in_scope,
+            $2 or language = 'und' or language = (
+                select language from filings semi join marts.publication_articles using (article_id)
+                where language != 'und' group by language order by count(*) desc, language limit 1
+            ) as in_language,
+            article_id in (select article_id from marts.digest_stories where week != $1) as in_other_issue,
             coalesce((
                 select list(topic_id order by score desc, topic_id)
                 from marts.article_topics filed where filed.article_id = article.article_id
             ), []) as topics,
-            (select count(*) from marts.article_sources via where via.article_id = article.article_id) as source_count
+            coalesce((
+                select list(cited_article_id) from marts.article_links link
+                where link.article_id = article.article_id and cited_article_id is not null
+            ), []) as cites
         from marts.articles article
-        anti join (from marts.digest_stories where week != $1) using (article_id)
-        where published_at >= $1 - 7 * $2 and published_at < $1 + 7
+        join wanted using (article_id)
         order by article_id
         """,
         week,
-        weeks_back,
+        any_language,
     )
+
+
+def best_merit(store: Store) -> float:
+    sql = """
+        select coalesce(max(merit), 1) from marts.article_judgments
+        semi join marts.publication_articles using (article_id)
+        where kind in ('engineering', 'release')
+    """
+    return float(store.value(sql))
 
 
 def save_issue(store: Store, week: date, article_ids: Sequence[str], now: datetime) -> None:
     """Stores the choice alone: the texts follow the articles until the issue is frozen."""
     picked = [{"week": week, "position": at, "article_id": key} for at, key in enumerate(article_ids, start=1)]
-    issues = [issue for issue in store.table("issues") if issue["week"] != week]
     with store.transaction():
-        store.replace("issues", [*issues, {"week": week, "picked_at": now}] if picked else issues)
-        store.replace("issue_stories", [*store.rows("from issue_stories where week != ?", week), *picked])
+        _replace_week(store, "issues", week, [{"week": week, "picked_at": now}])
+        _replace_week(store, "issue_stories", week, picked)
 
 
 def is_settled(store: Store, week: date, now: datetime) -> bool:
     """Whether the week has an issue to stand by. One picked in mid-week is a draft, which lapses as the week ends."""
-    sql = "from marts.digest_issues where week = ? and (sent_at is not null or picked_at >= week + 7 or ? < week + 7)"
+    sql = """
+        from issues semi join marts.digest_stories using (week)
+        where week = ? and (sent_at is not null or picked_at >= week + 7 or ? < week + 7)
+    """
     return bool(store.rows(sql, week, now))
 
 
@@ -49,16 +83,37 @@ def is_sent(store: Store, week: date) -> bool:
     return bool(store.rows("from issues where week = ? and sent_at is not null", week))
 
 
+def issue(store: Store, week: date) -> Row:
+    (row,) = store.rows("from marts.digest_issues where week = ?", week)
+    return row
+
+
+def published_issue(snapshot: Connection, week: date) -> Row | None:
+    return next(iter(fetch_rows(snapshot, "from digest_issues where week = ?", week)), None)
+
+
 def stories(store: Store, week: date) -> list[Row]:
     return store.rows("from marts.digest_articles where week = ? order by position", week)
 
 
+def mistakes(store: Store, week: date) -> list[Row]:
+    return store.rows("select file, line, cause from marts.issue_mistakes where week = ? order by line", week)
+
+
+def approve(store: Store, week: date, now: datetime) -> None:
+    rows = store.rows("select week, ? as approved_at, wording from marts.digest_wordings where week = ?", now, week)
+    _replace_week(store, "issue_approvals", week, rows)
+
+
 def freeze(store: Store, week: date, now: datetime) -> None:
-    """Keeps exactly the stories that are about to be mailed."""
+    """Keeps exactly the words that are about to be mailed."""
     if is_sent(store, week):
         return
-    kept = [*store.rows("from issue_stories where week != ?", week), *stories(store, week)]
-    issues = [issue | {"sent_at": now} if issue["week"] == week else issue for issue in store.table("issues")]
+    heading, kept = issue(store, week), stories(store, week)
     with store.transaction():
-        store.replace("issue_stories", kept)
-        store.replace("issues", issues)
+        _replace_week(store, "issue_stories", week, kept)
+        _replace_week(store, "issues", week, [heading | {"sent_at": now}])
+
+
+def _replace_week(store: Store, table: str, week: date, rows: Sequence[Row]) -> None:
+    store.replace(table, [*(row for row in store.table(table) if row["week"] != week), *rows])

@@ -5,6 +5,11 @@
 -- sent_at TIMESTAMP: When sending began and the issue froze; NULL before that.
 -- subject VARCHAR: The email's subject: the editor's, or the lead story's title. NULL in an issue mailed without one.
 -- introduction VARCHAR: The editor's opening words, with a blank line between paragraphs; NULL where there are none.
-select week, picked_at, sent_at, subject, introduction
+-- approved_at TIMESTAMP: When it was last approved; NULL if never.
+-- is_approved BOOLEAN: Whether it still reads as it did then.
+select
+    week, picked_at, sent_at, text.subject, text.introduction, approved_at,
+    approved_at is not null and (sent_at is not null or approval.wording = text.wording) as is_approved
 from issues
-semi join marts.digest_stories using (week)
+join marts.digest_wordings text using (week)
+left join issue_approvals approval using (week)

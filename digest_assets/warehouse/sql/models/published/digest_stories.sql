@@ -1,16 +1,56 @@
--- One row per article in an issue. An unsent issue drops what has since been unpublished, or merged into a repeat.
+-- One row per article in an issue. An unsent issue follows the editor, and drops what is no longer fit for it.
 -- kind: private view
 -- week DATE: The issue.
--- position INTEGER: The place that it was picked for.
+-- position INTEGER: Its rank: the editor's order, then the picks, then the editor's additions.
 -- article_id VARCHAR: The article that it is now part of.
 -- is_sent BOOLEAN: Whether the issue is frozen.
-with stories as (
+-- is_ordered BOOLEAN: Whether the editor gave it its place.
+with edits as (
+    select
+        week, coalesce(member.article_id, entry_id) as article_id,
+        bool_or(action = 'drop') as dropped,
+        min(position) filter (action = 'add') as added_at,
+        min(position) filter (action = 'order') as ordered_at
+    from issue_edits
+    left join entry_articles member using (entry_id)
+    semi join (from issues where sent_at is null) using (week)
+    where entry_id is not null
+    group by all
+),
+picked as (
     select week, position, coalesce(member.article_id, story.article_id) as article_id, sent_at is not null as is_sent
     from issue_stories story
     join issues using (week)
     left join entry_articles member on member.entry_id = story.article_id
+),
+still_fit as (
+    select article_id
+    from marts.article_heads
+    join marts.article_judgments using (article_id)
+    semi join picked using (article_id)
+    where not undated and (
+        kind in ('engineering', 'release')
+        or article_id in (select article_id from marts.article_edits where action = 'pin')
+    )
+),
+stories as (
+    select week, position, article_id, coalesce(is_sent, false) as is_sent, added_at, ordered_at
+    from picked
+    full join edits using (week, article_id)
+    where picked.is_sent or (
+        not coalesce(dropped, false)
+        and article_id in (select article_id from marts.publication_articles)
+        and (added_at is not null or (position is not null and article_id in (select article_id from still_fit)))
+    )
+),
+once as (
+    from stories
+    qualify is_sent or row_number() over (
+        partition by article_id order by is_sent desc, added_at is null, week, position
+    ) = 1
 )
-select *
-from stories
-where is_sent or article_id in (select article_id from marts.article_heads)
-qualify is_sent or row_number() over (partition by article_id order by is_sent desc, week, position) = 1
+select
+    week,
+    if(is_sent, position, row_number() over (partition by week order by ordered_at, position, added_at)) as position,
+    article_id, is_sent, ordered_at is not null as is_ordered
+from once
