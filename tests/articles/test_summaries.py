@@ -119,6 +119,11 @@ def test_a_sentence_that_leans_on_another_is_left_out_without_it(leaning):
     assert leaning not in summarize(article(PROBLEM, *filler(6), "Run this:", leaning, *filler(20)[6:])).summary
 
 
+def test_a_pronoun_with_a_name_before_it_leans_on_nothing():
+    owned = "Ledgerdb rebuilt its invoice export around streaming."
+    assert summarize(article(PROBLEM, "Run this:", owned)).summary == f"{PROBLEM} {owned}"
+
+
 def test_a_result_that_leans_on_a_sentence_brings_it_along():
     both = f"{MECHANISM} This cut memory use by 80%."
     assert both in summarize(article(PROBLEM, *filler(30), both)).summary

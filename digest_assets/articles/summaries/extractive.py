@@ -1,7 +1,8 @@
 """Summaries with no model: an opener, the measured result, then the sentences that cover most of what is left."""
 
 import re
-from itertools import repeat
+from heapq import heappop, heappush
+from math import fsum, inf
 
 from digest_assets.articles.summaries.candidates import Article, Candidate
 from digest_assets.articles.summaries.fitness import Fitness, is_credit
@@ -22,12 +23,13 @@ KEY_FIGURES_MOST = 3
 _NOTHING = Summary("", "", "none")
 _OVERVIEW_LEAST = 18
 _TEASER_BLOCKS = 2
-_OPENER_WITHIN = 14
+_OPENER_WITHIN = 11
+_SHORT_SENTENCES = 14
 _COVERAGE = 1.4
 _REPEATED_SHARE = 0.7
-# The worth below which a sentence is left out, before and after the summary has its least length.
-_WORTH_LEAST, _WORTH_AMPLE = -0.15, -0.05
-_RESULT_WORTH = -0.3
+# The worth that a sentence needs rises as the summary fills: from this, by a step for each word.
+_WORTH_LEAST, _WORTH_STEP = -0.45, 0.003
+_RESULT_WORTH = -0.6
 _FRAGMENT_LEAST = 4
 _CUT = re.compile(r"(?: ?\[?(?:…|\.\.\.)\]?(?: ?(?:Read|Continue) .*)?|:)$")
 
@@ -38,42 +40,43 @@ def summarize(document: Document) -> Summary:
 
 def summary_and_figures(document: Document) -> tuple[Summary, list[KeyFigure]]:
     """The summary, and the key figures with the best first."""
-    found = _extract(document.title, read(document))
-    if document.body and document.description and count_words(found[0].summary) < count_words(document.description):
-        described = _extract(document.title, Reading([Block("paragraph", document.description)]))
-        if len(found[0].summary) < len(described[0].summary) and count_words(found[0].summary) < SUMMARY_LEAST:
-            return described[0]._replace(method="publisher"), found[1] or described[1]
-    return found
+    title, description = document.title, document.description
+    summary, figures = _extract(title, read(document))
+    is_short = len(summary.summary) < len(description) and count_words(summary.summary) < SUMMARY_LEAST
+    if is_short and document.body and description != document.body[0].text:
+        described, stated = _extract(title, Reading([Block("paragraph", description)]))
+        if len(described.summary) > len(summary.summary):
+            return described._replace(method="publisher"), figures or stated
+    return summary, figures
 
 
 def _extract(title: str, reading: Reading) -> tuple[Summary, list[KeyFigure]]:
     article = Article(title, reading, load_weights().rarity)
     is_teaser = sum(block.kind != "boilerplate" for block in reading.blocks) <= _TEASER_BLOCKS
+    is_brief = len(reading.sentences) <= _SHORT_SENTENCES
     chosen: list[Candidate] = []
-    if len(article.usable) > _OPENER_WITHIN or count_words(" ".join(reading.sentences)) > (
-        SUMMARY_MOST if is_teaser else SUMMARY_LEAST
-    ):
+    if not is_brief or count_words(" ".join(reading.sentences)) > (SUMMARY_MOST if is_teaser else SUMMARY_LEAST):
         candidates = article.shortlist()
-        score(article, candidates)
+        score(article, candidates, _OPENER_WITHIN)
         stated = _stated(article, candidates)
-        chosen = _choose(article, candidates, [run[0] for run in stated[:1]])
+        chosen = _choose(article, candidates, stated[0][0] if stated else None)
     if not chosen:
         chosen = _all_that_fits(article)
         stated = _stated(article, chosen)
     if not chosen:
         text = _fragment(article)
         return (Summary(text, _shortened(text), "publisher") if text else _NOTHING), []
-    method: SummaryMethod = "publisher" if is_teaser and len(article.usable) <= _OPENER_WITHIN else "extracted"
+    method: SummaryMethod = "publisher" if is_teaser and is_brief else "extracted"
     return Summary(_join(chosen), _overview(chosen), method), _figures(stated)
 
 
 def _all_that_fits(article: Article) -> list[Candidate]:
     """A short text's sentences, less its furniture and a cut ending."""
     kept: list[Candidate] = []
-    for each in map(article.candidate, article.usable[:_OPENER_WITHIN]):
+    for each in map(article.candidate, article.usable[:_SHORT_SENTENCES]):
         # A teaser that was cut at "Widget2." of "Widget2.5".
         is_cut = each.text[-2:-1].isdigit() and each.text.rpartition(" ")[2] in article.title.rstrip(".")
-        if is_cut or each.terms == article.terms(article.title_words) or any(each.text == k.text for k in kept):
+        if is_cut or each.words == article.title_words or any(each.text == k.text for k in kept):
             continue
         follows = kept[-1].at == each.at - 1 if kept else _can_open(article, each)
         is_fit = each.fitness is not Fitness.UNFIT if follows else each.fitness is Fitness.STANDS_ALONE
@@ -84,7 +87,7 @@ def _all_that_fits(article: Article) -> list[Candidate]:
 
 def _fragment(article: Article) -> str:
     """The first line of a text that has no fit sentence. Where it was cut, its last word may be half a word."""
-    for each in map(article.candidate, range(min(len(article.reading.sentences), _OPENER_WITHIN))):
+    for each in map(article.candidate, range(min(len(article.reading.sentences), _SHORT_SENTENCES))):
         text = _CUT.sub("", each.text)
         if text != each.text and not is_whole(text):
             is_word_whole = is_unspaced(text) or each.text[len(text)] in " :" or text.endswith(",")
@@ -115,38 +118,41 @@ def _figures(stated: list[list[Candidate]]) -> list[KeyFigure]:
     return list(distinct.values())[:KEY_FIGURES_MOST]
 
 
-def _choose(article: Article, candidates: list[Candidate], wanted: list[Candidate]) -> list[Candidate]:
+def _choose(article: Article, candidates: list[Candidate], wanted: Candidate | None) -> list[Candidate]:
     openers = sorted(candidates[:_OPENER_WITHIN], key=lambda each: -each.as_opener)
     opener = next((each for each in openers if _can_open(article, each)), None)
     if not opener:
         return []
     chosen, size = [opener], opener.size
-    uncovered = {term: weight for term, weight in article.weights.items() if term not in opener.terms}
-    waiting = [each for each in candidates if each.at > opener.at and each.worth > _WORTH_LEAST]
-    waiting += [each for each in wanted if each not in waiting and each is not opener]
+    uncovered = article.weights | dict.fromkeys(opener.terms, 0.0)
 
-    def gain(each: Candidate) -> float:
-        novelty = sum(map(uncovered.get, each.terms, repeat(0.0))) * 15 / (each.size + 15)
-        return each.worth + _COVERAGE * novelty + 9 * (each in wanted)
+    def loss(each: Candidate) -> float:
+        novelty = fsum(filter(None, map(uncovered.get, each.terms))) * 15 / (each.size + 15)
+        return -inf if each is wanted else -each.worth - _COVERAGE * novelty
 
-    while waiting := [each for each in waiting if size + each.size <= SUMMARY_MOST]:
-        best = max(waiting, key=gain)
-        waiting.remove(best)
-        is_repeat = any(len(best.terms & other.terms) > _REPEATED_SHARE * len(best.terms) for other in chosen)
-        if is_repeat or (size >= SUMMARY_LEAST and best.worth < _WORTH_AMPLE):
+    offered = (each for each in candidates if each is wanted or (each.at > opener.at and each.worth > _WORTH_LEAST))
+    queue = sorted((loss(each), each.at, each) for each in offered)
+    while queue:
+        _, at, best = heappop(queue)
+        if size + best.size > SUMMARY_MOST or (best is not wanted and best.worth < _WORTH_LEAST + _WORTH_STEP * size):
             continue
-        run = _with_antecedent(article, best, chosen)
-        if run and size + _size(run) <= SUMMARY_MOST:
-            chosen += run
-            size += _size(run)
-            waiting = [each for each in waiting if each.at != run[-1].at]
-            for term in best.terms | run[-1].terms:
-                uncovered.pop(term, None)
+        # A sentence only loses by what is chosen, so one that still leads when looked at again is the best.
+        if queue and (now := (loss(best), at, best)) > queue[0]:
+            heappush(queue, now)
+        elif not any(len(best.terms & other.terms) >= _REPEATED_SHARE * len(best.terms) for other in chosen):
+            run = _with_antecedent(article, best, chosen)
+            if size + _size(run) <= SUMMARY_MOST:
+                chosen += run
+                size += _size(run)
+                for each in run:
+                    uncovered |= dict.fromkeys(each.terms, 0.0)
     return sorted(chosen, key=lambda each: each.at)
 
 
 def _can_open(article: Article, candidate: Candidate) -> bool:
     """An article's first sentence can lean on nothing but the title, which is shown with it."""
+    if candidate.text.endswith(("?", "？")) and len(article.usable) > _SHORT_SENTENCES:
+        return False
     if candidate.at == article.usable[0]:
         return candidate.fitness is not Fitness.UNFIT
     return candidate.fitness in (Fitness.STANDS_ALONE, Fitness.GLANCES_BACK) and "also" not in candidate.words[:5]

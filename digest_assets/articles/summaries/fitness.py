@@ -11,27 +11,28 @@ from digest_assets.text.words import is_ordinary, word_set
 from digest_assets.text.words import plain_words as plain_words
 
 _WORDS = range(4, 76)
-# Code, markup, formulas, addresses, footnote marks and flattened lists.
+# Code, markup, formulas, addresses, footnote marks and flattened lists. Each branch starts with one rare
+# character, which lets the search skip the rest.
 _NOT_PROSE = re.compile(
-    r"[{}|\\`©↩¶•👉👇]|\*\*|\[[\d.…^*]|\]\(|://|<[a-z/]|=[=>]|@\w+\.\w|\$[a-zA-Z(]"
+    r"\{|\}|\||\\|`|©|↩|¶|•|👉|👇|\*\*|\[[\d.…^*]|\]\(|://|<[a-z/]|=[=>]|@\w+\.\w|\$[a-zA-Z(]"
     r"|\.\.\. ?[A-Z]|… ?[A-Z]|\((?:left|right|top|bottom)\)"
 )
 # A capital in mid-sentence, where a feed ran a heading into its paragraph.
 _RUN_IN = re.compile(r" (?=[A-Z])(?<=[\w)] )(?:The|For|In|We|Here|This|It|Our|As|To|Today|With|When|If|There),? [a-z]")
-_CREDIT = re.compile(
-    r"^(?:By [A-Z][a-z]+ [A-Z]|(?:Figure|Fig\.|Table|Listing) \d|\(?Image credit)| (?:appeared first"
-    r"|first appeared) on "
-)
+_CREDIT = re.compile(r"By [A-Z][a-z]+ [A-Z]|(?:Figure|Fig\.|Table|Listing) \d|\(?Image credit")
 _LABELLED = re.compile(
     r"(?:Note|Edit|Update|Source|Photo|Image|Keyword|Tag|[QA]|[A-Z]{2})s?(?: \([^)]*\))?:|Because [^,]*$"
 )
+_ADDRESS = re.compile(
+    r"(?:hi|hello|hey|welcome|thanks(?! to)|let s|let me|note|follow|as you can|if you re interested|here (?:s|is|are)"
+    r"|see(?! how| why| what)|join|hallo|hola) "
+)
 _FURNITURE = re.compile(
-    r"^ (?:hi|hello|hey|welcome|thanks(?! to)|let s|let me|note|follow|as you can|if you re interested|here (?:s|is"
-    r"|are)|see(?! how| why| what)|join|hallo|hola) | (?:originally (?:published|appeared|posted)|(?:continue"
-    r"|keep) reading|thank you|read (?:more|on|the full|the rest)|subscribe (?:to our|now)|sign up|stay tuned"
-    r"|check out|to learn more|please|brought to you|(?:next|previous) section|head (?:over )?to|et al|learn more"
-    r"|more (?:details|information)|(?:post|article) (?:was|is) (?:\w+ ){1,2}(?:by|with)|the following|as follows"
-    r"|(?:figure|table) \d+) | (?:here|below|above) $| (?:below|above) (?!\d|the |an? |its |their )"
+    r" (?:originally (?:published|appeared|posted)|continue reading|keep reading|read (?:more|on|the full|the rest)"
+    r"|thank you|subscribe (?:to our|now)|sign up|stay tuned|check out|learn more|please|brought to you|next section"
+    r"|previous section|head (?:over )?to|et al|more (?:details|information)|the following|as follows|figure \d+"
+    r"|table \d+|post (?:was|is) (?:\w+ ){1,2}(?:by|with)|here(?= $)|below(?! \d| the | an? )"
+    r"|above(?! \d| the | an? )) "
 )
 _UNSPACED_FURNITURE = re.compile(
     "こんにちは|こんばんは|はじめまして|みなさん|皆さん|ありがとうござい|お願い|ください|と申します|担当して|所属して"
@@ -45,8 +46,9 @@ _CONNECTIVE = re.compile(
     r"|still|otherwise|plus|next(?! js| gen)|finally|lastly|first|second|third|fourth|later|together|of course|indeed"
     r"|moreover|furthermore|additionally|besides|meanwhile|similarly|likewise|consequently|conversely|nevertheless"
     r"|nonetheless|alternatively|specifically|(?:un)?fortunately|luckily|worse|yes|for (?:example|instance|comparison"
-    r"|one)|as (?:a result|such|mentioned|noted|shown)|in (?:addition(?! to)|contrast(?! to)|fact|other words"
-    r"|particular|turn|both)|on the other|by (?:contrast|comparison)|at the same time|the (?:same|other|second|third"
+    r"|one)|as (?:a result|an example|such|mentioned|noted|shown)|in (?:addition(?! to)|contrast(?! to)|fact"
+    r"|other words|particular|turn|both)|on the other|by (?:contrast|comparison)|at the same time|the (?:same|other"
+    r"|second|third|first (?:is|was|one|option|step|thing|approach)|next|last (?:step|one|case)"
     r"|rest|two|answer|reason)|(?:\w+ )?(?:after|before|with|beyond|from|of|to|in|for|at|on|do|doing) (?:that|there"
     r"|so)|dies\w*|das(?= ist)|aber|dabei|daher|außerdem|cela|mais|donc|esto|pero|además|isso|это|но|однако) "
 )
@@ -90,10 +92,12 @@ def judge(sentence: str, words: list[str]) -> Fitness:
             if word == "this" and at < 3:
                 return fitness  # "In this post, we also…" needs nothing before it
             continue
+        if word in _PRONOUNS and (at > 1 if word in ("its", "their") else not all(map(is_ordinary, words[:at]))):
+            continue  # it has an owner or a name to point at
         # Early in a sentence, a reference has nothing in that sentence to point at.
-        if at < (12 if word in _POINTERS else 5 if word in _LINKS else 4):
+        if at < (12 if word in _POINTERS else 5):
             return Fitness.LEANS_BACK
-        if word in _POINTERS or at < 5:
+        if word in _POINTERS:
             fitness = Fitness.GLANCES_BACK
     return fitness
 
@@ -113,11 +117,12 @@ def is_prose(sentence: str, words: list[str]) -> bool:
 
 def is_credit(sentence: str) -> bool:
     """A byline, a caption, or the line that a blog engine adds to every post."""
-    return bool(_CREDIT.search(sentence))
+    return bool(_CREDIT.match(sentence)) or " appeared first on " in sentence or " first appeared on " in sentence
 
 
 def is_boilerplate(sentence: str, words: list[str]) -> bool:
     """A greeting, a byline, a caption, a call to the reader or a pointer to other text."""
-    if is_credit(sentence) or _LABELLED.match(sentence) or _FURNITURE.search(f" {' '.join(words)} "):
+    line = f" {' '.join(words)} "
+    if is_credit(sentence) or _LABELLED.match(sentence) or _ADDRESS.match(line, 1) or _FURNITURE.search(line):
         return True
     return is_unspaced(sentence) and bool(_UNSPACED_FURNITURE.search(sentence))

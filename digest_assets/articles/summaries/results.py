@@ -48,7 +48,7 @@ _ABOUT = (
 )
 _DIGITS = r"(?<![\w.,/-])\d+(?:,\d{3})*(?:\.\d+)?"
 _RATIO = (
-    rf"{_ABOUT}(?P<value>{_DIGITS}|\b(?:{'|'.join(_SPELLED)}))(?:[x×%]?(?: ?[-–—] ?| to | and )~?\d+(?:\.\d+)?)?"
+    rf"{_ABOUT}(?P<value>{_DIGITS}|\b(?:{'|'.join(_SPELLED)}))(?:[x×%]?(?: ?[-–—] ?| to )~?\d+(?:\.\d+)?)?"
     r" ?(?P<unit>%|percent\b|x\b|×|times\b|-?fold\b)\+?"
 )
 _AMOUNT = (
@@ -61,18 +61,20 @@ _CHANGED = (
     r"|climb|fall|bring|speed)(?:e|es|s|ed|ped|ing|ting|ping)?|fell|rose|rises|grew|went|goes|going|brought|sped|down)\b"
     r"(?: [\w/'’.-]+){0,8}?"
 )
-_GAIN = r"(?:speed-? ?up|reduction|improvement|increase|decrease|drop|saving|gain|boost)s?"
+_GAIN = r"(?:speed-? ?up|reduction|improvement|increase|decrease|drop|saving|gain|boost|regression)s?"
 _COMPARED = r"faster|slower|quicker|cheaper|smaller|as fast|higher|lower|less(?! than \d)|fewer|more|better|greater"
-_FORMS = (  # the most telling first
-    rf"{_CHANGED} from {re.sub('[?]P<[a-z]+>', '?:', _AMOUNT)}(?: [\w/-]+){{0,3}}? to {_AMOUNT}",
-    rf"{_RATIO}(?: (?!(?:and|or|the|of|to|in|with|for|is|are)\b)[\w-]+){{0,2}}? (?:{_COMPARED}|{_GAIN})\b(?!-)",
-    rf"{_CHANGED} by {_RATIO}",
-    rf"\b{_GAIN} (?:of|by) {_RATIO}",
-    rf"\bsav(?:ed|es|ing)(?: us)? {_AMOUNT}",
-    rf"{_RATIO}(?<=[x×]) (?:the )?(?:throughput|speed|performance)\b",
-    rf"\b(?:scor|achiev|reach)(?:es|ed|ing) {_RATIO}(?<=%)"
+# The most telling form first, each under a cheap search that rules most sentences out.
+_FORMS = {
+    " from ": rf"{_CHANGED} from {re.sub('[?]P<[a-z]+>', '?:', _AMOUNT)}(?: [\w/-]+){{0,3}}? to {_AMOUNT}",
+    "%|[x×] |percent|times|fold": rf"{_RATIO}(?: (?!(?:and|or|the|of|to|in|with|for|is|are)\b)[\w-]+){{0,2}}?"
+    rf" (?:{_COMPARED}|{_GAIN})\b(?!-)",
+    " by ": rf"{_CHANGED} by {_RATIO}",
+    " of | by ": rf"\b{_GAIN} (?:of|by) {_RATIO}",
+    "sav": rf"\bsav(?:ed|es|ing)(?: us)? {_AMOUNT}",
+    "[x×] ": rf"{_RATIO}(?<=[x×]) (?:the )?(?:throughput|speed|performance)\b",
+    "%": rf"\b(?:scor|achiev|reach)(?:es|ed|ing) {_RATIO}(?<=%)"
     r"(?: accuracy| on (?:the )?(?-i:[A-Z][\w‑-]+(?: [A-Z\d][\w.]*\b)*))",
-)
+}
 _JAPANESE = re.compile(
     r"(?:[約\d.,]+ ?(?:秒|分|時間|ms|[KMG]B)から ?)?(?:最大|約)* ?(?<![\d.,〜~-])(?P<value>\d+(?:\.\d+)?) ?"
     r"(?P<unit>%|倍|秒|分|時間|ms|[KMG]B)(?:以上|程度|近く)?(?:に|まで|も|の)?(?:削減|短縮|高速化|改善|向上)"
@@ -80,24 +82,26 @@ _JAPANESE = re.compile(
 )
 # Most sentences fail this one search.
 _CUE = re.compile(r"[0-9](?: ?(?:[%x×倍秒分時]|percent|-?fold)|[^.]{0,30} to [^.]{0,20}[0-9])")
-_WORD_CUES = word_set("times saved saves saving")
 _RATE = re.compile(r"(?: per (?:million )?[A-Za-z]+| (?:an?|each) (?:second|hour|day|week|month|year)\b|/[a-z]+)+")
 
 
 @cache
-def _forms() -> list[re.Pattern[str]]:
-    return [re.compile(form, re.IGNORECASE) for form in _FORMS]
+def _forms() -> list[tuple[re.Pattern[str], re.Pattern[str]]]:
+    return [(re.compile(cue), re.compile(form, re.IGNORECASE)) for cue, form in _FORMS.items()]
+
+
+def may_state_result(sentence: str, words: list[str]) -> bool:
+    has_cue = _CUE.search(sentence) or " times " in sentence or " sav" in sentence
+    return bool(has_cue) and not sentence.endswith("?") and _NOT_MEASURED.isdisjoint(words)
 
 
 def find_result(sentence: str, words: list[str]) -> KeyFigure | None:
-    if not _CUE.search(sentence) and _WORD_CUES.isdisjoint(words):
+    if not may_state_result(sentence, words):
         return None
-    if sentence.endswith("?") or not _NOT_MEASURED.isdisjoint(words):
-        return None
-    if found := _JAPANESE.search(sentence):
+    if not sentence.isascii() and (found := _JAPANESE.search(sentence)):
         return KeyFigure(sentence, float(found["value"]), _UNITS[found["unit"].lower()], found[0].strip())
-    for form in _forms():
-        for found in form.finditer(sentence):
+    for cue, form in _forms():
+        for found in form.finditer(sentence) if cue.search(sentence) else ():
             if (quantity := _quantity(found)) and (figure := _wording(sentence, *found.span(), unit=quantity[1])):
                 return KeyFigure(sentence, *quantity, figure)
     return None
@@ -116,11 +120,13 @@ def _wording(sentence: str, start: int, end: int, unit: str) -> str:
     """The match, widened to name what was measured; nothing where it is denied or measures no system."""
     before = re.split(r"[,;:()—–] ?", sentence[:start])[-1].split()[-6:]
     core = plain_words(sentence[start:end])
+    if before[-1:] in (["to"], ["and"]) and before[-2:-1] and _is_number(before[-2]):
+        return ""  # the end of a range
     if not start or not _DENIALS.isdisjoint(plain_words(" ".join(before)) + core):
         return ""  # one that opens a sentence has no subject
     following = 0
     for word in re.split(r"[,;:()—–!]|\.(?!\w)", sentence[end:])[0].split(" ")[1:7]:
-        if word in FUNCTION_WORDS and (following or word != "in"):
+        if not word[:1].isalpha() or (word in FUNCTION_WORDS and (following or word != "in")):
             break
         following += len(word) + 1
         if not _METRICS.isdisjoint(plain_words(word)):
@@ -134,3 +140,7 @@ def _wording(sentence: str, start: int, end: int, unit: str) -> str:
                 at -= 1
             return sentence[sentence.rfind(" ".join(before[at:]), 0, start) : end]
     return sentence[start:end] if unit in ("ns", "µs", "ms", "s", "min", "KB", "MB", "GB") else ""
+
+
+def _is_number(word: str) -> bool:
+    return word in _SPELLED or word.rstrip("%x×")[-1:].isdigit()

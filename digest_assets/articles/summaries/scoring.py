@@ -7,7 +7,6 @@ import json
 import re
 from bisect import bisect_left
 from functools import cache
-from itertools import repeat
 from math import log
 from operator import mul
 from pathlib import Path
@@ -26,7 +25,7 @@ class Model(NamedTuple):
     words: dict[str, float]  # of `tokens()`
 
     def score(self, values: list[float], tokens: list[str]) -> float:
-        return sum(map(mul, self.traits, values), sum(map(self.words.get, tokens, repeat(0.0))))
+        return sum(map(mul, self.traits, values), sum(filter(None, map(self.words.get, tokens))))
 
 
 class Weights(NamedTuple):
@@ -51,7 +50,7 @@ def traits(article: Article, candidate: Candidate) -> list[float]:
     blocks, places = article.reading.blocks, article.reading.places
     place, position = places[at], bisect_left(article.usable, at)
     block = blocks[place]
-    weights = list(map(article.weights.get, terms, repeat(0.0)))
+    weights = list(filter(None, map(article.weights.get, terms)))
     weight = sum(weights)
     shared = len(terms & article.title_terms)
     is_first = not at or places[at - 1] != place
@@ -90,8 +89,11 @@ def traits(article: Article, candidate: Candidate) -> list[float]:
     ]
 
 
-def score(article: Article, candidates: list[Candidate]) -> None:
+def score(article: Article, candidates: list[Candidate], openers: int) -> None:
+    """Rounded, so that the order of a set cannot break a tie."""
     worth, opener, _ = load_weights()
-    for candidate in candidates:
+    for number, candidate in enumerate(candidates):
         described = traits(article, candidate), tokens(candidate)
-        candidate.worth, candidate.as_opener = worth.score(*described), opener.score(*described)
+        candidate.worth = round(worth.score(*described), 6)
+        if number < openers:
+            candidate.as_opener = round(opener.score(*described), 6)
