@@ -21,6 +21,7 @@ _SECRET_WORD = re.compile(
 )
 # These name a feed, however random their values look.
 _NAMING_WORD = re.compile(r"(?:channel|playlist|list|collection|blog|cat|category|tag|topic|author|board|forum)(?:id)?")
+_WORDS_AS_KEY = re.compile(r"[?&;](?:key|session)=([a-z]+(?:[-_][a-z]+)*)(?![^&;#\s])")
 _HEXADECIMAL = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f-]{16,}", re.I)
 _UNBROKEN = re.compile(r"[A-Za-z0-9]{12}")
 _CHANGE_OF_CLASS = re.compile(r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])")
@@ -65,20 +66,23 @@ class Credentials:
     """The secret values in one source's addresses. False where there are none."""
 
     values: frozenset[str] = frozenset()
+    words: frozenset[str] = frozenset()  # those of the values that may well be plain words, as in `key=databases`
 
     @classmethod
     @lru_cache(maxsize=8192)
     def of(cls, *addresses: str | None, public: str = "") -> "Credentials":
         """A piece of a path that is also in the `public` address, the blog's home page, is no secret."""
         found: set[str] = set()
+        words: set[str] = set()
         for address in filter(None, addresses):
             for login in map("".join, _LOGIN.findall(address)):
                 user, _, password = login.partition(":")
                 found.update([password or user, *filter(_looks_random, [user])])
             rest = _LOGIN.sub("", address)
             found.update(value for name, value in _PARAMETER.findall(rest) if _is_secret(name, value))
+            words.update(_WORDS_AS_KEY.findall(rest))
             found.update(part for part in _secret_segments(rest) if part not in public or public in addresses)
-        return cls(frozenset(found - {"", MASK}))
+        return cls(frozenset(found - {"", MASK}), frozenset(words))
 
     def __bool__(self) -> bool:
         return bool(self.values)
@@ -93,7 +97,7 @@ class Credentials:
 
     @cached_property
     def _anywhere(self) -> re.Pattern[str]:
-        telltale = sorted(filter(_is_telltale, self._spellings), key=len, reverse=True)
+        telltale = sorted(filter(_is_telltale, self._spellings - self.words), key=len, reverse=True)
         return re.compile("|".join(map(re.escape, telltale)) or "(?!)", re.I)
 
     def _holds_one(self, parameter: re.Match[str]) -> bool:
@@ -115,7 +119,7 @@ class Credentials:
         if not self:
             return text
         text = self.scrub(_LOGIN.sub("", text))
-        for value in filter(_is_telltale, self.values):
+        for value in filter(_is_telltale, self.values - self.words):
             text = re.sub(re.escape(value[:8]) + r'[^\s"]*(?="|$)', lambda cut: _unless_cut(cut[0], self.values), text)
         return text
 

@@ -276,3 +276,14 @@ def test_raw_bodies_are_kept_only_within_the_limits(home):
     assert len(list(home.raw.iterdir())) == 2
     assert len(ingest(home, days=4).titles) == 3
     assert not list(home.raw.iterdir())
+
+
+def test_a_poll_reads_the_entries_of_changed_feeds_only_and_writes_only_what_is_new(home):
+    home.write_feeds(busy=ONE, quiet=TWO)
+    home.refresh(only=["raw_feeds", "entries"])
+    home.write_feeds(busy=rss(post("Three"), post("One")), quiet=TWO)
+    home.refresh(only=["raw_feeds"])
+    with home.workspace() as workspace:
+        (shard,) = entries.plan(workspace)
+    assert [entry.title for waiting in shard for entry in waiting.feed.known] == ["One"]
+    assert [entry.title for parsed in entries.parse(shard) for entry in parsed.entries] == ["Three"]

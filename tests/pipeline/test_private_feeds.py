@@ -52,6 +52,8 @@ def test_a_short_password_is_not_looked_for_in_prose():
     secrets = Credentials.of("https://jo:postgres@a.example/feed?key=kafka")
     assert secrets.scrub("postgres and kafka") == "postgres and kafka"
     assert secrets.link("https://a.example/kafka?key=kafka&tag=kafka#x") == "https://a.example/kafka?tag=kafka#x"
+    page = "https://a.example/machine-learning/one"
+    assert Credentials.of("https://a.example/feed?key=machine-learning").link(page) == page
 
 
 def test_a_key_that_an_error_cuts_short_is_masked():

@@ -9,12 +9,10 @@ from digest_assets.warehouse.store import Store
 
 def known_entries(store: Store, source_ids: Sequence[str], columns: Sequence[str]) -> list[Row]:
     """These feeds' entries, newest first."""
-    if not source_ids:
-        return []
-    wanted = f"source_id in ({', '.join('?' * len(source_ids))})"  # a plain list, so that the scan itself filters
-    return store.rows(
-        f"select {', '.join(columns)} from entries where {wanted} order by published_at desc, entry_id", *source_ids
-    )
+    # As a join, since DuckDB then unpacks the other columns for these rows only; for a plain list it unpacks all.
+    wanted = "source_id in (select unnest(?::varchar[]))"
+    sql = f"select {', '.join(columns)} from entries where {wanted} order by published_at desc, entry_id"
+    return store.rows(sql, list(source_ids))
 
 
 def whole_entries(store: Store, source_id: str) -> list[Row]:
