@@ -7,11 +7,8 @@ from aiohttp.abc import ResolveResult
 from aiohttp.resolver import ThreadedResolver
 
 from digest_assets.errors import FetchError
-from digest_assets.text.links import host_of
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
-
-hostname = host_of
 
 
 def is_private(host: str) -> bool:
