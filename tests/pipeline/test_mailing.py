@@ -36,12 +36,14 @@ def original(tmp_path_factory):
     home.write_feeds(**blogs(3, days=(4, 5)))
     (home.data / "subscribers.csv").write_text("\n".join(READERS))
     home.refresh()
+    with pytest.MonkeyPatch.context() as patch, home.workspace() as workspace:
+        patch.setattr("digest_assets.articles.editorial.weekly_picks.MERIT_FLOOR", 0)  # filler has no real merit
+        build_issue(workspace, WEEK)
     return home
 
 
 @pytest.fixture
 def home(original, tmp_path, monkeypatch):
-    monkeypatch.setattr("digest_assets.articles.editorial.weekly_picks.MERIT_FLOOR", 0)  # filler has no real merit
     monkeypatch.setenv("DIGEST_NOW", str(NOW))
     monkeypatch.delenv("DIGEST_SMTP_PASSWORD", raising=False)
     return copy_of(original, tmp_path / "home")
@@ -313,8 +315,6 @@ def test_an_issue_goes_only_as_it_was_approved_and_the_operator_is_told_once(hom
         home.configure(home.settings_file.read_text() + f'\n[alerts]\nwebhook_url = "{hook.put("/hook")}"')
         with pytest.raises(UsageError, match="waits for approval"):
             send(home)
-        with home.workspace() as workspace:
-            build_issue(workspace, WEEK)
         (notice,) = notices()
         assert ("digest email approve --week 2026-06-01" in notice, len(hook.requests)) == (True, 1)
         approve()
