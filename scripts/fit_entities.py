@@ -96,11 +96,9 @@ def subject_examples(articles: dict[str, tuple[Reading, Setting]], labels: dict[
         reading, setting = articles[line["url"]]
         verdicts = {key_of(name): part == "subjects" for part in ("others", "subjects") for name in line[part]}
         for key, features in scoring.possible_subjects(reading, setting, scoring.name_odds(reading, setting)):
-            if key in verdicts:
-                # What is no technology is dropped later anyway, and says little about the rest.
-                examples.append(
-                    Example(features, verdicts[key], 1 if labels.get(key, "other") != "other" else 0.1, key)
-                )
+            # What is no technology is dropped whatever this model says.
+            if key in verdicts and labels.get(key, "other") != "other":
+                examples.append(Example(features, verdicts[key], 1, key))
     return examples
 
 

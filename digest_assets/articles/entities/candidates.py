@@ -13,6 +13,7 @@ from digest_assets.articles.entities.spellings import Name, key_of, keys_in, nam
 from digest_assets.records import Document
 
 LONGEST_NAME = 4  # words
+NOWHERE = 10**9
 CONTEXTS = 3  # more uses of a name say little more about it
 REPEATS = 4  # of a word that never has a capital, before it may be a name
 ENGLISH_SHARE = 0.55  # of a text's words that are in the lexicon
@@ -50,8 +51,8 @@ class Candidate:
     in_title: Context | None = None
     title_within: str = ""
     headings: int = 0
-    first: float = 1.0  # where the text first and last names it, from 0 to 1
-    last: float = 0.0
+    first: int = NOWHERE  # where the prose first and last names it
+    last: int = 0
 
     @property
     def spelling(self) -> str:
@@ -63,7 +64,7 @@ class Reading:
     candidates: dict[str, Candidate]
     title_phrases: dict[str, str]  # capitalised in the title alone, so only other articles can tell that they are names
     words: dict[str, int]  # how often the text has each unusual word, in any case, code included
-    length: int
+    characters: int  # of prose
     english: bool
     technical: float  # below 0 for a text with few technical words
 
@@ -72,8 +73,9 @@ def read(document: Document) -> Reading:
     texts = defaultdict(list, paragraph=[document.description])
     for kind, text, _ in document.body:
         texts["paragraph" if kind in _PROSE else kind].append(text)
-    title, prose, headings = document.title, "\n".join(texts["paragraph"]), "\n".join(texts["heading"])
-    cells = "\n".join(texts["row"] + texts["caption"])
+    groups = ([document.title], texts["paragraph"], texts["heading"], texts["row"] + texts["caption"])
+    # Publishers keep names on one line with a hyphen and a space of their own.
+    title, prose, headings, cells = ("\n".join(group).replace("\u2011", "-").replace("\xa0", " ") for group in groups)
 
     tokens = _tokens("\n".join([title, prose, headings, cells, *texts["code"], ""]))
     unusual = Counter(filterfalse(_ordinary_tokens().__contains__, tokens))
@@ -100,7 +102,7 @@ def read(document: Document) -> Reading:
         ):
             candidate.in_lower_case = f" {key} " in prose
     technical = (len(_technical_tokens().intersection(tokens[:300])) + 1) / (min(len(tokens), 300) + 25)
-    return Reading(found.candidates, found.title_phrases, words, len(prose) // 6, english, log(technical * 25))
+    return Reading(found.candidates, found.title_phrases, words, len(prose), english, log(technical * 25))
 
 
 def _tokens(text: str) -> list[bytes]:
@@ -149,9 +151,10 @@ def _word_after(text: str, end: int) -> str:
 @lru_cache(maxsize=65536)
 def _keyed(words: tuple[str, ...]) -> tuple[str, tuple[tuple[str, tuple[str, ...]], ...]]:
     """The key of the whole, and the shorter names that it may hold: `NVIDIA Vera Rubin` names `Vera Rubin` too."""
-    size = len(words)
+    if (size := len(words)) == 1:
+        return key_of(words[0]), ()
     spans = (words[at : at + n] for n in range(1, min(size, LONGEST_NAME + 1)) for at in range(size - n + 1))
-    parts = [span for span in spans if len(span) > 1 or ordinariness(span[0]) <= Ordinariness.MIXED]
+    parts = [span for span in spans if len(span) > 1 or ordinariness(span[0]) <= Ordinariness.RARE]
     return key_of("".join(words)), tuple((key_of("".join(span)), span) for span in parts)
 
 
@@ -163,10 +166,12 @@ class _Found:
 
     def read_prose(self) -> None:
         """Mid-sentence capitals first: they tell how to read the same words where they open a sentence."""
-        prose = self.prose
+        prose, known = self.prose, lexicon()
         openings = []
         for run, starts in _runs(prose).items():
             names = names_in(run)
+            if known.get(run.lower()) == Ordinariness.COMMON and len(starts) == 1:
+                continue  # as most sentences open, or a slip
             around = [(_word_before(prose, at), _word_after(prose, at + len(run))) for at in starts[:CONTEXTS]]
             for name in names:
                 contexts = around
@@ -284,8 +289,10 @@ class _Found:
             candidate = self.candidates[key] = Candidate(words)
         candidate.mentions += len(starts)
         if in_prose:
-            candidate.first = min(candidate.first, starts[0] / len(self.prose))
-            candidate.last = max(candidate.last, starts[-1] / len(self.prose))
+            if starts[0] < candidate.first:
+                candidate.first = starts[0]
+            if starts[-1] > candidate.last:
+                candidate.last = starts[-1]
         return candidate
 
 

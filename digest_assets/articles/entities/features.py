@@ -6,11 +6,13 @@ from math import log
 from typing import NamedTuple
 
 from digest_assets.articles.entities.candidates import Candidate, Reading
-from digest_assets.articles.entities.lexicon import Ordinariness, ordinariness, proper_nouns, technical_words
+from digest_assets.articles.entities.lexicon import Ordinariness, lexicon, ordinariness, proper_nouns, technical_words
 from digest_assets.articles.entities.spellings import key_of
 from digest_assets.records import Document
 
 Features = dict[str, float]
+
+CHARACTERS_PER_WORD = 6
 
 _SHAPES = tuple(
     (name, re.compile(pattern))
@@ -153,25 +155,28 @@ def usage_features(key: str, name: Candidate, reading: Reading, setting: Setting
 def subject_features(key: str, name: Candidate, reading: Reading, setting: Setting, rivals: Rivals) -> Features:
     """Whether the article is about it, given that it is a technology's name."""
     place = "title" if name.in_title else "text"
-    long = min(reading.length / 300, 1)
+    length = reading.characters / CHARACTERS_PER_WORD
+    long = min(length / 300, 1)
+    first, last = (min(at / (reading.characters + 1), 1) for at in (name.first, name.last))
     uses = rivals.free_uses[key]
     other_titled = rivals.in_title - (bool(name.in_title) and not name.title_within and rivals.likely[key] > 0.4)
     found = {
         place: 1,
         f"{place}:uses": log(1 + uses),
-        f"{place}:density": log((uses + 0.5) / (reading.length + 100) * 100),
+        f"{place}:density": log((uses + 0.5) / (length + 100) * 100),
         f"{place}:share": min(uses / rivals.most_uses, 1),
         f"{place}:commonest": uses >= rivals.most_uses,
         f"{place}:long": long,
-        f"{place}:early": long * (name.first < 0.1),
-        f"{place}:first": long * name.first,
-        f"{place}:spread": long * max(name.last - name.first, 0),
+        f"{place}:early": long * (first < 0.1),
+        f"{place}:first": long * first,
+        f"{place}:spread": long * max(last - first, 0),
         f"{place}:rivals": log(1 + other_titled),
         f"{place}:vendor": rivals.vendor[key],
         f"{place}:host": key in setting.host,
         "vendor-host": rivals.vendor[key] * (key in setting.host),
         "vendor-rivals": rivals.vendor[key] * bool(other_titled),
-        "likely": rivals.likely[key],
+        # Other articles decide whether a name is an entity; only an English word may be one there and not here.
+        "unlikely-word": (1 - rivals.likely[key]) * (key in lexicon()),
         "covered": 1 - uses / name.mentions,
         "headings": log(1 + name.headings),
         "path": key in setting.path,
@@ -182,7 +187,7 @@ def subject_features(key: str, name: Candidate, reading: Reading, setting: Setti
         found[f"title-before:{before}"] = found[f"title-after:{after}"] = 1
         found["title-covered"] = rivals.likely.get(name.title_within, 0.0)
         found["title-part"] = bool(name.title_within)
-        found["title-only"] = long * (name.first == 1)
+        found["title-only"] = long * (first == 1)
         found["title-length"] = log(setting.title_words)
         found["versioned"] = bool(name.variant)
     return found

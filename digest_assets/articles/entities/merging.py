@@ -14,7 +14,7 @@ from digest_assets.text.slugs import slugify
 from digest_assets.text.typed_files import suggestion
 
 # Log-odds. Below the first, a name is not even looked at.
-LEAST_ODDS, ENTITY_ODDS = -0.75, 0.75
+LEAST_ODDS, ENTITY_ODDS = -1.0, 0.75
 LEAST_POSTS = 3  # for a name that no article is about
 MOST_ALIASES = 20
 
@@ -52,6 +52,8 @@ def decide(
     topic_of = {key_of(name): topic_id for topic_id, names in topics.items() for name in names}
     seen = {tally.key: tally for tally in tallies}
     names = {key: tally for key, tally in seen.items() if key in topic_of or _is_entity(tally)}
+    # A longer name that starts with an entity's is likely to be one of its products: Gemini Robotics.
+    names |= {key: tally for key, tally in seen.items() if _extends(tally, names) and _is_entity(tally, 0.9)}
     warnings: list[str] = []
     edited = _Edited(edits, seen)
     for key, spelling in edited.added.items():
@@ -79,9 +81,14 @@ def decide(
     return edited.apply(entities, names, warnings), warnings
 
 
-def _is_entity(tally: Tally) -> bool:
+def _extends(tally: Tally, names: Mapping[str, Tally]) -> bool:
+    first, _, rest = tally.spellings[0].partition(" ")
+    return bool(rest and tally.subjects) and key_of(first) in names
+
+
+def _is_entity(tally: Tally, credit: float = 0) -> bool:
     # A name that posts keep being about is rarely a person's or a heading's.
-    return tally.technology + 0.4 * log(max(tally.subjects, 1)) + 0.1 * log(tally.posts) > ENTITY_ODDS
+    return credit + tally.technology + 0.4 * log(max(tally.subjects, 1)) + 0.1 * log(tally.posts) > ENTITY_ODDS
 
 
 def _shorter_name(tally: Tally, names: Mapping[str, Tally]) -> str:
@@ -103,7 +110,7 @@ def _qualified(names: dict[str, Tally], seen: Mapping[str, Tally], apart: set[st
         words = tally.spellings[0].split(" ")
         for cut in range(1, min(len(words), 3)):
             maker, key = names.get(key_of("".join(words[:cut]))), key_of("".join(words[cut:]))
-            if maker and (key in names or maker.vendor > 0):
+            if maker and maker.key != key and (key in names or maker.vendor > 0):
                 makers[key].append((tally, maker, words[cut:]))
                 if key in names:
                     break
@@ -116,16 +123,18 @@ def _qualified(names: dict[str, Tally], seen: Mapping[str, Tally], apart: set[st
         if key in apart or posts < 0.7 * sum(tally.posts for tally, _, _ in qualified):
             continue
         if key in names:
-            if posts < (0.08 if maker.vendor > 0 else 0.25) * names[key].posts:
+            share = 0.08 if maker.vendor > 0 else 0.25
+            if posts < share * names[key].posts and main.subjects <= 2 * share * max(names[key].subjects, 2):
                 continue
         elif maker.vendor > 0 and distinctive and main.subjects:
             names[key] = bare or Tally(key, 0, 0, 0, -1, [" ".join(words)])
         else:
             continue
+        # `Workers` alone would make a poor name for a page, and `Rubin` a poorer one than `Vera Rubin`.
+        shorter_leads = distinctive and (maker.vendor > 0 or names[key].posts >= main.posts)
         for tally in kin:
             if tally.key not in apart:
-                # `Workers` alone would make a poor name for a page.
-                yield (tally.key, key) if distinctive or tally is not main else (key, tally.key)
+                yield (tally.key, key) if shorter_leads or tally is not main else (key, tally.key)
 
 
 def _abbreviated(

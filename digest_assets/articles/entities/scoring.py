@@ -18,7 +18,7 @@ from digest_assets.articles.entities.features import (
     subject_features,
     usage_features,
 )
-from digest_assets.articles.entities.lexicon import LEXICON_FILE
+from digest_assets.articles.entities.lexicon import LEXICON_FILE, lexicon
 from digest_assets.records import Document
 from digest_assets.text.slugs import short_hash
 
@@ -26,8 +26,8 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 RULES_VERSION = 1
 SUBJECT_USES = 3  # outside the title, fewer never make a subject
 SUBJECT_ODDS = 0.3  # log-odds; above even, since a wrong subject costs a reader more than a missing one
-MOST_SUBJECTS = 4
-TEASER_WORDS = 100  # a shorter text may well not repeat what its title names
+HOPELESS_ODDS = -3.5  # of a spelling that no usage would redeem
+TEASER_CHARACTERS = 600  # a shorter text may well not repeat what its title names
 
 
 class Mention(NamedTuple):
@@ -68,19 +68,16 @@ def find_names(document: Document) -> tuple[list[Mention], list[Vote]]:
     reading, setting = read(document), setting_of(document)
     odds = name_odds(reading, setting)
     subject = weights()["subject"]
-    ranked = sorted(
-        (-total, key)
-        for key, features in possible_subjects(reading, setting, odds)
-        if (total := _weigh(subject, features)) > SUBJECT_ODDS
-    )
-    subjects = {key for _, key in ranked[:MOST_SUBJECTS]}
+    possible = possible_subjects(reading, setting, odds)
+    subjects = {key for key, features in possible if _weigh(subject, features) > SUBJECT_ODDS}
     words = reading.words
     mentions = [
         Mention(key, max(name.mentions, words.get(key, 0)), name.alone, key in subjects, name.spelling, [])
         for key, name in reading.candidates.items()
+        if name.alone or key in subjects or not _only_in_other_names(key, name, odds)
     ]
     mentions += [Mention(key, n, 0, False, "", []) for key, n in words.items() if key not in reading.candidates]
-    if reading.length < TEASER_WORDS:
+    if reading.characters < TEASER_CHARACTERS:
         mentions += [Mention(key, 1, 0, True, phrase, []) for key, phrase in reading.title_phrases.items()]
         for mention in mentions:
             if mention.is_subject:
@@ -93,6 +90,11 @@ def find_names(document: Document) -> tuple[list[Mention], list[Vote]]:
         if (name := reading.candidates[key])
     ]
     return mentions, votes
+
+
+def _only_in_other_names(key: str, name: Candidate, odds: dict[str, tuple[float, float]]) -> bool:
+    """An English word that is part of no technology's name: the `Silicon` of `Silicon Valley`."""
+    return key in lexicon() and all(longer in odds and odds[longer][0] < -1.5 for longer, _ in name.within)
 
 
 def voters(reading: Reading) -> Iterator[tuple[str, Candidate]]:
@@ -108,9 +110,9 @@ def name_odds(reading: Reading, setting: Setting) -> dict[str, tuple[float, floa
     odds = {}
     for key, name in voters(reading):
         kind, total = _weigh_spelling(name.words)
-        for feature, value in usage_features(key, name, reading, setting, kind).items():
-            if feature in both:
-                total += both[feature] * value
+        if total.real > HOPELESS_ODDS:
+            usage = usage_features(key, name, reading, setting, kind)
+            total += sum([both[feature] * value for feature, value in usage.items() if feature in both])
         odds[key] = (total.real, total.imag)
     return odds
 

@@ -17,7 +17,12 @@ _JOINED_VERSION = re.compile(
 )
 _PART_NUMBER = re.compile(r"[A-Z]{1,4}\d{2,}[A-Za-z]?")
 _PLURAL = re.compile(r"(?<=[A-Z\d]{2})s$")
-_LOWER_CASE_TAIL = re.compile(r"-([a-z]+)(?:-.*)?$")
+_COUNTED = re.compile(r"^\d+x(?=[a-z]+\d)|(?<=\d)s$")  # 8xH100, H100s
+_JOINERS = re.compile(r"[-._]+")
+# Rust-based and Rust-Based, but not PyTorch-Ignite.
+_ADJECTIVE_TAIL = re.compile(
+    r"-([a-z]+|[A-Z][a-z]+(?:ed|ing|ble)|Native|Ready|First|Only|Friendly|Aware|Specific|Like|Driven|Style)(?:-.*)?$"
+)
 _EDITIONS = word_set(
     "pro max ultra mini nano lite plus turbo flash super instruct preview beta alpha rc lts ga inc edition series"
 )
@@ -36,10 +41,9 @@ class Name(NamedTuple):
     plural: bool = False
 
 
-@lru_cache(maxsize=65536)
 def key_of(spelling: str) -> str:
     """What all spellings of a name share: no case, spaces or hyphens. C, C++, C# and .NET stay apart."""
-    return _NOT_IN_KEY.sub("", spelling.lower())
+    return spelling.lower() if spelling.isalnum() else _NOT_IN_KEY.sub("", spelling.lower())
 
 
 @lru_cache(maxsize=65536)
@@ -81,8 +85,10 @@ def _has_unusual(words: list[str]) -> bool:
 
 def _family_word(written: str) -> str:
     """Without a version, a plural or a tail such as `-based`."""
+    if written.isalpha() and not written.endswith("s") and len(written) <= LONGEST_WORD:
+        return written
     word = _JOINED_VERSION.sub("", written)
-    if (tail := _LOWER_CASE_TAIL.search(word)) and not word.islower() and ordinariness(tail[1]):
+    if (tail := _ADJECTIVE_TAIL.search(word)) and not word.islower() and ordinariness(tail[1]):
         word = word[: tail.start()]
     return _PLURAL.sub("", word) if len(word) <= LONGEST_WORD else ""
 
@@ -91,12 +97,16 @@ def _family_word(written: str) -> str:
 def keys_in(token: bytes) -> tuple[str, ...]:
     """The keys that an unusual lower-case token may mention: `tensorrt-llm` gives itself and both its parts."""
     text = token.decode().strip("-._#").lstrip("+")
-    parts = re.split(r"[-._]+", text)
     words = lexicon()
+    if text.isalpha():
+        return (text,) if 1 < len(text) <= LONGEST_WORD and text not in words else ()
+    if not text.islower():  # no letters
+        return ()
+    parts = _JOINERS.split(text)
     found = []
     for part in parts:
-        part = re.sub(r"^\d+x(?=[a-z]+\d)|(?<=\d)s$", "", part)  # 8xH100, H100s
-        part = _JOINED_VERSION.sub("", part)
+        if not part.isalpha():
+            part = _JOINED_VERSION.sub("", _COUNTED.sub("", part))
         if 1 < len(part) <= LONGEST_WORD and part[0].isalpha() and part not in words:
             found.append(part)
     if found and 1 < len(parts) <= 3 and all(part[:1].isalpha() for part in parts) and len(text) <= LONGEST_WORD:
