@@ -1,34 +1,48 @@
-"""Fits the weights for kind and merit: `python -m scripts.fit_judgment ENTRIES.jsonl`. Needs the `fit` extra.
+"""Fits the weights for kind and merit: `python -m scripts.fit_judgment ENTRIES.jsonl`.
 
-The labels hold no text, so ENTRIES.jsonl supplies it: one feed entry a line, with `url`, `source`, `publisher`,
+It needs the extras `fit` and `embeddings`. The labels hold no text, so ENTRIES.jsonl supplies it:
+one feed entry a line, with `url`, `source`, `publisher`,
 `split`, `published_at`, `title`, `description`, `categories` and `blocks` (each with `kind`, `text` and `rank`).
 Entries without a label count too, for the vocabulary and for their source's record. Only the split `fit` is read.
 """
 
 import json
 import sys
+import tempfile
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy import linalg, sparse
 from sklearn.linear_model import LogisticRegression
 
 from digest_assets.articles.judgment import scoring
 from digest_assets.articles.judgment.features import FIELDS, SHAPES, Features, features
+from digest_assets.clients.embedder import embed
 from digest_assets.records import Block, Document
 from digest_assets.text.slugs import short_hash
 
 Array = NDArray[Any]
 Entry = dict[str, Any]
 
-LABELS = Path(__file__).parent.parent / "labels" / "kinds.jsonl"
+LABELS = Path(__file__).parent.parent / "labels"
+MEANINGS_MODEL = "Xenova/all-MiniLM-L6-v2"
 LEAST_PUBLISHERS = (2, 3, 6)  # by field: a word of fewer publishers says who wrote, and not what
-FIELD_WEIGHTS = (1, 2, 2)
+FIELD_WEIGHTS = (1, 1.5, 1.5)
+VIEW_WEIGHTS = (1, 0.5, 0.5)  # words, meanings, cues
+LEAST_WEIGHT = 120  # a word with less to say is not shipped
 WORTH = (0, 0.3, 0.85, 1.1)
-FOLDS = 8
+FOLDS = 10
+
+
+class Field(NamedTuple):
+    vocabulary: list[str]
+    matrix: Any  # entries by words
+    views: list[Any]  # each is words by dimensions
 
 
 def read_entries(path: Path) -> list[Entry]:
@@ -45,20 +59,57 @@ def document(entry: Entry) -> Document:
     return Document(entry["title"], entry["description"], body, tuple(entry["categories"]), entry["url"])
 
 
-def word_matrix(entries: list[Entry], seen: list[Features], field: int) -> tuple[list[str], Any, Array]:
-    """A field's vocabulary, its entries by words, and how rare each word is."""
+@cache
+def meanings(words: tuple[str, ...], saved: Path) -> Array:
+    """A vector for each word, by which a word that the labels lack borrows from those like it."""
+    known = dict(np.load(saved)) if saved.exists() else {"words": np.array([]), "vectors": np.zeros((0, 384))}
+    vectors = dict(zip(known["words"].tolist(), known["vectors"], strict=True))
+    if missing := sorted((word for word in words if word not in vectors), key=len):
+        made = embed(MEANINGS_MODEL, Path(), missing)
+        vectors |= {word: np.frombuffer(each, np.int8) for word, each in zip(missing, made, strict=True)}
+        np.savez(saved, words=list(vectors), vectors=np.array(list(vectors.values()), np.int8))
+    found = np.array([vectors[word] for word in words], np.float32)
+    found -= found.mean(0)
+    return found / np.linalg.norm(found, axis=1, keepdims=True)
+
+
+def spread(entries: list[Entry], words: Iterable[set[str]]) -> Counter[str]:
+    """How many publishers use each word."""
     by_publisher = defaultdict(set[str])
-    for entry, each in zip(entries, seen, strict=True):
-        by_publisher[entry["publisher"]] |= each.words[field]
-    spread = Counter(word for words in by_publisher.values() for word in words)
-    vocabulary = sorted(word for word, count in spread.items() if count >= LEAST_PUBLISHERS[field])
+    for entry, each in zip(entries, words, strict=True):
+        by_publisher[entry["publisher"]] |= each
+    return Counter(word for each in by_publisher.values() for word in each)
+
+
+def word_field(entries: list[Entry], seen: list[Features], field: int, labelled: Array, saved: Path) -> Field:
+    """Two entries are alike by the words that they share, by their words' meanings and by the lines of cues.txt."""
+    lines = [line for line in (LABELS / "cues.txt").read_text().splitlines() if not line.startswith("#")]
+    cues = [set(line.partition(":")[2].split()) for line in lines]
+    anywhere = spread(entries, (each.words[1] | each.words[2] for each in seen))
+    plain = {word for word, count in anywhere.items() if count >= 3 and word.isascii() and word.isalpha()}
+    plain |= set[str]().union(*cues)
+    here = spread(entries, (each.words[field] for each in seen))
+    common = {word for word, count in here.items() if count >= LEAST_PUBLISHERS[field]}
+    vocabulary = sorted(common | plain)
     columns = {word: at for at, word in enumerate(vocabulary)}
     rows = [sorted(columns[word] for word in each.words[field] if word in columns) for each in seen]
     sizes = list(map(len, rows))
-    values = np.repeat([scoring.loudness(size, field) for size in sizes], sizes)
-    matrix = sparse.csr_matrix((values, [at for row in rows for at in row], np.cumsum([0, *sizes])))
-    rarity = np.log(len(entries) / matrix.getnnz(axis=0))
-    return vocabulary, matrix, rarity / rarity.mean()
+    values = np.repeat([scoring.loudness(len(each.words[field]), field) for each in seen], sizes)
+    places = ([at for row in rows for at in row], np.cumsum([0, *sizes]))
+    matrix = sparse.csr_matrix((values, *places), shape=(len(seen), len(vocabulary)), dtype=np.float32)
+    rarity = np.log(len(entries) / (matrix.getnnz(axis=0) + 2), dtype=np.float32)
+
+    by_word = sparse.diags(rarity * [word in common for word in vocabulary], dtype=np.float32)
+    by_meaning = np.zeros((len(vocabulary), 384), np.float32)
+    by_meaning[[columns[word] for word in sorted(plain)]] = meanings(tuple(sorted(plain)), saved)
+    by_meaning *= rarity[:, None] ** 0.7
+    by_cue = np.array([[word in line for line in cues] for word in vocabulary], np.float32)
+    by_cue /= (matrix @ by_cue).std(0) ** 0.5
+    views = []
+    for view, weight in zip((by_word, by_meaning, by_cue), VIEW_WEIGHTS, strict=True):
+        sizes = np.asarray(sparse.csr_matrix(matrix[labelled] @ view).power(2).sum(1))
+        views.append(view * float(weight * FIELD_WEIGHTS[field] / sizes[sizes > 0].mean()) ** 0.5)
+    return Field(vocabulary, matrix, views)
 
 
 def records(entries: list[Entry], opinions: Array) -> Array:
@@ -74,7 +125,7 @@ def records(entries: list[Entry], opinions: Array) -> Array:
     return found
 
 
-def fit(entries: list[Entry], labels: dict[str, Entry]) -> None:
+def fit(entries: list[Entry], labels: dict[str, Entry], saved: Path) -> None:
     seen = [features(document(entry)) for entry in entries]
     labelled = np.array([at for at, entry in enumerate(entries) if entry["url"] in labels])
     kinds = np.array([scoring.KINDS.index(labels[entries[at]["url"]]["kind"]) for at in labelled])
@@ -83,15 +134,17 @@ def fit(entries: list[Entry], labels: dict[str, Entry]) -> None:
     targets -= targets.mean(0)
 
     # Ridge regression on the words, solved over pairs of entries since there are fewer of those than of words.
-    fields = [word_matrix(entries, seen, field) for field in range(len(FIELDS))]
-    leaning = [
-        sparse.diags(weight * rarity**2) @ matrix[labelled].T
-        for weight, (_, matrix, rarity) in zip(FIELD_WEIGHTS, fields, strict=True)
-    ]
-    alike = sum((matrix @ each).toarray() for (_, matrix, _), each in zip(fields, leaning, strict=True))
+    fields = [word_field(entries, seen, field, labelled, saved) for field in range(len(FIELDS))]
+    alike = np.ones((len(entries), len(labelled)), np.float32)
+    for placed in (field.matrix @ view for field in fields for view in field.views):
+        product = placed @ placed[labelled].T
+        alike += product.toarray() if sparse.issparse(product) else product
+    # A publisher with many labels counts less for each.
+    per_publisher = Counter(entries[at]["publisher"] for at in labelled)
+    doubt = np.array([2 + per_publisher[entries[at]["publisher"]] / 30 for at in labelled])
 
     def solve(known: Array) -> Array:
-        return np.linalg.solve(alike[labelled[known]][:, known] + np.eye(known.sum()), targets[known])
+        return linalg.solve(alike[labelled[known]][:, known] + np.diag(doubt[known]), targets[known], assume_a="pos")
 
     # The mixing is fitted to what the words say of publishers that they have not seen, as in use.
     folds = np.array([int(short_hash(entry["publisher"]), 16) % FOLDS for entry in entries])
@@ -103,22 +156,25 @@ def fit(entries: list[Entry], labels: dict[str, Entry]) -> None:
     lean = np.where(shapes[:, [SHAPES.index("only a teaser")]], scoring.TEASER_LEAN, 1)
     inputs = np.c_[opinions, records(entries, opinions) * lean, shapes][labelled]
     technical = kinds < 2
-    kind = LogisticRegression(max_iter=1000).fit(inputs, kinds)
-    worth = LogisticRegression(max_iter=1000).fit(inputs[technical], worths[technical] >= 2)
-    words, record, shape = np.split(np.r_[kind.coef_, worth.coef_].T, [5, 10])
+    kind = LogisticRegression(C=0.3, max_iter=1000).fit(inputs, kinds)
+    worth = LogisticRegression(C=0.3, max_iter=1000).fit(inputs[technical], worths[technical] >= 2)
+    words, record, shape = np.split(np.r_[kind.coef_, worth.coef_], [5, 10], axis=1)
 
     solution = 4 * scoring.UNIT * solve(np.ones(len(labelled), bool))
     lines = ["\t".join(("field", "word", *scoring.OUTPUTS))]
-    for name, (vocabulary, _, _), each in zip(FIELDS, fields, leaning, strict=True):
-        for word, weights in zip(vocabulary, (each @ solution).round().astype(int), strict=True):
-            lines.append("\t".join((name, word, *map(str, weights))))
+    for name, (vocabulary, matrix, views) in zip(FIELDS, fields, strict=True):
+        pull = matrix[labelled].T @ solution
+        for word, weights in zip(vocabulary, sum(view @ (view.T @ pull) for view in views), strict=True):
+            if abs(weights).max() >= LEAST_WEIGHT:
+                lines.append("\t".join((name, word, *(str(round(weight)) for weight in weights))))
     scoring.WORDS_FILE.write_text("\n".join(lines) + "\n", "utf-8")
     mixing = {"words": words, "record": record, "shapes": shape, "base": np.r_[kind.intercept_, worth.intercept_]}
-    saved = {name: values.round(3).tolist() for name, values in mixing.items()} | {"words_hash": short_hash(*lines)}
-    scoring.MIXING_FILE.write_text("{\n" + ",\n".join(f'"{k}": {json.dumps(v)}' for k, v in saved.items()) + "\n}\n")
+    kept = {name: values.round(3).tolist() for name, values in mixing.items()} | {"words_hash": short_hash(*lines)}
+    scoring.MIXING_FILE.write_text("{\n" + ",\n".join(f'"{k}": {json.dumps(v)}' for k, v in kept.items()) + "\n}\n")
     print(f"fitted {len(lines) - 1:,} words to {len(labelled):,} labels")
 
 
 if __name__ == "__main__":
-    every_label = map(json.loads, LABELS.read_text("utf-8").splitlines())
-    fit(read_entries(Path(sys.argv[1])), {each["url"]: each for each in every_label if each["kind"] in scoring.KINDS})
+    every_label = map(json.loads, (LABELS / "kinds.jsonl").read_text("utf-8").splitlines())
+    of_posts = {each["url"]: each for each in every_label if each["kind"] in scoring.KINDS}
+    fit(read_entries(Path(sys.argv[1])), of_posts, Path(tempfile.gettempdir()) / "digest-word-meanings.npz")

@@ -3,8 +3,16 @@
 
 # hide:
 #   - ARTICLE
+# publish:                          # what Digest took for no post
+#   - ARTICLE
 # pin:
 #   - ARTICLE
+# correct:
+#   - article: ARTICLE
+#     kind: engineering             # or release, corporate, offtopic
+#     merit: 0.9
+#     title: A better title
+#     date: 2026-03-31
 # refile:
 #   - article: ARTICLE
 #     add: [gpu]
@@ -21,3 +29,11 @@
 #   - article: ARTICLE
 #     source: SOURCE_ID
 # featured_explainer: EXPLAINER_SLUG
+# rules:                            # for every article that matches, now and later
+#   - title: ["sponsor*", webinar]
+#     hide: true
+#   - source: SOURCE_ID
+#     address: /press/
+#     kind: corporate
+#   - tag: CUDA
+#     add: [gpu]

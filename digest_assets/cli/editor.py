@@ -1,10 +1,20 @@
 """The editor's commands."""
 
 from argparse import Namespace
+from collections.abc import Iterator
+from math import exp
 
 from digest_assets.cli.console import home_of
 from digest_assets.errors import UsageError
 from digest_assets.warehouse import reading
+from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.queries import judgments
+
+_DATES = {
+    "stated": "",
+    "first_seen": " (first seen; the feed gives no date)",
+    "doubtful": " (doubtful: many items share it)",
+}
 
 
 def explain(arguments: Namespace) -> None:
@@ -21,12 +31,17 @@ def explain(arguments: Namespace) -> None:
             )
         (article,) = found
         topics, sources = reading.reasons(connection, article["article_id"])
+        judgment = {} if article["reason"] else judgments.judgment_of(connection, article["article_id"])
     print(f"{article['title']}\n{article['url'] or 'no link'}")
     if article["reason"]:
         print(f"id {article['article_id']}, from {article['source_id']}, not published: {article['reason']}")
+        if article["reason"].startswith("not a post"):
+            print(f"To publish it, add to data/editorial/overrides.yaml:\npublish:\n  - {article['article_id']}")
         return
-    print(f"id {article['article_id']}, by {article['company']}, {article['published_at']:%Y-%m-%d}, ", end="")
+    print(f"id {article['article_id']}, by {article['company']}, {article['published_at']:%Y-%m-%d}", end="")
+    print(f"{_DATES[article['date_basis']]}, ", end="")
     print(f"{article['content_type']}, language {article['language']}, summary {article['summary_method']}")
+    print("", *_judgment_lines(article, judgment), sep="\n")
     print("\nTopics" if topics else "\nNo topic: nothing in the taxonomy has enough evidence.")
     for topic in topics:
         print(f"  {topic['name']} ({topic['topic_id']}, {topic['score']:.2f}): {topic['evidence']}")
@@ -34,3 +49,61 @@ def explain(arguments: Namespace) -> None:
     for source in sources:
         standing = "the original" if source["is_original"] else f"linked: {source['link_reason']}"
         print(f"  {source['name']} ({source['source_id']}), {standing}\n    {source['url'] or 'no link'}")
+
+
+def _judgment_lines(article: Row, judgment: Row) -> Iterator[str]:
+    from digest_assets.articles.judgment.features import features
+    from digest_assets.articles.judgment.scoring import evidence
+    from digest_assets.records import Document
+
+    # The snapshot has no full text, so the words shown are those of the title and the excerpt.
+    seen = features(Document(article["title"], article["excerpt"][:500], (), url=article["url"] or ""))
+    traits = (judgment["traits"] or "").split(",")
+    kind, sure = article["kind"], judgment["confidence"]
+    folded = kind in ("corporate", "offtopic")
+    if judgment["kind_by"] == "digest":
+        other = "engineering or a release" if folded else "corporate or off topic"
+        yield f"Kind: {kind}" + (f" ({1 - sure:.0%} chance that it is {other})" if sure else "")
+        yield f"  for it: {', '.join(evidence(seen, traits, kind)) or 'nothing in its title or excerpt'}"
+    elif judgment["rule"]:
+        yield f"Kind: {kind}, by the rule in {judgment['rule']}"
+    else:
+        yield f"Kind: {kind}, by {'an editor' if judgment['kind_by'] == 'editor' else 'the language model'}"
+    if judgment["merit_by"] == "editor":
+        yield f"Merit: {article['merit']:.2f}, by an editor"
+        return
+    yield f"Merit: {article['merit']:.2f}"
+    if folded:
+        yield "  against it: its kind"
+    elif reasons := evidence(seen, traits, "worth"):
+        yield f"  for it: {', '.join(reasons)}"
+    if "only a teaser" in traits:
+        yield "  judged on a short text or a teaser"
+    if record := judgment["record"]:
+        yield f"  its source's record multiplies the odds by {exp(record):.1f}"
+    if citing := judgment["citing_companies"]:
+        yield f"  linked to by {citing} other {'company' if citing == 1 else 'companies'}"
+
+
+def review(arguments: Namespace) -> None:
+    """Prints YAML, so that the whole output can be saved in data/editorial and its lines uncommented."""
+    if not (0 < arguments.days <= 36500 and 0 < arguments.limit <= 10**6):
+        raise UsageError("--days takes 1 to 36,500, and --limit 1 to 1,000,000")
+    with reading.open_snapshot(home_of(arguments).snapshot) as connection:
+        unsure = judgments.least_sure(connection, arguments.days, arguments.limit)
+        non_posts = judgments.new_non_posts(connection, arguments.days, arguments.limit)
+    if not unsure and not non_posts:
+        print("# Nothing new is in doubt.")
+        return
+    print("# To correct one, copy its last line to that section of data/editorial/overrides.yaml, without the #.")
+    if unsure:
+        print("\ncorrect:")
+    for article in unsure:
+        print(f"  # {article['title']} ({article['company']})\n  # {article['url'] or 'no link'}")
+        print(f"  # taken for {article['kind']}, {article['confidence']:.0%} sure")
+        print(f"  # - {{article: {article['article_id']}, kind: {article['other_kind']}}}\n")
+    if non_posts:
+        print("publish:")
+    for article in non_posts:
+        print(f"  # {article['title']}\n  # {article['url'] or 'no link'}\n  # {article['reason']}")
+        print(f"  # - {article['article_id']}\n")

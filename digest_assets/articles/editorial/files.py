@@ -1,15 +1,33 @@
-"""Reads the editor's overrides and picks in data/editorial."""
+"""Reads the editor's overrides, rules and picks in data/editorial."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
+from digest_assets.articles.editorial import patterns
+from digest_assets.articles.judgment.scoring import KINDS
 from digest_assets.text.links import host_of
 from digest_assets.text.sentences import count_words, first_words, split_sentences
-from digest_assets.text.typed_files import YamlValue, parse_yaml, read_typed
+from digest_assets.text.typed_files import YamlValue, parse_yaml, read_typed, suggestion
 
 SUMMARY_WORDS, OVERVIEW_WORDS = 150, 45
-_SECTIONS = ("hide", "pin", "refile", "summaries", "merge", "split", "featured_explainer")
+_SECTIONS = (
+    "hide",
+    "publish",
+    "pin",
+    "correct",
+    "refile",
+    "summaries",
+    "merge",
+    "split",
+    "featured_explainer",
+    "rules",
+)
+_REFILING = {"topics": "topics", "add": "add_topic", "remove": "remove_topic"}
+_CONDITIONS = ("source", "title", "address", "tag")
+_EFFECTS = ("hide", "publish", "kind", "merit", *_REFILING)
 # Text copied from a web page brings these, and YAML does not take them for white space.
 _PASTED_SPACES = {0xA0: " ", 0x200B: None, 0x2060: None, 0xFEFF: None}
 
@@ -23,6 +41,18 @@ class Override:
 
 
 @dataclass(frozen=True)
+class Rule:
+    """Every condition that is given must hold, and any member of a condition will do."""
+
+    sources: tuple[str, ...]
+    titles: tuple[str, ...]
+    addresses: tuple[str, ...]
+    tags: tuple[str, ...]
+    actions: tuple[tuple[str, str], ...]
+    place: str
+
+
+@dataclass(frozen=True)
 class Pick:
     topic_id: str
     title: str
@@ -32,16 +62,27 @@ class Pick:
 
 
 def read_editorial(folder: Path) -> tuple[list[Override], list[Pick]]:
-    """picks.yaml holds picks; any other YAML file holds overrides."""
+    overrides, _, picks = read_desk(folder)
+    return overrides, picks
+
+
+def read_desk(folder: Path) -> tuple[list[Override], list[Rule], list[Pick]]:
+    """picks.yaml holds picks; any other YAML file but entities.yaml holds overrides and rules."""
+    rules: list[Rule] = []
     overrides: list[Override] = []
     picks: list[Pick] = []
     for path in typed_files(folder, ".yaml", ".yml"):
-        root = parse_yaml(read_typed(path).translate(_PASTED_SPACES), path)
         if path.stem.lower() == "picks":
-            picks += _picks(root)
-        else:
+            picks += _picks(read_editorial_file(path))
+        elif path.stem.lower() != "entities":
+            root = read_editorial_file(path)
             overrides += _overrides(root)
-    return overrides, picks
+            rules += map(_rule, root.fields(optional=_SECTIONS)["rules"].items())
+    return overrides, rules, picks
+
+
+def read_editorial_file(path: Path) -> YamlValue:
+    return parse_yaml(read_typed(path).translate(_PASTED_SPACES), path)
 
 
 def typed_files(folder: Path, *suffixes: str) -> list[Path]:
@@ -51,17 +92,18 @@ def typed_files(folder: Path, *suffixes: str) -> list[Path]:
 
 def _overrides(root: YamlValue) -> Iterator[Override]:
     sections = root.fields(optional=_SECTIONS)
-    for action in ("hide", "pin"):
+    for action in ("hide", "publish", "pin"):
         yield from (_override(action, article) for article in sections[action].items() if not article.is_empty)
     for item in sections["refile"].items():
-        fields = item.fields(["article"], ["topics", "add", "remove"])
-        actions = {"topics": "topics", "add": "add_topic", "remove": "remove_topic"}
-        if not actions.keys() & item.mapping().keys():
+        article = item.fields(["article"], _REFILING)["article"]
+        if not _REFILING.keys() & item.mapping().keys():
             raise item.error("give 'topics', 'add' or 'remove'")
-        if "topics" in item.mapping() and not _topic_ids(fields["topics"]):  # an empty list clears them
-            yield _override("topics", fields["article"])
-        for key, action in actions.items():
-            yield from (_override(action, fields["article"], topic) for topic in _topic_ids(fields[key]))
+        yield from (_override(action, article, topic) for action, topic in _refilings(item))
+    for item in sections["correct"].items():
+        article = item.fields(["article"], _READERS)["article"]
+        if not (corrections := list(_corrections(item, "title", "date", "kind", "merit"))):
+            raise item.error("give 'title', 'date', 'kind' or 'merit'")
+        yield from (_override(action, article, value) for action, value in corrections)
     for item in sections["summaries"].items():
         fields = item.fields(["article", "summary"], ["overview"])
         summary = _within(_filled(fields["summary"]), SUMMARY_WORDS)
@@ -76,6 +118,71 @@ def _overrides(root: YamlValue) -> Iterator[Override]:
         yield _override("split", fields["article"], _filled(fields["source"]).text())
     if featured := sections["featured_explainer"].text():
         yield Override("feature", "", featured, _place(sections["featured_explainer"]))
+
+
+def _rule(item: YamlValue) -> Rule:
+    given = item.mapping((*_CONDITIONS, *_EFFECTS))
+    if not given.keys() & _CONDITIONS:
+        raise item.error("say what the rule matches, with 'source', 'title', 'address' or 'tag'")
+    if not given.keys() & _EFFECTS:
+        raise item.error("say what the rule does, with 'hide', 'publish', 'kind', 'merit', 'topics', 'add' or 'remove'")
+    flags = [(action, "") for action in ("hide", "publish") if action in given and _filled(given[action]).flag()]
+    if len(flags) == 2:
+        raise item.error("a rule cannot both hide and publish")
+    sources, titles, addresses, tags = (_members(given[key]) if key in given else () for key in _CONDITIONS)
+    actions = (*flags, *_corrections(item, "kind", "merit"), *_refilings(item))
+    return Rule(sources, titles, addresses, tags, actions, _place(item))
+
+
+def _members(condition: YamlValue) -> tuple[str, ...]:
+    """A blank one would match every article."""
+    for member in condition.items() or [condition]:
+        if member.is_empty or not condition.items() or not member.text().strip("^*$ "):
+            raise member.error("must not be blank or only a wildcard; put it in quotes if it starts with #")
+        if len(member.text()) > patterns.LONGEST:
+            raise member.error(f"is longer than {patterns.LONGEST} characters")
+    return tuple(condition.texts())
+
+
+def _refilings(item: YamlValue) -> Iterator[tuple[str, str]]:
+    given = item.mapping()
+    for key, action in _REFILING.items():
+        if key in given:
+            topics = _topic_ids(given[key]) or [""] * (key == "topics")  # an empty list clears them
+            yield from ((action, topic) for topic in topics)
+
+
+def _corrections(item: YamlValue, *keys: str) -> Iterator[tuple[str, str]]:
+    return ((key, _READERS[key](_filled(value))) for key, value in item.mapping().items() if key in keys)
+
+
+def _kind(value: YamlValue) -> str:
+    if (kind := value.text().lower().replace("-", "").replace(" ", "")) not in KINDS:
+        raise value.error(f"{value.text()!r} is not a kind; {suggestion(kind, KINDS)}")
+    return kind
+
+
+def _merit(value: YamlValue) -> str:
+    with suppress(ValueError):
+        if 0 <= (merit := float(value.text().replace(",", "."))) <= 1:
+            return str(abs(merit))
+    raise value.error(f"expected a number from 0 to 1, not {value.text()!r}")
+
+
+def _date(value: YamlValue) -> str:
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(value.text())
+        if moment.year >= 1970:
+            return str(moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment)
+    raise value.error(f"expected a date such as 2026-03-31 or 2026-03-31 14:00, not {value.text()!r}")
+
+
+_READERS: dict[str, Callable[[YamlValue], str]] = {
+    "title": YamlValue.text,
+    "date": _date,
+    "kind": _kind,
+    "merit": _merit,
+}
 
 
 def _picks(root: YamlValue) -> Iterator[Pick]:

@@ -6,14 +6,24 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from digest_assets.articles.identity.fingerprints import COPY_WORDS, SKETCH_SIZE, count_words, text_of, words_of
+from digest_assets.articles.identity.fingerprints import COPY_WORDS, SKETCH_SIZE, text_of, words_of
 from digest_assets.articles.identity.matching import is_home_page
 from digest_assets.records import Block
-from digest_assets.text.blocks import unpack_blocks
+from digest_assets.text.blocks import count_words, unpack_blocks
+from digest_assets.text.words import FUNCTION_WORDS, word_set
 
 LEAST_SHARED_SKETCH = SKETCH_SIZE // 2
 _SHINGLE_WORDS = 4
+_DISTINCTIVE_WORDS = 3
+_TEASER_WORDS = 60
 _INSIDE_FIGURE = re.compile(r"[.,:/-](?<=\d.)(?=\d)")
+# Any blog of a company may use a title made of these alone.
+_STOCK_WORDS = FUNCTION_WORDS | word_set(
+    """release releases released notes update updates news new s weekly monthly quarterly week month year review recap
+    roundup newsletter changelog security advisory patch version v announcing announcement available out blog welcome
+    hello world happy holidays community report status progress part issue getting started january february march april
+    may june july august september october november december q1 q2 q3 q4"""
+)
 _PRERELEASE = frozenset((b"alpha", b"beta", b"rc", b"preview"))
 _CAPITALISED = re.compile(r"(?<!\w)[A-Z]\w*")
 _NAME_IN_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Z]\w*")
@@ -101,6 +111,25 @@ def link_by_text(one: Candidate, other: Candidate) -> Link | None:
         if changed & _names(text) and other_changed & _names(other_text):
             return None
     return Link(f"near-identical text ({len(common) / sizes[0]:.0%} shared)", 1 + same_title)
+
+
+def link_by_title(one: Candidate, other: Candidate) -> Link | None:
+    """For two entries of one company's feeds that have one title."""
+    if not one.published_at or not other.published_at or abs(one.published_at - other.published_at) > timedelta(days=2):
+        return None
+    telling = [word for word in one.title_key.split() if word not in _STOCK_WORDS and not word.isdigit()]
+    if one.title_recurs or other.title_recurs or count_words(" ".join(telling)) < _DISTINCTIVE_WORDS:
+        return None
+    shorter, longer = sorted((words_of(text_of(unpack_blocks(entry.body))) for entry in (one, other)), key=len)
+    if len(shorter) > _TEASER_WORDS:
+        # Two posts on one subject share words. Only one post shares phrases.
+        phrases = set(_shingles(shorter))
+        agree = 2 * len(phrases.intersection(_shingles(longer))) >= len(phrases)
+    else:
+        # A teaser may be written apart from its post, but not about something else.
+        own = {word for word in shorter if len(word) > 3}.difference(words_of(one.title))
+        agree = len(own) < 4 or 3 * len(own.intersection(longer)) >= len(own)
+    return Link("same company and title, within two days", 0) if agree else None
 
 
 def _words(text: str) -> list[bytes]:

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from digest_assets.records import Block
+from digest_assets.text.blocks import count_words
 
 COPY_WORDS = 150  # shorter texts are too alike by chance to be called copies
 SKETCH_SIZE = 32
 _COMPARED_CHARACTERS = 16_000
 
 _TITLE_WORD = re.compile(r"\w+(?:\+\+|#)?")
-_UNSPACED_LETTER = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]")
 # Also the bytes of curly quotes, dashes and no-break spaces, which platforms swap for plain ones.
 _PUNCTUATION = bytes(b for b in range(128) if not chr(b).isalnum()) + "‘’“”–—…\xa0".encode()
 _TO_SPACE = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
@@ -37,12 +37,6 @@ def text_of(body: Sequence[Block]) -> str:
 
 def words_of(text: str) -> list[bytes]:
     return text[:_COMPARED_CHARACTERS].lower().encode().translate(_TO_SPACE).split()
-
-
-def count_words(text: str) -> int:
-    """Scripts written without spaces count a word for every two letters."""
-    spaced = text.count(" ") + bool(text)
-    return spaced if len(text) < 12 * spaced else spaced + len(_UNSPACED_LETTER.findall(text)) // 2
 
 
 def text_print(body: Sequence[Block]) -> TextPrint:

@@ -6,23 +6,23 @@ from math import log1p
 from typing import NamedTuple
 
 from digest_assets.records import Document
+from digest_assets.text.blocks import count_words
 from digest_assets.text.words import plain_words
 
 FIELDS = ("title", "opening", "body")
 # As `digest explain` names them. None of the first eight is known of a teaser.
 SHAPES = (
     *("length", "code", "tables", "headings", "figures", "lists", "measurements", "first person"),
-    *("only a teaser", "no text", "a version in the title", "a long title", "not in English"),
+    *("only a teaser", "no text", "a version in the title", "a long title"),
 )
 TEASER_WORDS = 150
 _OPENING_CHARACTERS = 450
-_BODY_CHARACTERS = 9000
+_BODY_CHARACTERS = 7000
 _LONGEST = 3000  # words; beyond this, more text is no better
 _PROSE = frozenset({"paragraph", "heading", "bullet", "step", "quote"})
 _VERSION = re.compile(r"\d\.\d|\bv\d|\d\.x")
-_MEASURE = re.compile(r"\d(?:[%×]| ?(?:x|[mnµμ]?s|[KMGT]i?B)\b)")
+_MEASURE = re.compile(r"[0-9](?:[%×]| ?(?:x|[mnµμ]?s|[KMGT]i?B)\b)")
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
-_ENGLISH = frozenset(["the", "and", "of", "to", "for", "with", "that", "this", "we", "you", "how", "on", "is"])
 
 
 class Features(NamedTuple):
@@ -36,13 +36,15 @@ def features(document: Document) -> Features:
     path = document.url[:300].partition("://")[2].partition("/")[2]  # without the host: publishers are not judged
     opening = f"{title} {document.description[:300]} {text[:_OPENING_CHARACTERS]} {path}"
     title_words, body = _words(title), _words(sample)
+    length = len(body) * len(text) / max(len(sample), 1)
+    if not sample.isascii() and _UNSPACED.search(sample, 0, 600):
+        length = count_words(text)
+    teaser = length < TEASER_WORDS
     words = (
         {*title_words, *map(" ".join, zip(["^", *title_words], title_words, strict=False))},
         {*_words(opening), *_words(" ".join(document.categories[:6]))},
-        set(body),
+        set() if teaser else set(body),
     )
-    length = len(body) * len(text) / max(len(sample), 1)
-    teaser = length < TEASER_WORDS
     blocks = Counter([block[0] for block in document.body])
     of_full_text = [
         log1p(min(length, _LONGEST) / TEASER_WORDS),
@@ -54,14 +56,12 @@ def features(document: Document) -> Features:
         log1p(min(len(_MEASURE.findall(sample)), 20)) / 2,
         min(1.0, 30 * (sample.count(" we ") + sample.count(" We ") + sample.count(" I ")) / max(len(body), 1)),
     ]
-    foreign = len(words[1]) > 15 and len(_ENGLISH & (words[1] | words[2])) < (1 if teaser else 6)
     return Features(
         words,
         [
             *([0.0] * len(of_full_text) if teaser else of_full_text),
             *map(float, (teaser, length < 5, bool(_VERSION.search(title)))),
             min(len(title_words), 14) / 14,
-            float(foreign),
         ],
     )
 
@@ -71,5 +71,5 @@ def _words(text: str) -> list[str]:
     if text.isascii() or not _UNSPACED.search(text, 0, 600):
         return plain_words(text)
     text = text[: _BODY_CHARACTERS // 3]
-    pairs = [run[at : at + 2] for run in _UNSPACED.findall(text) for at in range(0, len(run) - 1)]
+    pairs = [run[at : at + 2] for run in _UNSPACED.findall(text) for at in range(len(run) - 1)]
     return plain_words(_UNSPACED.sub(" ", text)) + pairs

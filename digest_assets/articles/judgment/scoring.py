@@ -5,41 +5,36 @@ output. The record is added in article_scores.sql, since it depends on other art
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
+from itertools import repeat
+from operator import mul
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from digest_assets.articles.judgment.features import FIELDS, SHAPES, Features
 from digest_assets.text.slugs import short_hash
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 KINDS = ("engineering", "release", "corporate", "offtopic")
 OUTPUTS = (*KINDS, "worth")
 WORDS_FILE, MIXING_FILE = (Path(__file__).with_name(name) for name in ("words.tsv", "mixing.json"))
 UNIT = 1000  # weights and scores are whole thousandths, so that no sum depends on its order
-LEAST_WORDS = (6, 20, 100)  # by field: keeps a few words from speaking as loudly as many
 TEASER_LEAN = 1.5  # how much more a teaser leans on its source's record
+_LEAST_WORDS = (8, 20, 100)  # by field: keeps a few words from speaking as loudly as many
 _RULES_VERSION = 1
-_WORDS_SHOWN = 4
+_WORDS_SHOWN = 5
+# A word's five weights are lanes of one integer, so that one `sum` adds them all.
+_LANE = 32
+_SHIFTS = range(0, _LANE * len(OUTPUTS), _LANE)
+_ZERO = 1 << (_LANE - 1)
+_ZEROS = sum(_ZERO << shift for shift in _SHIFTS)
 
 
 class Scores(NamedTuple):
-    """Lists by OUTPUTS."""
-
-    own: list[int]  # log-odds from the article alone
+    own: list[int]  # by OUTPUTS: log-odds from the article alone
     vote: list[int]  # what it adds to its source's record
     lean: float  # how far it follows that record
-    evidence: list[str]
-
-
-class _Weights(NamedTuple):
-    rows: tuple[dict[str, int], ...]  # by field: a word's row in `words`
-    names: list[str]
-    words: "NDArray[Any]"
-    mixing: dict[str, "NDArray[Any]"]
+    traits: str  # the SHAPES that it clearly has
 
 
 @cache
@@ -47,50 +42,59 @@ def version() -> str:
     return short_hash(_RULES_VERSION, MIXING_FILE.read_text())
 
 
-@cache
-def _weights() -> _Weights:
-    import numpy as np
-
-    cells = [line.split("\t", 2) for line in WORDS_FILE.read_text("utf-8").splitlines()[1:]]
-    rows = tuple({word: at for at, (field, word, _) in enumerate(cells) if field == name} for name in FIELDS)
-    words = np.loadtxt([numbers for _, _, numbers in cells], np.int64)
-    mixing = {name: np.array(values) for name, values in json.loads(MIXING_FILE.read_text()).items()}
-    return _Weights(rows, [word for _, word, _ in cells], words, mixing)
-
-
 def loudness(words: int, field: int) -> float:
-    return float((words + LEAST_WORDS[field]) ** -0.5)
+    return float((words + _LEAST_WORDS[field]) ** -0.5)
 
 
 def score(seen: Features) -> Scores:
-    import numpy as np
-
-    weights = _weights()
-    found = [
-        sorted(map(rows.__getitem__, rows.keys() & words)) for rows, words in zip(weights.rows, seen.words, strict=True)
-    ]
-    places = [place for field in found for place in field]
-    volume = np.repeat([loudness(len(field), at) for at, field in enumerate(found)], list(map(len, found)))
-    opinions = weights.words[places] * volume[:, None]
-    by_word = opinions @ weights.mixing["words"]
-    by_shape = np.array(seen.shape)[:, None] * weights.mixing["shapes"] * UNIT
-    own = by_word.sum(0) + by_shape.sum(0) + weights.mixing["base"] * UNIT
-    vote = opinions.sum(0) @ weights.mixing["record"]
-    names = [weights.names[place] for place in places]
+    opinion = [0.0] * len(OUTPUTS)
+    for field, (weights, words) in enumerate(zip(_word_weights(), seen.words, strict=True)):
+        volume, summed = loudness(len(words), field), _lanes(sum(map(weights.get, words, repeat(0))))
+        opinion = [so_far + volume * lane for so_far, lane in zip(opinion, summed, strict=True)]
+    mixing = _mixing()
     return Scores(
-        own.round().astype(int).tolist(),
-        vote.round().astype(int).tolist(),
+        [
+            round(_dot(words, opinion) + UNIT * (_dot(shapes, seen.shape) + base))
+            for words, shapes, base in zip(mixing["words"], mixing["shapes"], mixing["base"], strict=True)
+        ],
+        [round(_dot(record, opinion)) for record in mixing["record"]],
         TEASER_LEAN if seen.shape[SHAPES.index("only a teaser")] else 1.0,
-        _evidence(names, by_word, by_shape),
+        ",".join([name for name, value in zip(SHAPES, seen.shape, strict=True) if value > 0.7]),
     )
 
 
-def _evidence(names: Sequence[str], by_word: "NDArray[Any]", by_shape: "NDArray[Any]") -> list[str]:
-    """What speaks most for each output."""
-    strongest = (-by_word.T).argsort(kind="stable")[:, : _WORDS_SHOWN + 2].tolist()
-    found = []
-    for output, (places, shapes) in enumerate(zip(strongest, by_shape.T.tolist(), strict=True)):
-        words = dict.fromkeys(f'"{names[place].lstrip("^ ")}"' for place in places if by_word[place, output] > 0)
-        shaped = [name for name, weight in zip(SHAPES, shapes, strict=True) if weight > UNIT / 3]
-        found.append(", ".join([*list(words)[:_WORDS_SHOWN], *shaped]))
-    return found
+def evidence(seen: Features, traits: Collection[str], output: str) -> list[str]:
+    """The words, in quotes, and the traits that speak most for an output."""
+    mixing, at = _mixing(), OUTPUTS.index(output)
+    pulls: dict[str, float] = {}
+    for field, (weights, words) in enumerate(zip(_word_weights(), seen.words, strict=True)):
+        for word in sorted(weights.keys() & words):
+            pull = loudness(len(words), field) * _dot(mixing["words"][at], _lanes(weights[word]))
+            shown = f'"{word.removeprefix("^ ")}"'
+            pulls[shown] = pulls.get(shown, 0) + pull
+    strongest = sorted(pulls, key=pulls.__getitem__, reverse=True)[:_WORDS_SHOWN]
+    shapes = dict(zip(SHAPES[: SHAPES.index("only a teaser")], mixing["shapes"][at], strict=False))
+    return [word for word in strongest if pulls[word] > 0] + [name for name in traits if shapes.get(name, 0) > 0.15]
+
+
+@cache
+def _word_weights() -> list[dict[str, int]]:
+    fields: dict[str, dict[str, int]] = {name: {} for name in FIELDS}
+    for line in WORDS_FILE.read_text("utf-8").split("\n")[1:-1]:
+        field, word, a, b, c, d, e = line.split("\t")
+        fields[field][word] = int(a) + (int(b) + (int(c) + (int(d) + (int(e) << _LANE) << _LANE) << _LANE) << _LANE)
+    return list(fields.values())
+
+
+@cache
+def _mixing() -> Any:
+    return json.loads(MIXING_FILE.read_text())
+
+
+def _lanes(packed: int) -> list[int]:
+    packed += _ZEROS
+    return [(packed >> shift) % (2 * _ZERO) - _ZERO for shift in _SHIFTS]
+
+
+def _dot(these: Sequence[float], those: Sequence[float]) -> float:
+    return float(sum(map(mul, these, those)))

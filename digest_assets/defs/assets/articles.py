@@ -8,16 +8,16 @@ from digest_assets.pipeline.workspace import Report, Workspace
 
 
 @step(
-    deps=["entries", "taxonomy"],
+    deps=["entries", "source_successors", "sources", "taxonomy"],
     writes=["editor_actions", "editor_picks", "rule_actions"],
     bookkeeping=["editor_references"],
 )
 def editorial(workspace: Workspace) -> Report:
-    """The overrides and paid picks in data/editorial."""
+    """The overrides, rules and paid picks in data/editorial."""
     return apply_editorial(workspace)
 
 
-@step(deps=["entries", "editorial"], writes=["entry_articles", "entry_links"], implied=True)
+@step(deps=["entries", "editorial", "sources"], writes=["entry_articles", "entry_links"], implied=True)
 def entry_articles(workspace: Workspace) -> Report:
     """Links the entries that are one article, across feeds and cross-posts. article_sources says why."""
     return build_articles(workspace)

@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import timedelta
 from urllib.parse import unquote
 
-from digest_assets.articles.editorial.files import Override, read_editorial
+from digest_assets.articles.editorial.files import Override, read_desk
+from digest_assets.pipeline.articles.rules import rule_actions
 from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.text.links import clean_link, link_key
 from digest_assets.text.slugs import slugify
@@ -73,15 +75,23 @@ def save_warnings(store: Store, about: str, warnings: Iterable[str]) -> None:
 
 def apply_editorial(workspace: Workspace) -> Report:
     store = workspace.store
-    overrides, picks = read_editorial(workspace.home.editorial)
+    overrides, rules, picks = read_desk(workspace.home.editorial)
     topics = {topic["topic_id"] for topic in store.table("taxonomy")}
     references = [o.article for o in overrides if o.article]
     references += [o.value for o in overrides if o.action in ("merge", "feature")]
     entries = resolve(store, "overrides", references)
-    actions, warnings = [], []
+    unknown = {
+        (rule.place, value)
+        for rule in rules
+        for action, value in rule.actions
+        if action in _TOPIC_ACTIONS and value and value not in topics
+    }
+    matched, warnings = rule_actions(store, rules, {topic for _, topic in unknown})
+    warnings += [f"{place}: {unknown_topic(topic, topics)}" for place, topic in sorted(unknown)]
+    actions = []
     for position, override in enumerate(overrides):
         try:
-            targets = _targets(store, override, entries, topics)
+            targets = _targets(workspace, override, entries, topics)
         except LookupError as missing:
             warnings.append(f"{override.place}: {missing}")
             continue
@@ -93,12 +103,15 @@ def apply_editorial(workspace: Workspace) -> Report:
     shown = [vars(pick) | {"position": at} for at, pick in enumerate(picks, start=1) if pick.topic_id in topics]
     with store.transaction():
         store.replace("editor_actions", actions)
+        store.replace("rule_actions", matched)
         store.replace("editor_picks", shown)
         save_warnings(store, "overrides", warnings)
-    return {"dagster/row_count": len(actions), "picks": len(shown), "preview": actions[:5]}
+    return {"dagster/row_count": len(actions), "by_rules": len(matched), "picks": len(shown), "preview": actions[:5]}
 
 
-def _targets(store: Store, override: Override, entries: dict[str, Row], topics: set[str]) -> list[tuple[str, str]]:
+def _targets(
+    workspace: Workspace, override: Override, entries: dict[str, Row], topics: set[str]
+) -> list[tuple[str, str]]:
     """The (entry, value) pairs that an override stands for. Raises LookupError if it names something unknown."""
 
     def entry_of(reference: str) -> str:
@@ -113,9 +126,11 @@ def _targets(store: Store, override: Override, entries: dict[str, Row], topics: 
     if override.action == "merge":
         return [(entry_id, entry_of(override.value))]
     if override.action == "split":
-        if not (found := link_queries.linked_entries_of_source(store, entry_id, override.value)):
+        if not (found := link_queries.linked_entries_of_source(workspace.store, entry_id, override.value)):
             raise LookupError(f"the source {override.value!r} did not carry that article")
         return [(entry, "") for entry in found]
     if override.action in _TOPIC_ACTIONS and override.value and override.value not in topics:
         raise LookupError(unknown_topic(override.value, topics))
+    if override.action == "date" and override.value > str(workspace.now + timedelta(days=2)):
+        raise LookupError(f"the date {override.value[:10]} is in the future")
     return [(entry_id, override.value)]

@@ -20,11 +20,18 @@ Task = tuple[Judge, list[tuple[Candidate, Candidate]]]
 def build_articles(workspace: Workspace) -> Report:
     store = workspace.store
     linked_seq, last_seq = int(store.versions.get("linked_seq", 0)), ingest_queries.last_seq(store)
+    companies = link_queries.companies_version(store)
+    judged_until: dict[Judge, int] = {
+        copies.link_by_address: linked_seq,
+        copies.link_by_text: linked_seq,
+        # Old entries meet anew when their feeds come under one company.
+        copies.link_by_title: linked_seq if store.versions.get("inputs:title_links") == companies else 0,
+    }
     new_links = 0
     with store.transaction():
-        if last_seq > linked_seq:
-            for judge in (copies.link_by_address, copies.link_by_text):
-                tasks = _tasks(workspace, judge, linked_seq)
+        for judge, after_seq in judged_until.items():
+            if last_seq > after_seq:
+                tasks = _tasks(workspace, judge, after_seq)
                 found = parallel_map(_judge_pairs, tasks, workspace.settings.scale.processes)
                 links = [link | {"round": last_seq} for links in found for link in links]
                 store.upsert("entry_links", links)
@@ -34,13 +41,16 @@ def build_articles(workspace: Workspace) -> Report:
             _regroup(workspace, linked_seq)
             store.set_version("inputs:entry_articles", inputs)
         store.set_version("linked_seq", str(last_seq))
+        store.set_version("inputs:title_links", companies)
     return {"new_links": new_links, "duplicate_entries": store.count("entry_articles")}
 
 
 def _tasks(workspace: Workspace, judge: Judge, after_seq: int) -> Iterator[Task]:
     store = workspace.store
-    by_text = judge is copies.link_by_text
-    if by_text:
+    by_text = judge is not copies.link_by_address
+    if judge is copies.link_by_title:
+        pairs = link_queries.pairs_by_title(store, after_seq)
+    elif by_text:
         pairs = link_queries.pairs_by_text(store, after_seq, copies.LEAST_SHARED_SKETCH)
     else:
         pairs = link_queries.pairs_by_link(store, after_seq)

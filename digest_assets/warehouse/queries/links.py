@@ -63,6 +63,24 @@ def pairs_by_text(store: Store, after_seq: int, least_shared: int) -> list[tuple
     return store.connection.execute(sql, [after_seq, least_shared]).fetchall()
 
 
+def companies_version(store: Store) -> str:
+    return store.content_hash("(select source_id, company_slug, aggregator from marts.sources)")
+
+
+def pairs_by_title(store: Store, after_seq: int) -> list[tuple[str, str]]:
+    sql = f"""
+        with keys as (
+            select entry_id, source_id, seq, first_seen_at, hash(company_slug, title_key) as key
+            from entries
+            join marts.sources using (source_id)
+            where not aggregator and title_key != ''
+        ),
+        {_PAIRS}
+        from unlinked order by all
+    """
+    return store.connection.execute(sql, [after_seq]).fetchall()
+
+
 def entries_to_compare(store: Store, entry_ids: Sequence[str], with_body: bool) -> list[Row]:
     return store.rows(
         f"""

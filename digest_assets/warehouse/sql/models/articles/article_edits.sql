@@ -30,7 +30,7 @@ union all
 select matched.*
 from matched
 anti join named on named.article_id = matched.article_id and (
-    named.action = 'publish' and matched.action = 'hide'
+    named.action in ('publish', 'pin') and matched.action = 'hide'
     or named.action = 'topics' and matched.action in ('topics', 'add_topic', 'remove_topic')
     or named.action = 'add_topic' and matched.action = 'remove_topic' and named.value = matched.value
 )

@@ -1,15 +1,21 @@
 -- One row per published article, with its kind and merit: an editor's, else a language model's, else Digest's own.
--- kind: private table
+-- kind: public table
 -- article_id VARCHAR: The article.
 -- kind VARCHAR: engineering, release, corporate or offtopic.
 -- merit DOUBLE: From 0 to 1.
 -- kind_by VARCHAR: editor, model or digest.
 -- merit_by VARCHAR: editor or digest.
 -- citing_companies INTEGER: Other companies whose articles link to it.
+-- rule VARCHAR: The file and line of the rule that set the kind, if one did.
+-- confidence DOUBLE: The chance that Digest's own kind is on the right side: engineering or release, or the other two.
+-- other_kind VARCHAR: The likeliest kind on the other side.
+-- record DOUBLE: The log-odds that its source's earlier posts add to its merit.
+-- traits VARCHAR: What stands out in the shape of its text.
 with edits as (
     select
         article_id,
         arg_max(value, position) filter (action = 'kind') as kind,
+        arg_max_null(rule, position) filter (action = 'kind') as rule,
         (arg_max(value, position) filter (action = 'merit'))::double as merit
     from marts.article_edits
     group by article_id
@@ -24,14 +30,18 @@ citations as (
 ),
 judged as (
     select
-        article_id, edits.merit as edited_merit, coalesce(companies, 0) as citing_companies,
+        article_id, rule, record, traits, edits.merit as edited_merit, coalesce(companies, 0) as citing_companies,
         coalesce(edits.kind, verdict.kind) as given_kind,
         case when edits.kind is not null then 'editor' when verdict.kind is not null then 'model' end as given_by,
         case
-            when corporate + offtopic > 0.55 then if(offtopic > corporate, 'offtopic', 'corporate')
+            when corporate + offtopic > 0.6 then if(offtopic > corporate, 'offtopic', 'corporate')
             when release > engineering then 'release'
             else 'engineering'
         end as own_kind,
+        own_kind in ('engineering', 'release') as shown,
+        if(shown, engineering + release, corporate + offtopic) as confidence,
+        if(shown, if(offtopic > corporate, 'offtopic', 'corporate'), if(release > engineering, 'release', 'engineering'))
+            as other_kind,
         case
             when given_kind is null then coalesce(engineering + release, 0)
             when given_kind in ('engineering', 'release') then 1
@@ -40,6 +50,7 @@ judged as (
         coalesce(worth, 0) + 0.7 * ln(1 + citing_companies) as log_odds
     from marts.article_heads
     left join marts.article_scores using (article_id)
+    left join judgments using (article_id)
     left join edits using (article_id)
     left join marts.model_verdicts verdict using (article_id)
     left join citations using (article_id)
@@ -47,5 +58,6 @@ judged as (
 select
     article_id, coalesce(given_kind, own_kind) as kind,
     coalesce(edited_merit, round(technical / (1 + exp(-log_odds)), 3)) as merit,
-    coalesce(given_by, 'digest') as kind_by, if(edited_merit is null, 'digest', 'editor') as merit_by, citing_companies
+    coalesce(given_by, 'digest') as kind_by, if(edited_merit is null, 'digest', 'editor') as merit_by, citing_companies,
+    rule, round(confidence, 2) as confidence, other_kind, round(record, 1) as record, traits
 from judged

@@ -1,0 +1,41 @@
+"""Applies the editor's rules to every stored entry."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from digest_assets.articles.editorial.files import Rule
+from digest_assets.articles.editorial.patterns import address_regex, looks_like_regex, title_regex
+from digest_assets.text.typed_files import suggestion
+from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.queries import editorial as queries
+from digest_assets.warehouse.store import Store
+
+
+def rule_actions(store: Store, rules: Sequence[Rule], skipped: Collection[str]) -> tuple[list[Row], list[str]]:
+    """The rules as actions on entries, but for the topics in `skipped`; and warnings."""
+    actions: list[Row] = []
+    warnings: list[str] = []
+    # Below zero, so that whatever names one article comes later, and wins.
+    for position, rule in enumerate(rules, start=-len(rules)):
+        sources = {name: queries.sources_named(store, name) for name in rule.sources}
+        source_ids = [source_id for found in sources.values() for source_id in found]
+        title, address = "|".join(map(title_regex, rule.titles)), "|".join(map(address_regex, rule.addresses))
+        can_match = source_ids or not sources
+        entry_ids = queries.matching_entries(store, source_ids, title, address, rule.tags) if can_match else []
+        warnings += (f"{rule.place}: {text}" for text in _warnings(store, rule, sources, bool(entry_ids)))
+        common = {"position": position, "place": rule.place, "by_source": bool(sources)}
+        actions += [
+            {"action": action, "entry_id": entry_id, "value": value, **common}
+            for action, value in rule.actions
+            if action in ("kind", "merit") or value not in skipped
+            for entry_id in entry_ids
+        ]
+    return actions, warnings
+
+
+def _warnings(store: Store, rule: Rule, sources: dict[str, list[str]], matched: bool) -> Iterator[str]:
+    for name, found in sources.items():
+        if not found:
+            yield f"no source or company is called {name!r}; {suggestion(name, queries.source_names(store))}"
+    for pattern in (*rule.titles, *rule.addresses):
+        if not matched and looks_like_regex(pattern):
+            yield f"{pattern!r} matches nothing, and is not read as a regular expression: use * or a list of patterns"

@@ -1,0 +1,47 @@
+"""Finds the entries that an editor's rule matches."""
+
+from collections.abc import Sequence
+
+from digest_assets.warehouse.store import Store
+
+# With the closing slash, so that `/press/` finds `/press` too.
+_ADDRESS = r"regexp_replace(link, '^https?://(www\.)?', '') || if(ends_with(link, '/'), '', '/')"
+
+
+def sources_named(store: Store, name: str) -> list[str]:
+    """By id, name, company or feed address, with the feeds that they succeeded."""
+    return store.column(
+        """
+        with named as (
+            select source_id from marts.sources
+            where lower($1) in (source_id, lower(name), lower(company), lower(feed_url))
+            union select source_id from source_labels where lower($1) in (source_id, lower(name))
+        )
+        from named union select source_id from marts.source_successors where successor_id in (from named)
+        """,
+        name,
+    )
+
+
+def source_names(store: Store) -> list[str]:
+    return store.column("select distinct lower(unnest([name, company])) from marts.sources order by 1")
+
+
+def matching_entries(store: Store, sources: Sequence[str], title: str, address: str, tags: Sequence[str]) -> list[str]:
+    """The entries that meet every condition that is given."""
+    conditions = [
+        ("list_contains(?, source_id)", list(sources)),
+        ("regexp_matches(nfc_normalize(title), ?)", title),
+        (f"regexp_matches({_ADDRESS}, ?)", address),
+        (
+            f"list_has_any(list_transform(categories, lambda tag: {_spelling('tag')}), "
+            f"list_transform(?, lambda tag: {_spelling('tag')}))",
+            list(tags),
+        ),
+    ]
+    given = {sql: value for sql, value in conditions if value}
+    return store.column(f"select entry_id from entries where {' and '.join(given)} order by 1", *given.values())
+
+
+def _spelling(column: str) -> str:
+    return f"translate(lower({column}), ' -_', '')"
