@@ -8,7 +8,7 @@ from digest_assets.pipeline.workspace import Report, Workspace
 
 
 @step(
-    deps=["entries", "source_successors", "sources", "taxonomy"],
+    deps=["entries", "sources", "taxonomy"],
     writes=["editor_actions", "editor_picks", "rule_actions"],
     bookkeeping=["editor_references"],
 )

@@ -9,18 +9,9 @@ _ADDRESS = r"regexp_replace(link, '^https?://(www\.)?', '') || if(ends_with(link
 
 
 def sources_named(store: Store, name: str) -> list[str]:
-    """By id, name, company or feed address, with the feeds that they succeeded."""
-    return store.column(
-        """
-        with named as (
-            select source_id from marts.sources
-            where lower($1) in (source_id, lower(name), lower(company), lower(feed_url))
-            union select source_id from source_labels where lower($1) in (source_id, lower(name))
-        )
-        from named union select source_id from marts.source_successors where successor_id in (from named)
-        """,
-        name,
-    )
+    """By id, name, company or feed address."""
+    sql = "select source_id from marts.sources where lower(?) in (source_id, lower(name), lower(company), lower(feed_url))"
+    return store.column(sql, name)
 
 
 def source_names(store: Store) -> list[str]:

@@ -22,7 +22,7 @@ with edits as (
 ),
 citations as (
     select cited.article_id, count(distinct citing.company_slug) as companies
-    from marts.article_links link
+    from marts.article_citations link
     join marts.article_heads citing using (article_id)
     join marts.article_heads cited on cited.article_id = link.cited_article_id
     where citing.company_slug != cited.company_slug
