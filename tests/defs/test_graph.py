@@ -1,3 +1,4 @@
+import importlib
 import shutil
 
 import dagster as dg
@@ -7,6 +8,7 @@ from dagster._core.loader import LoadingContextForTest
 
 from digest_assets.clients import embedder
 from digest_assets.defs import jobs
+from digest_assets.defs.assets import published
 from digest_assets.defs.instance.runs import job_by_name, open_instance, run_job
 from digest_assets.defs.project import asset_graph, build_definitions
 from digest_assets.defs.typed_files import typed_files_sensor
@@ -17,8 +19,6 @@ from digest_assets.warehouse.store import Store
 from tests.defs.busy_home import exercise_every_step
 from tests.support import post, prose, rss
 
-CACHES = (catalog.models, catalog.checks, schema.table_columns, asset_graph)
-
 
 @pytest.fixture(autouse=True)
 def located(home, monkeypatch):
@@ -28,19 +28,19 @@ def located(home, monkeypatch):
     home.write_feeds(a=rss(post("CUDA graphs", text=text, categories=["CUDA"]), post("Office plants")))
 
 
-@pytest.fixture
-def add_model(tmp_path, monkeypatch):
-    folder = shutil.copytree(catalog.SQL_FOLDER, tmp_path / "sql")
-    monkeypatch.setattr(catalog, "SQL_FOLDER", folder)
-
-    def add(name, text):
-        (folder / "models/aggregates" / name).write_bytes(text.encode())
-        for cached in CACHES:
-            cached.cache_clear()
-
-    yield add
-    for cached in CACHES:
+def restart():
+    """As a new process would."""
+    for cached in (catalog.models, catalog.checks, schema.table_columns, asset_graph):
         cached.cache_clear()
+    importlib.reload(published)
+
+
+@pytest.fixture
+def models_folder(tmp_path):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(catalog, "SQL_FOLDER", shutil.copytree(catalog.SQL_FOLDER, tmp_path / "sql"))
+        yield catalog.SQL_FOLDER / "models/aggregates"
+    restart()
 
 
 def materialize(home, selection, **arguments):
@@ -50,11 +50,13 @@ def materialize(home, selection, **arguments):
     return job.execute_in_process(**arguments)
 
 
-def test_a_new_sql_file_joins_the_graph_and_stays_fresh(home, add_model):
+def test_a_new_sql_file_joins_the_graph_and_stays_fresh(home, models_folder):
     sql = (
         "\ufeffWITH Topics AS (FROM Article_Topics)\r\nSELECT A.Title, topic_id\r\nFROM marts.ARTICLES a, Topics t\r\n"
     )
-    add_model("Filed_Titles.SQL", sql + "WHERE a.article_id = t.article_id; -- that is all\r\n")
+    (models_folder / "Filed_Titles.SQL").write_text(sql + "WHERE a.article_id = t.article_id; -- that is all\r\n")
+    restart()
+    assert "filed_titles" in asset_graph().parents["warehouse"]
     assert asset_graph().parents["filed_titles"] == ["article_topics", "articles"]
     assert schema.column_origins(catalog.models()["filed_titles"]) == {
         "Title": {("articles", "title")},
@@ -76,9 +78,10 @@ def test_a_new_sql_file_joins_the_graph_and_stays_fresh(home, add_model):
         ("select 1; select 2", "slip.sql, line 1: it must hold exactly one select"),
     ],
 )
-def test_a_mistake_in_a_model_names_its_file(add_model, sql, message):
-    add_model("slip.sql", sql)
+def test_a_mistake_in_a_model_names_its_file(models_folder, sql, message):
+    (models_folder / "slip.sql").write_text(sql)
     with pytest.raises(InputError, match=message):
+        restart()
         asset_graph()
 
 
