@@ -11,28 +11,33 @@ SYNTHETIC_ARTICLES = 10_000
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description="Measures Digest; see docs/performance.md.")
-    parser.add_argument("scenario", nargs="?", choices=("peer", "growth", "idle"), default="peer")
+    parser.add_argument("scenario", nargs="?", choices=("peer", "release", "growth", "idle"), default="peer")
     parser.add_argument("--feeds", type=Path, help="a folder of feeds to serve (default: synthetic ones)")
     parser.add_argument("--sources", type=Path, help="a sources.csv of feeds that are already served on loopback")
+    parser.add_argument("--release", type=Path, help="a checkout of an earlier release, for release and growth")
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000], help="articles, for growth")
     parser.add_argument("--sentences", type=int, default=synthetic.SENTENCES, help="in each article, for growth")
     parser.add_argument("--refreshes", type=int, default=200, help="for idle")
     parser.add_argument("--keep", type=Path, help="a new folder to work in and keep (default: a temporary one)")
     arguments = parser.parse_args()
+    if arguments.scenario == "release" and not arguments.release:
+        parser.error("the release scenario needs --release")
 
     with ExitStack() as stack:
         work = (arguments.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))).resolve()
         work.mkdir(parents=True, exist_ok=True)
         if arguments.scenario == "growth":
-            scenarios.growth(arguments.sizes, arguments.sentences, work)
+            scenarios.growth(arguments.sizes, arguments.sentences, arguments.release, work)
             return
-        sources = arguments.sources or work / "sources.csv"
+        sources = (arguments.sources or work / "sources.csv").resolve()
         if not arguments.sources:
             if not arguments.feeds:
                 synthetic.write_feeds(work / "feeds", SYNTHETIC_ARTICLES)
             stack.enter_context(serve_folder(arguments.feeds or work / "feeds", sources))
         if arguments.scenario == "peer":
             scenarios.against_peer(sources, work)
+        elif arguments.scenario == "release":
+            scenarios.against_release(sources, arguments.release, work)
         else:
             scenarios.idle(sources, arguments.refreshes, work)
 

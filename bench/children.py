@@ -1,4 +1,4 @@
-"""What the benchmark runs in processes of their own: the peer, a part of a refresh, and an empty Dagster job."""
+"""What the benchmark runs in processes of their own: the peer, a part of a refresh, and many refreshes."""
 
 import atexit
 import csv
@@ -42,18 +42,6 @@ def repeat(folder: str, times: str) -> None:
 
     for _ in range(int(times)):
         run_job(Home.locate(folder), "refresh_job", lambda _: None, {FORCE_TAG: "true"})
-
-
-def nothing(folder: str, steps: str) -> None:
-    """A chain of assets that do nothing, in an instance with Digest's dagster.yaml."""
-    _tune_collector()
-    import dagster as dg
-
-    def empty(number: int) -> dg.AssetsDefinition:
-        return dg.asset(name=f"step_{number}", deps=[f"step_{number - 1}"] if number else [])(lambda: None)
-
-    with dg.DagsterInstance.from_config(folder) as instance:
-        dg.materialize([empty(number) for number in range(int(steps))], _QUIET, instance=instance)
 
 
 def _tune_collector() -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-_STEP_LINE = re.compile(r"^  (\w+) +([\d.]+) s", re.MULTILINE)
+_STEP_LINE = re.compile(r"^  (\w[\w ]*?) +([\d.]+) s", re.MULTILINE)
 _SAMPLE_SECONDS = 0.2
 
 
@@ -27,8 +27,8 @@ class Measurement:
         return ", ".join(f"{name} {took}" for name, took in _STEP_LINE.findall(self.output) if float(took) >= 0.2)
 
 
-def measure(label: str, module: str, *arguments: object) -> Measurement:
-    """Runs `python -m module`. Memory is the sum of the resident sizes of the process and its workers."""
+def measure(label: str, module: str, *arguments: object, checkout: Path | None = None) -> Measurement:
+    """Runs `python -m module`, here or in another checkout. Memory is the sum over the process and its workers."""
     peak = 0
     finished = threading.Event()
 
@@ -40,7 +40,9 @@ def measure(label: str, module: str, *arguments: object) -> Measurement:
 
     with tempfile.TemporaryFile("w+") as log:
         started = time.perf_counter()
-        process = psutil.Popen([sys.executable, "-m", module, *map(str, arguments)], stdout=log, stderr=log)
+        process = psutil.Popen(
+            [sys.executable, "-m", module, *map(str, arguments)], stdout=log, stderr=log, cwd=checkout
+        )
         threading.Thread(target=watch, args=(process,), daemon=True).start()
         code = process.wait()
         seconds = time.perf_counter() - started
@@ -56,8 +58,8 @@ def measure(label: str, module: str, *arguments: object) -> Measurement:
     return result
 
 
-def digest(label: str, *arguments: object) -> Measurement:
-    return measure(label, "digest_assets", *arguments)
+def digest(label: str, *arguments: object, checkout: Path | None = None) -> Measurement:
+    return measure(label, "digest_assets", *arguments, checkout=checkout)
 
 
 def megabytes_on_disk(*paths: Path) -> float:

@@ -1,14 +1,11 @@
-"""Each scenario prints its measurements, then its ratios beside their targets."""
+"""Each scenario prints its measurements, then its ratios."""
 
-import shutil
-import time
 from pathlib import Path
 from statistics import median
 
 from bench import synthetic
 from bench.measure import Measurement, digest, measure, megabytes_on_disk
 from bench.server import serve_folder
-from digest_assets.defs.project import asset_graph
 from digest_assets.home import Home
 from digest_assets.warehouse.reading import run_query
 
@@ -16,10 +13,8 @@ PEER_WORKERS = (1, 4, 16)
 PEER_TRIAL_SHARE = 23  # every 23rd feed; a prime, so that copies of one feed do not fill the trial
 REPEATS = 3
 NEW_POSTS = 50
-TOPIC_QUERY = """
-    select company, count(*) from articles join article_topics using (article_id)
-    where topic_id = (select arg_max(topic_id, post_count) from topic_stats) group by all order by 2 desc limit 10
-"""
+OURS, RELEASE = "Digest", "release"
+SEARCHES = ("kubernetes", "queue latency", '"the cache"', "postgresql index", "gpu")
 
 
 def against_peer(sources: Path, work: Path) -> None:
@@ -41,47 +36,53 @@ def against_peer(sources: Path, work: Path) -> None:
     )[1][0]
     print(f"reader stored {int(peer.output.split()[-1]):,} entries; Digest {entries:,}, as {articles:,} articles")
 
-    (work / "empty").mkdir()
-    shutil.copy(home.dagster_file, work / "empty")
-    measure("", "bench.children", "nothing", work / "empty", 1)  # creates its storage
-    quiet, empty, steps = [], [], len(asset_graph().steps)
-    before = _newest_file(home.site)
+    _ratio("reader's ingest over Digest's", peer.seconds / ingest.seconds)
+    _ratio("reader's ingest over Digest's whole refresh", peer.seconds / whole.seconds)
+
+
+def against_release(sources: Path, release: Path, work: Path) -> None:
+    homes = {name: _new_home(work / name, sources, checkout) for name, checkout in _versions(release)}
+    firsts = {name: _refresh(f"{name}: first refresh", homes[name], checkout) for name, checkout in _versions(release)}
+    quiet: dict[str, list[Measurement]] = {name: [] for name in homes}
     for _ in range(REPEATS):
-        quiet.append(digest("Digest, every feed answers 304", "refresh", "--force", "--home", home.root))
-        empty.append(measure(f"Dagster, {steps} empty steps", "bench.children", "nothing", work / "empty", steps))
-    _ratio("reader over Digest's ingest", peer.seconds / ingest.seconds, "at least 10")
-    _ratio("reader's ingest over Digest's whole refresh", peer.seconds / whole.seconds, "at least 2")
-    _ratio("304 refresh over the empty job", _median(quiet) / _median(empty), "at most 3")
-    print(f"pages rewritten by the 304 refreshes: {'none' if _newest_file(home.site) == before else 'SOME'}")
+        for name, checkout in _versions(release):
+            quiet[name].append(_refresh(f"{name}: every feed answers 304", homes[name], checkout))
+    sizes = {name: 1024 * megabytes_on_disk(home.site) / _articles(home) for name, home in homes.items()}
+    print("site on disk, per article: " + ", ".join(f"{name} {size:.1f} KB" for name, size in sizes.items()))
+    _ratio("first refresh, over the release's", firsts[OURS].seconds / firsts[RELEASE].seconds)
+    _ratio("304 refresh, over the release's", _median(quiet[OURS]) / _median(quiet[RELEASE]))
+    _ratio("site per article, over the release's", sizes[OURS] / sizes[RELEASE])
 
 
-def growth(sizes: list[int], sentences: int, work: Path) -> None:
-    firsts, increments = [], []
+def growth(sizes: list[int], sentences: int, release: Path | None, work: Path) -> None:
+    increments: dict[tuple[str, int], float] = {}
     for size in sizes:
         folder = work / str(size)
+        versions = _versions(release if size == sizes[-1] else None)
         synthetic.write_feeds(folder / "feeds", size, sentences)
         with serve_folder(folder / "feeds", folder / "sources.csv"):
-            home = _new_home(folder / "home", folder / "sources.csv")
-            firsts.append(digest(f"first refresh, {size:,} articles", "refresh", "--home", home.root))
-            runs = []
-            for round_number in range(REPEATS if len(sizes) > 1 else 1):
+            homes = {name: _new_home(folder / name, folder / "sources.csv", checkout) for name, checkout in versions}
+            runs: dict[str, list[Measurement]] = {name: [] for name in homes}
+            for name, checkout in versions:
+                _refresh(f"{name}: first refresh, {size:,} articles", homes[name], checkout)
+            for round_number in range(REPEATS):
                 synthetic.add_posts(folder / "feeds", NEW_POSTS, round_number)
-                runs.append(digest(f"{NEW_POSTS} new on top of {size:,}", "refresh", "--force", "--home", home.root))
-            increments.append(_median(runs))
-            digest(f"nothing new on top of {size:,}", "refresh", "--force", "--home", home.root)
-        started = time.perf_counter()
-        run_query(home.snapshot, TOPIC_QUERY)
-        print(f"    topic query, with opening the file: {time.perf_counter() - started:.2f} s")
+                for name, checkout in versions:
+                    runs[name].append(_refresh(f"{name}: {NEW_POSTS} new on {size:,}", homes[name], checkout))
+            for name, checkout in versions:
+                increments[name, size] = _median(runs[name])
+                _refresh(f"{name}: nothing new on {size:,}", homes[name], checkout)
+        home = homes[OURS]
         parts = {"state": home.state, "snapshot": home.snapshot, "site": home.site}
         print("    on disk: " + ", ".join(f"{name} {megabytes_on_disk(path):,.0f} MB" for name, path in parts.items()))
-    if len(sizes) > 1:
-        times = sizes[-1] / sizes[0]
-        _ratio(
-            f"first refresh, {times:g} times the articles",
-            firsts[-1].seconds / firsts[0].seconds,
-            f"at most {1.2 * times:g}",
-        )
-        _ratio(f"{NEW_POSTS} new, on {times:g} times the articles", increments[-1] / increments[0], "at most 2")
+        digest("the first search", "search", SEARCHES[0], "--home", home.root)
+        searches = [digest("", "search", words, "--home", home.root) for words in SEARCHES]
+        queries = [digest("", "query", "select 1", "--home", home.root) for _ in SEARCHES]
+        _ratio("digest search, over digest query 'select 1'", _median(searches) / _median(queries))
+    largest = increments[OURS, sizes[-1]]
+    _ratio(f"{NEW_POSTS} new on {sizes[-1]:,}, over {sizes[0]:,}", largest / increments[OURS, sizes[0]])
+    if release:
+        _ratio(f"{NEW_POSTS} new on {sizes[-1]:,}, over the release's", largest / increments[RELEASE, sizes[-1]])
 
 
 def idle(sources: Path, refreshes: int, work: Path) -> None:
@@ -91,24 +92,32 @@ def idle(sources: Path, refreshes: int, work: Path) -> None:
     measure(f"{refreshes} refreshes that bring nothing", "bench.children", "repeat", home.root, refreshes)
     after = _bytes_in(home.data)
     print(f"data/ went from {before / 2**20:.1f} to {after / 2**20:.1f} MB")
-    _ratio("growth in per cent", 100 * (after - before) / before, "under 5")
+    _ratio("growth in per cent", 100 * (after - before) / before)
 
 
-def _new_home(folder: Path, sources: Path) -> Home:
-    digest("", "init", folder, "--sources", sources)
+def _versions(release: Path | None) -> list[tuple[str, Path | None]]:
+    return [(OURS, None), *([(RELEASE, release)] if release else [])]
+
+
+def _new_home(folder: Path, sources: Path, checkout: Path | None = None) -> Home:
+    digest("", "init", folder, "--sources", sources, checkout=checkout)
     return Home(folder)
+
+
+def _refresh(label: str, home: Home, checkout: Path | None) -> Measurement:
+    return digest(label, "refresh", "--force", "--home", home.root, checkout=checkout)
+
+
+def _articles(home: Home) -> int:
+    return int(run_query(home.snapshot, "select count(*) from articles")[1][0][0])
 
 
 def _median(runs: list[Measurement]) -> float:
     return median(run.seconds for run in runs)
 
 
-def _ratio(label: str, value: float, target: str) -> None:
-    print(f"{label:<46}{value:8.2f}   (target: {target})", flush=True)
-
-
-def _newest_file(folder: Path) -> int:
-    return max(path.stat().st_mtime_ns for path in folder.rglob("*"))
+def _ratio(label: str, value: float) -> None:
+    print(f"{label:<46}{value:8.2f}", flush=True)
 
 
 def _bytes_in(folder: Path) -> int:

@@ -17,6 +17,7 @@ _SPELLINGS = {
     r"\bf#": "fsharp ",
     r"\B\.net\b": "dotnet ",
 }
+_NAMES = {"cplusplus": "C++", "csharp": "C#", "fsharp": "F#", "dotnet": ".NET"}
 _PATTERNS = [(re.compile(pattern, re.IGNORECASE), word) for pattern, word in _SPELLINGS.items()]
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
@@ -72,6 +73,7 @@ def catalogue(
         "articles": articles,
         "parts": parts,
         "spellings": _SPELLINGS,
+        "names": _NAMES,
         "topics": [topic._asdict() for topic in topics],
         "companies": [one_line(company) for company in companies],
     }
