@@ -29,7 +29,11 @@ demo: install
 dev: install
 	$(BIN)/digest dev --home .
 
-test: .venv/.extra-test
+.venv/.browser: .venv/.extra-test
+	scripts/install_browser.sh
+	touch $@
+
+test: .venv/.browser
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
