@@ -5,7 +5,7 @@ from heapq import heappop, heappush
 from math import fsum, inf
 
 from digest_assets.articles.summaries.candidates import Article, Candidate
-from digest_assets.articles.summaries.fitness import Fitness, is_credit
+from digest_assets.articles.summaries.fitness import Fitness, is_boilerplate, is_credit
 from digest_assets.articles.summaries.results import KeyFigure
 from digest_assets.articles.summaries.scoring import load_weights, score
 from digest_assets.records import Block, Document, Summary, SummaryMethod
@@ -30,7 +30,6 @@ _REPEATED_SHARE = 0.7
 # The worth that a sentence needs rises as the summary fills: from this, by a step for each word.
 _WORTH_LEAST, _WORTH_STEP = -0.45, 0.003
 _RESULT_WORTH = -0.6
-_FRAGMENT_LEAST = 4
 _CUT = re.compile(r"(?: ?\[?(?:…|\.\.\.)\]?(?: ?(?:Read|Continue) .*)?|:)$")
 
 
@@ -86,15 +85,15 @@ def _all_that_fits(article: Article) -> list[Candidate]:
 
 
 def _fragment(article: Article) -> str:
-    """The first line of a text that has no fit sentence. Where it was cut, its last word may be half a word."""
-    for each in map(article.candidate, range(min(len(article.reading.sentences), _SHORT_SENTENCES))):
+    """The best line of a text that has no fit sentence. Where it was cut, its last word may be half a word."""
+    lines = map(article.candidate, range(min(len(article.reading.sentences), _SHORT_SENTENCES)))
+    for each in sorted(lines, key=lambda each: (is_boilerplate(each.text, each.words), -min(each.size, 12))):
         text = _CUT.sub("", each.text)
         if text != each.text and not is_whole(text):
             is_word_whole = is_unspaced(text) or each.text[len(text)] in " :" or text.endswith(",")
             text = (text if is_word_whole else text.rpartition(" ")[0]).rstrip(" ,;:–—-") + "…"
-        if each.size >= _FRAGMENT_LEAST and not (
-            each.words == article.title_words or text.isupper() or is_credit(text)
-        ):
+        least = 10 if is_boilerplate(each.text, each.words) else 3
+        if each.size >= least and each.words != article.title_words and not is_credit(text):
             return _shortened(text, SUMMARY_LEAST)
     return ""
 

@@ -38,7 +38,7 @@ _UNSPACED_FURNITURE = re.compile(
     "こんにちは|こんばんは|はじめまして|みなさん|皆さん|ありがとうござい|お願い|ください|と申します|担当して|所属して"
     "|入社|幸いです|をして(?:い|おりま)[るす].{0,24}です|^(?:私|普段)は|連載|兼務"
     "|^[^は]{2,30}です[。！]|の[^は、]{1,16}です[。！]|日目|の記事(?:です|にな)|続きを読む|こちら|以下の|下記|上記"
-    r"|次の[0-9よ通]|^[\w.-]{1,60}\.[a-z]{2,6} |[ぁ-ヿ一-鿿] [ぁ-ヿ一-鿿]|大家好|欢迎关注|阅读全文|转载|如下|下图|上图"
+    r"|次の[0-9よ通]|^[\w.-]{1,60}\.[a-z]{2,6} |[ぁ-ん一-鿿] [ぁ-ヿ一-鿿]|大家好|欢迎关注|阅读全文|转载|如下|下图|上图"
 )
 _CONNECTIVE = re.compile(
     r"(?:that|also|actually|again|until|well|ok|okay|now|once (?:that|we)|afterwards?|notably|similar|such"
@@ -77,7 +77,7 @@ class Fitness(Enum):
 
 
 def judge(sentence: str, words: list[str]) -> Fitness:
-    is_quotation = sentence[:1] in '"“'
+    is_quotation = sentence[:1] in '"“' or sentence.endswith("」")
     if is_quotation or not is_whole(sentence) or not is_prose(sentence, words):
         return Fitness.UNFIT
     if _CONNECTIVE.match(" ".join(words[:4]) + " ") or _UNSPACED_CONNECTIVE.match(sentence):
