@@ -39,6 +39,7 @@ def test_a_measured_result_is_found_with_its_own_words(sentence, figure, value, 
     "sentence",
     [
         "We expect the export to be 3x faster next year.",
+        "The next chip is on track to give 10x more throughput.",
         "The export would be 3x faster with more memory.",
         "If latency drops by 20%, the finance team is happy.",
         "The new export is not 3x faster than the old one.",

@@ -100,6 +100,7 @@ def test_a_teaser_of_one_sentence_is_kept_as_the_publishers(sentence):
         "Streaming the invoice export | ",
         "SPRINGFIELD, May 4, 2031 (EXAMPLE WIRE) -- ",
         "News Highlights ",
+        "News Highlights: ",
         "Background ",
     ],
 )

@@ -27,7 +27,7 @@ _ASIDE_HEADING = re.compile(
 _LEAD_IN = re.compile(
     r"(?i:tl;?dr|summary|abstract|overview|总结|摘要) ?[:：–—-] ?|(?i:tl;?dr),? |(?:はじめに|概要|背景) "
     r"|[A-Z]{3}[^()]{0,70}\([A-Za-z ]{2,24}\) ?(?:--|—|–) ?"
-    r"|(?:Background|Introduction|Overview|Abstract|News Highlights) (?=[A-Z][a-z]*,? [a-z])"
+    r"|News Highlights:? |(?:Background|Introduction|Overview|Abstract) (?=[A-Z][a-z]*,? [a-z])"
     r"|[^:.]{3,60} (?:writes|reports|(?:quotes|shares) (?:an?|this) [^:.]{3,50}): (?=[A-Z])"
 )
 

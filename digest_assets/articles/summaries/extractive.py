@@ -28,7 +28,7 @@ _SHORT_SENTENCES = 14
 _COVERAGE = 1.4
 _REPEATED_SHARE = 0.7
 # The worth that a sentence needs rises as the summary fills: from this, by a step for each word.
-_WORTH_LEAST, _WORTH_STEP = -0.45, 0.003
+_WORTH_LEAST, _WORTH_STEP = -0.36, 0.003
 _RESULT_WORTH = -0.6
 _CUT = re.compile(r"(?: ?\[?(?:…|\.\.\.)\]?(?: ?(?:Read|Continue) .*)?|:)$")
 
@@ -119,7 +119,7 @@ def _figures(stated: list[list[Candidate]]) -> list[KeyFigure]:
 
 def _choose(article: Article, candidates: list[Candidate], wanted: Candidate | None) -> list[Candidate]:
     openers = sorted(candidates[:_OPENER_WITHIN], key=lambda each: -each.as_opener)
-    opener = next((each for each in openers if _can_open(article, each)), None)
+    opener = next((each for each in openers + candidates[_OPENER_WITHIN:] if _can_open(article, each)), None)
     if not opener:
         return []
     chosen, size = [opener], opener.size
@@ -136,7 +136,8 @@ def _choose(article: Article, candidates: list[Candidate], wanted: Candidate | N
         if size + best.size > SUMMARY_MOST or (best is not wanted and best.worth < _WORTH_LEAST + _WORTH_STEP * size):
             continue
         # A sentence only loses by what is chosen, so one that still leads when looked at again is the best.
-        if queue and (now := (loss(best), at, best)) > queue[0]:
+        now = (loss(best), at, best)
+        if queue and now > queue[0]:
             heappush(queue, now)
         elif not any(len(best.terms & other.terms) >= _REPEATED_SHARE * len(best.terms) for other in chosen):
             run = _with_antecedent(article, best, chosen)
@@ -154,7 +155,7 @@ def _can_open(article: Article, candidate: Candidate) -> bool:
         return False
     if candidate.at == article.usable[0]:
         return candidate.fitness is not Fitness.UNFIT
-    return candidate.fitness in (Fitness.STANDS_ALONE, Fitness.GLANCES_BACK) and "also" not in candidate.words[:5]
+    return candidate.fitness is Fitness.STANDS_ALONE and "also" not in candidate.words[:5]
 
 
 def _with_antecedent(article: Article, candidate: Candidate, chosen: list[Candidate]) -> list[Candidate]:
@@ -166,7 +167,7 @@ def _with_antecedent(article: Article, candidate: Candidate, chosen: list[Candid
     places = article.reading.places
     if candidate.result and candidate.at and places[candidate.at - 1] == places[candidate.at]:
         previous = article.candidate(candidate.at - 1)
-        if previous.fitness is Fitness.STANDS_ALONE:
+        if previous.fitness in (Fitness.STANDS_ALONE, Fitness.GLANCES_BACK):
             return [candidate, previous]
     return []
 

@@ -24,8 +24,8 @@ _LABELLED = re.compile(
     r"(?:Note|Edit|Update|Source|Photo|Image|Keyword|Tag|[QA]|[A-Z]{2})s?(?: \([^)]*\))?:|Because [^,]*$"
 )
 _ADDRESS = re.compile(
-    r"(?:hi|hello|hey|welcome|thanks(?! to)|let s|let me|note|follow|as you can|if you re interested|here (?:s|is|are)"
-    r"|see(?! how| why| what)|join|hallo|hola) "
+    r"(?:hi|hello|hey|welcome|thanks(?! to)|let s|let me|note|remark|before (?:i|we) (?:begin|start|get)|follow"
+    r"|as you can|if you re interested|here (?:s|is|are)|see(?! how| why| what)|join|hallo|hola) "
 )
 _FURNITURE = re.compile(
     r" (?:originally (?:published|appeared|posted)|continue reading|keep reading|read (?:more|on|the full|the rest)"
@@ -41,16 +41,17 @@ _UNSPACED_FURNITURE = re.compile(
     r"|次の[0-9よ通]|^[\w.-]{1,60}\.[a-z]{2,6} |[ぁ-ん一-鿿] [ぁ-ヿ一-鿿]|大家好|欢迎关注|阅读全文|转载|如下|下图|上图"
 )
 _CONNECTIVE = re.compile(
-    r"(?:that|also|actually|again|until|well|ok|okay|now|once (?:that|we)|afterwards?|notably|similar|such"
+    r"(?:that|also|actually|again|until|well|ok|okay|now|once (?:that|we)|afterwards?|similar|such"
     r"|there(?! is| are| s| was| were| ha)|here|both|neither|either|each|others?|which|but|and|or|nor|so|yet|hence"
     r"|still|otherwise|plus|next(?! js| gen)|finally|lastly|first|second|third|fourth|later|together|of course|indeed"
     r"|moreover|furthermore|additionally|besides|meanwhile|similarly|likewise|consequently|conversely|nevertheless"
     r"|nonetheless|alternatively|specifically|(?:un)?fortunately|luckily|worse|yes|for (?:example|instance|comparison"
     r"|one)|as (?:a result|an example|such|mentioned|noted|shown)|in (?:addition(?! to)|contrast(?! to)|fact"
-    r"|other words|particular|turn|both)|on the other|by (?:contrast|comparison)|at the same time|the (?:same|other"
-    r"|second|third|first (?:is|was|one|option|step|thing|approach)|next|last (?:step|one|case)"
-    r"|rest|two|answer|reason)|(?:\w+ )?(?:after|before|with|beyond|from|of|to|in|for|at|on|do|doing) (?:that|there"
-    r"|so)|dies\w*|das(?= ist)|aber|dabei|daher|außerdem|cela|mais|donc|esto|pero|además|isso|это|но|однако) "
+    r"|other words|particular|turn|both)|on (?:the other|the one|one hand)|when enabled|by (?:contrast|comparison)"
+    r"|at the same time|the (?:same|other|second|third|first (?:is|was|one|option|step|thing|approach)|next"
+    r"|last (?:step|one|case)|rest|two|answer|reason)|(?:\w+ )?(?:after|before|with|beyond|from|of|to|in|for|at|on|do"
+    r"|doing) (?:that|there|so)|dies\w*|das(?= ist)|aber|dabei|daher|außerdem|cela|mais|donc|esto|pero|además|isso"
+    r"|это|но|однако) "
 )
 _UNSPACED_CONNECTIVE = re.compile(
     "これ|それ|この(?!記事|度|たび)|その|そこで|そう|しかし|また|さらに|ただ|そして|つまり|一方|なお|次に|例えば"

@@ -38,7 +38,7 @@ _NOT_MEASURED = word_set(
     hope plan plans target projected estimate estimated estimates predicted potential potentially theoretical theory
     theoretically want must promise promises promised claim claims claimed price prices priced pricing discount revenue
     revenues income margin earnings sales shares stock gaap funding survey surveyed respondents limit limits quota
-    timeout feel feels felt"""
+    timeout track feel feels felt"""
 )
 _DENIALS = word_set("not t no never")
 
@@ -125,7 +125,7 @@ def _wording(sentence: str, start: int, end: int, unit: str) -> str:
     if not start or not _DENIALS.isdisjoint(plain_words(" ".join(before)) + core):
         return ""  # one that opens a sentence has no subject
     following = 0
-    for word in re.split(r"[,;:()—–!]|\.(?!\w)", sentence[end:])[0].split(" ")[1:7]:
+    for word in re.split(r"[,;:()—–!”\"]|\.(?!\w)", sentence[end:])[0].split(" ")[1:7]:
         if not word[:1].isalpha() or (word in FUNCTION_WORDS and (following or word != "in")):
             break
         following += len(word) + 1

@@ -65,6 +65,7 @@ def traits(article: Article, candidate: Candidate) -> list[float]:
         is_first and place > 0 and blocks[place - 1].kind == "heading",
         place > 0 and blocks[place - 1].kind == "code",
         block.kind != "paragraph",
+        block.kind != "paragraph" and is_first and not text.startswith(("We ", "The ", "You ", "I ")),
         len(block.text) == len(text),
         is_verbless,
         is_verbless and len(block.text) == len(text),
