@@ -49,7 +49,8 @@ judged as (
                 or len(path) = 1 and (list_contains(pages, title_key) or word_count < 20 and not tagged)
                 or len(path) = 2 and list_contains(sections, folder)
             ) then 'a standing page'
-            when dateless and word_count < 5 and list_contains(pages, title_key) then 'a standing page'
+            when dateless and word_count < 5 and (list_contains(pages, title_key) or list_contains(pages, name))
+                then 'a standing page'
             when dateless and list_contains(sections, folder) and not coalesce(list_contains(folders, folder), false)
                 and (zero_dated or folders is not null) then 'a standing page'
             when zero_dated and dateless and not tagged and folders is not null and if(
