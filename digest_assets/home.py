@@ -31,6 +31,10 @@ class Home:
         return self.root / "dagster.yaml"
 
     @property
+    def theme(self) -> Path:
+        return self.root / "theme"
+
+    @property
     def data(self) -> Path:
         return self.root / "data"
 

@@ -2,13 +2,14 @@
 
 import ipaddress
 import re
-from urllib.parse import parse_qsl, quote, urlsplit
+from urllib.parse import quote, urlsplit
+
+from digest_assets.text.credentials import MASK, redact
 
 _PLAIN_PATH = re.compile(r"[a-z0-9/.-]*")
 _PLAIN_ADDRESS = re.compile(r"https?://[A-Za-z0-9.-]+(?:/[A-Za-z0-9_.~/?&=%#:+,@-]*)?")
 _KEPT_IN_ADDRESS = "/?#:@!$&()*+,;=%[]~"
 _PRIVATE_SUFFIXES = (".localhost", ".local", ".localdomain", ".internal", ".intranet", ".lan", ".corp", ".home.arpa")
-_SECRET_PARAMETER = re.compile(r"key|token|secret|auth(?!or\b)|pass|pwd|sig|session|credential|jwt", re.IGNORECASE)
 
 
 class Links:
@@ -63,7 +64,7 @@ def public_address(url: str | None) -> str:
     if not url or not (address := web_address(url)):
         return ""
     parts = urlsplit(url.strip())
-    if "@" in parts.netloc or any(_SECRET_PARAMETER.search(name) for name, _ in parse_qsl(parts.query)):
+    if "@" in parts.netloc or MASK in redact(url):
         return ""
     host = (parts.hostname or "").rstrip(".")
     try:

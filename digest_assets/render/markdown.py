@@ -47,3 +47,7 @@ def section(heading: str, *parts: str) -> str:
 
 def bullets(items: list[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
+
+
+def field(label: str, values: list[str]) -> str:
+    return f"{label}: {', '.join(values)}" if values else ""

@@ -1,13 +1,42 @@
 """What the renderers are given."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from digest_assets.render.wording import SUMMARY_ORIGINS, clip
-
-# A page's own values, as the plan's queries shape them.
+# A page's own values: plain text, numbers, lists and dictionaries.
 Data = dict[str, Any]
+# A post rendered for each output: as HTML, as Markdown, and as the XML of a sitemap (a line) or a feed (a card).
+Piece = tuple[str, str, str]
+
+# The kinds of page that are one file. Every other has HTML and a twin.
+SINGLE_FILES = frozenset(
+    ("feed", "issues_feed", "opml", "sitemap", "sitemap_index", "llms", "robots", "diagram", "static")
+)
+
+
+class Page(NamedTuple):
+    """A renderer sees nothing else, so nothing else can change a page."""
+
+    path: str
+    kind: str
+    data: Data
+    cards: Sequence[int]  # the posts shown whole
+    lines: Mapping[str, Sequence[int]]  # runs of posts shown as one line each
+
+    @property
+    def address(self) -> str:
+        return self.path if self.kind in SINGLE_FILES else f"{self.path}/"
+
+
+class Label(NamedTuple):
+    """A topic, a technology, a tag, a source or a company."""
+
+    kind: str
+    path: str
+    name: str
+    has_page: bool
+    above: tuple[str, ...]  # the paths of a topic's wider topics
 
 
 class PostRow(NamedTuple):
@@ -18,17 +47,22 @@ class PostRow(NamedTuple):
     url: str | None
     company: str
     published_at: datetime
+    undated: bool
+    has_page: bool
 
 
 class Post(NamedTuple):
-    article_id: str
     slug: str
     title: str
     url: str | None
     company: str
     published_at: datetime
-    company_slug: str
+    undated: bool
+    has_page: bool
+    article_id: str
+    first_seen_at: datetime
     authors: Sequence[str]
+    kind: str
     content_type: str
     language: str
     excerpt: str
@@ -37,12 +71,15 @@ class Post(NamedTuple):
     summary_method: str
     word_count: int
     pinned: bool
-    topics: Sequence[tuple[str, str]]  # id and name, best first
-    tags: Sequence[tuple[str, bool]]  # slug, and whether it has a page
-    sources: Sequence[tuple[str, str]]  # id and name, the original first
+    figures: Sequence[tuple[str, str]]  # a sentence and its few words that give the result, the best first
+    labels: Sequence[Label]  # the strongest first
 
-    def best_text(self) -> tuple[str, str]:
-        """The text that stands for the post, and whose words it is."""
-        if text := self.summary or self.overview:
-            return text, SUMMARY_ORIGINS[self.summary_method]
-        return clip(self.excerpt, 600), SUMMARY_ORIGINS["none"]
+
+class Around(NamedTuple):
+    """What only a post's own page shows."""
+
+    related: Sequence[Piece]
+    cited_by: Sequence[Piece]
+    citer_count: int
+    explainers: Sequence[Sequence[str]]  # path and title
+    citations: Sequence[tuple[int, str, Sequence[str]]]  # a model's sentence by position, and the passages behind it

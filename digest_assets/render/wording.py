@@ -20,12 +20,34 @@ EXPLAINER_ORIGINS = {
     "model": "Model-written, checked against the article",
 }
 SHAPES = {"workflow": "Workflow", "pipeline": "Pipeline", "tradeoff": "Trade-off map"}
-LIST_KINDS = {"home": "Earlier", "topic": "Topic", "tag": "Tag", "source": "Source", "company": "Company"}
-RELATIONS = {"topic": "about", "tag": "tagged", "source": "from", "company": "from"}
+LIST_KINDS = {
+    "home": "Earlier",
+    "topic": "Topic",
+    "technology": "Technology",
+    "tag": "Tag",
+    "source": "Source",
+    "company": "Company",
+}
+RELATIONS = {"topic": "about", "technology": "about", "tag": "tagged", "source": "from", "company": "from"}
 DISCLOSURE = (
     "These are paid picks. The links carry a referral code: if you buy or subscribe through one, "
     "we earn a commission, at no extra cost to you."
 )
+KINDS = {"release": "Release", "corporate": "Company news", "offtopic": "Off topic"}
+UNDATED = "Undated"
+NO_TEXT = "Its publisher gives no text for this post in its feed."
+DRAFT = "This is a draft. It has not been sent, and may still change."
+# What templates know as `wording`.
+TERMS = {
+    "SUMMARY_ORIGINS": SUMMARY_ORIGINS,
+    "EXPLAINER_ORIGINS": EXPLAINER_ORIGINS,
+    "SHAPES": SHAPES,
+    "LIST_KINDS": LIST_KINDS,
+    "RELATIONS": RELATIONS,
+    "DISCLOSURE": DISCLOSURE,
+    "NO_TEXT": NO_TEXT,
+    "DRAFT": DRAFT,
+}
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
 
@@ -54,8 +76,3 @@ def day(value: date | str) -> str:
     """`2 Mar 2026`, from a date or its ISO form."""
     when = date.fromisoformat(value[:10]) if isinstance(value, str) else value
     return f"{when.day} {MONTHS[when.month - 1][:3]} {when.year}"
-
-
-def month(value: str) -> str:
-    """`March 2026`, from `2026-03`."""
-    return f"{MONTHS[int(value[5:7]) - 1]} {value[:4]}"

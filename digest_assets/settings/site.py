@@ -14,6 +14,7 @@ class SiteSettings:
     base_url: str = key(DEFAULT_BASE_URL, "Where the site is served, with any sub-path.", url=True, required=True)
     signup_url: str = key("", "The list provider's form endpoint. Blank offers the digest's feed.", url=True)
     signup_list: str = key("", "Listmonk's list UUID, sent with the form. Blank for Buttondown.")
+    max_files: int = key(0, "The most files on the site; old, slight posts lose their pages. 0 is no limit.", least=0)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "base_url", self.base_url.rstrip("/") + "/")

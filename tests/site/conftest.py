@@ -1,15 +1,31 @@
+import re
+import shutil
+from dataclasses import replace
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import duckdb
+import feedparser
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from digest_assets.home import Home
 from digest_assets.pipeline.publish.site.publish import publish_feeds, publish_html, publish_twins
 from digest_assets.settings import ScaleSettings, Settings, SiteSettings
-from digest_assets.warehouse.site.reader import literal
+from digest_assets.warehouse.connection import literal
 
 HERE = Path(__file__).parent
+DERIVED = ("articles", "entities")
+
+
+class Addresses(set):
+    """Stands for the state's table of published addresses."""
+
+    def load(self):
+        return set(self)
+
+    def add(self, paths):
+        self.update(paths)
 
 
 class Publication:
@@ -23,13 +39,14 @@ class Publication:
         self.tables = duckdb.connect()
         self.tables.execute((HERE / "warehouse.sql").read_text(encoding="utf-8"))
         self.version = 0
+        self.addresses = Addresses()
 
     def snapshot(self):
         self.version += 1
         self.home.data.mkdir(parents=True, exist_ok=True)
         self.home.snapshot.unlink(missing_ok=True)
-        names = [name for (name,) in self.tables.execute("SHOW TABLES").fetchall() if name != "articles"]
-        for table in ("article_topics", "article_tags"):
+        names = [name for (name,) in self.tables.execute("SHOW TABLES").fetchall() if name not in DERIVED]
+        for table in ("article_topics", "article_tags", "article_entities"):
             self.edit(f"DELETE FROM {table} WHERE article_id NOT IN (SELECT article_id FROM articles)")
         self.tables.execute(f"""
             ATTACH {literal(self.home.snapshot)} AS out (BLOCK_SIZE 16384);
@@ -56,7 +73,8 @@ class Publication:
         """)
 
     def publish(self, home=None):
-        return [step(home or self.home, self.settings) for step in (publish_twins, publish_feeds, publish_html)]
+        steps = (publish_twins, publish_feeds, publish_html)
+        return [step(home or self.home, self.settings, self.addresses) for step in steps]
 
     def built(self):
         self.snapshot().publish()
@@ -68,6 +86,32 @@ class Publication:
     def page(self, path):
         return LexborHTMLParser(self.text(Path(path) / "index.html"))
 
+    def texts(self, path, selector):
+        return [" ".join(found.text().split()) for found in self.page(path).css(selector)]
+
+    def hrefs(self, path, selector):
+        return [found.attributes["href"] for found in self.page(path).css(selector)]
+
+    def entries(self, file):
+        feed = feedparser.parse(self.text(file))
+        assert not feed.bozo
+        return [entry.title for entry in feed.entries]
+
+    def configure(self, **site):
+        self.settings = replace(self.settings, site=replace(self.settings.site, **site))
+        return self
+
+    def broken_links(self):
+        files, addresses = self.files(), set()
+        for file, content in files.items():
+            if file.endswith(".html"):
+                links = (link.attributes["href"] for link in LexborHTMLParser(content).css("a[href], link"))
+                addresses.update(address for address in links if address.startswith(("/", self.base)))
+            else:
+                addresses.update(re.findall(r"https://reads\.example[^\s<>\")]*", content.decode()))
+        paths = {unquote(urlsplit(address).path) for address in addresses}
+        return {path for path in paths if re.sub("/$", "/index.html", path).partition("/eng/")[2] not in files}
+
     def files(self, home=None):
         site = (home or self.home).site
         return {str(file.relative_to(site)): file.read_bytes() for file in site.rglob("*") if file.is_file()}
@@ -77,6 +121,8 @@ class Publication:
         other = Home(self.home.root / f"fresh-{self.version}")
         other.data.mkdir(parents=True)
         other.snapshot.write_bytes(self.home.snapshot.read_bytes())
+        if self.home.theme.exists():
+            shutil.copytree(self.home.theme, other.theme)
         self.publish(other)
         return self.files(other)
 
@@ -94,6 +140,11 @@ def small(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def large(tmp_path_factory):
-    """Enough GPU posts for every kind of archive: 500 in one month and 300 over the years before."""
+    """Enough GPU posts for every kind of archive: 700 in one month and 300 over the years before."""
     publication = Publication(tmp_path_factory.mktemp("large"))
-    return publication.add_posts(100, 599).add_posts(1000, 1299, hours=20).built()
+    return publication.add_posts(100, 799, hours=0.5).add_posts(1000, 1299, hours=20).built()
+
+
+@pytest.fixture(scope="session")
+def new_publication(tmp_path_factory):
+    return lambda: Publication(tmp_path_factory.mktemp("publication"))

@@ -10,4 +10,8 @@ FROM topics LEFT JOIN article_topics USING (topic_id) LEFT JOIN articles USING (
 GROUP BY topic_id;
 CREATE TABLE out.snapshot_info AS
 SELECT TIMESTAMP '2026-03-02' AS built_at, DATE '2026-03-02' AS as_of, getvariable('version') AS content_version;
-CREATE TABLE out.related_articles (article_id VARCHAR, related_article_id VARCHAR, rank INTEGER);
+CREATE TABLE out.publication_articles AS SELECT article_id FROM articles WHERE language != 'xx';
+CREATE TABLE out.entities AS
+SELECT *, post_count >= 3 AND topic_id IS NULL AS has_page
+FROM entities
+JOIN (SELECT entity_id, count(*) FILTER (is_subject) AS post_count FROM article_entities GROUP BY entity_id) USING (entity_id);

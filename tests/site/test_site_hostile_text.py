@@ -16,7 +16,11 @@ TEXT_COLUMNS = {
     "explainers": ["title", "blurb"],
     "explainer_parts": ["label", "claim", "passage"],
     "picks": ["title", "blurb"],
-    "digest_articles": ["title", "company", "topic_name", "overview"],
+    "digest_articles": ["title", "company", "topic_name", "overview", "section", "figure"],
+    "digest_issues": ["subject", "introduction"],
+    "entities": ["name"],
+    "claims": ["sentence", "figure"],
+    "summary_citations": ["sentence"],
 }
 
 
@@ -31,6 +35,8 @@ def test_hostile_text_stays_text_in_every_file(publication):
     for table, columns in TEXT_COLUMNS.items():
         publication.edit(f"UPDATE {table} SET {', '.join(f'{column} = $1' for column in columns)}", [HOSTILE])
     publication.edit("UPDATE articles SET authors = [$1], url = 'https://a.example/' || $1", [HOSTILE])
+    publication.edit("UPDATE entities SET aliases = [$1]", [HOSTILE])
+    publication.edit("UPDATE summary_citations SET passages = [$1]", [HOSTILE])
     publication.edit("""
         UPDATE articles SET url = 'javascript:x()' WHERE article_id = 'a1';
         UPDATE picks SET url = ' JavaScript:x()';

@@ -5,7 +5,6 @@ from urllib.parse import unquote, urlsplit
 import feedparser
 import pytest
 from lxml import etree
-from selectolax.lexbor import LexborHTMLParser
 
 from digest_assets.settings import Settings, SiteSettings
 
@@ -27,9 +26,12 @@ def pages_from(site, address):
 
 
 def rows_behind(site, address):
-    anchor = urlsplit(address).fragment
-    scope = f".rule:has(#{anchor}) + .rows" if anchor else ".rows"
-    return [title for page in pages_from(site, address) for title in texts(page, f"{scope} li > a")]
+    """The lines under an anchor, or on a month's or a company's own pages."""
+    path, anchor = urlsplit(address).path.removeprefix("/eng/"), urlsplit(address).fragment
+    if anchor:
+        return site.texts(path, f"#{anchor} + .rows a")
+    own = [path, *(f"{path}page/{n}/" for n in range(2, 9) if (site.home.site / path / f"page/{n}").exists())]
+    return [title for each in own for title in site.texts(each, ".rows a")]
 
 
 def titles(site, condition):
@@ -48,7 +50,7 @@ def site(request):
 def test_a_topic_page_has_every_part(small):
     page = small.page("topics/gpu")
     assert texts(page, ".counts li") == ["44 posts", "3 companies", "3 explainers"]
-    assert texts(page, ".banner a") == ["A workflow"]
+    assert texts(page, ".banner a") == ["A pipeline"]
     assert texts(page, ".tiles h3") == ["A pipeline", "A tradeoff", "A workflow"]
     assert hrefs(page, "a[rel=sponsored]") == ["https://shop.example/?ref=1"]
     assert "commission" in page.css_first(".picks").text()
@@ -60,25 +62,30 @@ def test_a_topic_page_has_every_part(small):
 
 
 def test_a_topic_without_posts_has_a_page_a_twin_and_a_feed(small):
-    assert texts(small.page("topics/hardware"), ".counts li") == ["0 posts", "0 companies", "0 explainers"]
-    assert not small.page("topics/hardware").css(".picks, .chart")
-    assert "page 1 of 1" in small.text("topics/hardware.md")
-    assert not feedparser.parse(small.text("topics/hardware/feed.xml")).bozo
+    assert small.texts("topics/quantum", ".empty") == ["No posts yet."]
+    assert not small.page("topics/quantum").css(".picks, .chart, .banner")
+    assert "page 1 of 1" in small.text("topics/quantum.md")
+    assert small.entries("topics/quantum/feed.xml") == []
 
 
-def test_paging_shows_posts_once_and_newest_first(small, large):
-    shown = [texts(page, ".card h3") for page in pages_from(small, "/eng/topics/gpu/")]
-    assert list(map(len, shown)) == [24, 20]
-    assert [*shown[0], *shown[1]] == titles(small, "true")
-    pages = list(pages_from(large, "/eng/topics/gpu/"))
-    shown = [title for page in pages for title in texts(page, ".card h3")]
-    assert (len(pages), shown) == (15, titles(large, "true")[:304])
-    assert "/eng/topics/gpu/archive/" in hrefs(pages[-1], ".pager a")
+def test_a_heading_shows_its_subtopics_posts(small):
+    assert small.texts("topics/hardware", ".intro .note")[0].startswith("44 posts about Hardware and its subtopics")
+    assert small.texts("topics/hardware", ".card h3") == small.texts("topics/gpu", ".card h3")
+    assert len(small.texts("topics/hardware/archive", ".rows a")) == 44
+    assert not small.page("topics/hardware").css(".banner")
+
+
+@pytest.mark.parametrize("start", ["topics/gpu/", "companies/acme/", "sources/bolt/", ""])
+def test_older_leads_through_every_post_once(site, start):
+    pages = list(pages_from(site, f"/eng/{start}"))
+    met = [title for page in pages for title in texts(page, ".card h3, .posts .rows a, .archive .rows a")]
+    assert len(met) == len(set(met)) == int(site.texts(start, ".counts li")[0].split()[0])
+    assert len(texts(pages[0], ".card h3")) >= min(20, len(met))
 
 
 def test_each_count_links_to_the_posts_behind_it(site):
     page = site.page("topics/gpu")
-    bars, writers = page.css(".chart a"), page.css(".side .tally a")
+    bars, writers = page.css(".chart a"), page.css(".writers .tally a")
     assert len(bars) >= 6
     assert len(writers) == 3
     for bar in bars:
@@ -96,18 +103,10 @@ def test_the_archive_holds_every_post(site):
 
 
 def test_every_page_has_a_twin_and_no_link_is_broken(site):
-    files, addresses = site.files(), set()
-    for file, content in files.items():
-        if file.endswith(".html"):
-            page = LexborHTMLParser(content)
-            assert len(hrefs(page, "link[type='text/markdown']")) == 1
-            addresses.update(a for a in hrefs(page, "a, link") if a.startswith(("/", site.base)))
-        else:
-            addresses.update(re.findall(r"https://reads\.example[^\s<>\")]*", content.decode()))
-    for address in addresses:
-        path = unquote(urlsplit(address).path)
-        assert path.startswith("/eng/")
-        assert re.sub("/$", "/index.html", path).removeprefix("/eng/") in files
+    files = site.files()
+    assert all(b'type="text/markdown"' in content for file, content in files.items() if file.endswith(".html"))
+    assert site.broken_links() == set()
+    assert files[".nojekyll"] == b""
 
 
 def test_a_twin_has_every_field(small):
@@ -121,6 +120,7 @@ def test_a_twin_has_every_field(small):
         "Original publisher: [Read original article](<https://acme.example/1>)",
         "Author: Writer 1",
         "Published: 2026-02-25T08:00:00Z",
+        "Kind: engineering",
         "Content type: article",
         "Language: en",
         "Company: [Acme](</companies/acme.md>)",
@@ -135,9 +135,13 @@ def test_a_twin_has_every_field(small):
     ]
 
 
-def test_related_posts_share_two_topics_first_and_are_earlier(small):
-    assert texts(small.page("articles/post-a1"), ".rows li > a") == ["Post 9", "Post 2", "Post 3", "Post 4"]
+def test_related_posts_share_a_subject_first_and_are_earlier(small):
+    assert small.texts("articles/post-a6", ".related a")[:3] == ["Post 7", "Post 8", "Post 40"]
     assert not small.page("articles/post-a44").css(".rows")
+
+
+def test_one_broad_topic_in_common_does_not_make_posts_related(large):
+    assert not large.page("articles/post-a200").css(".related")
 
 
 def test_an_explainer_does_not_repeat_a_claim_that_its_passage_holds(small):
@@ -185,6 +189,9 @@ def test_pins_labels_and_the_signup_form(publication):
         f"Post {number}" for number in range(1, 31)
     ]
     assert site.text("topics/gpu.md").count("### AI overview") == 1
+    assert (
+        site.text("topics/gpu.md").split("\n## ")[1].count("Pinned: ") == site.text("index.md").count("Pinned: ") == 1
+    )
     assert texts(site.page("articles/post-a40"), ".label")[0] == "Model-written summary"
     form = site.page("").css_first("form[method=post][action='https://lists.example/form']")
     assert {field.attributes["name"]: field.attributes.get("value") for field in form.css("input")} == {

@@ -28,7 +28,7 @@ def test_the_index_follows_the_snapshot_and_survives_a_refresh(publication):
 
     assert build_search_index(publication.home, publication.settings) == 44
     assert len(indexed(publication)) == 44
-    assert not list(publication.home.site.glob(".*"))
+    assert not list(publication.home.site.glob(".pagefind*"))
 
 
 def test_a_large_index_is_built_in_parts_and_only_changed_parts_again(publication, monkeypatch):

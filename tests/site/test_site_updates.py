@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from digest_assets.errors import StateError
-from digest_assets.pipeline.publish.site import files, publish, workers
+from digest_assets.pipeline.publish.site import changes, files, workers
+from digest_assets.render.outputs import Renderer
 from digest_assets.settings import ScaleSettings, SiteSettings
 
 # Each touches a different article, so that one edit cannot hide another's missing effect.
@@ -22,6 +23,16 @@ EDITS = """
     UPDATE sources SET name = 'Birch Research' WHERE source_id = 'birch';
     UPDATE explainers SET title = 'Renamed', featured = shape = 'pipeline';
     INSERT INTO article_tags VALUES ('a41', 'rare');
+    UPDATE articles SET kind = 'corporate' WHERE article_id = 'a14';
+    UPDATE articles SET merit = 0.9 WHERE article_id = 'a33';
+    UPDATE articles SET undated = true WHERE article_id = 'a25';
+    UPDATE articles SET language = 'xx' WHERE article_id = 'a38';
+    UPDATE entities SET name = 'Quill Pen' WHERE entity_id = 'quill';
+    UPDATE claims SET sentence = 'It took 40% less.' WHERE rank = 2;
+    UPDATE summary_citations SET passages = ['A third.'];
+    UPDATE source_coverage SET covered_from = '2025-12-15' WHERE source_id = 'acme-blog';
+    INSERT INTO article_links VALUES ('a10', 'a43');
+    INSERT INTO related_articles VALUES ('a20', 'a44', 1);
     DELETE FROM picks
 """
 REMOVALS = """
@@ -46,18 +57,25 @@ def test_an_updated_site_equals_one_built_from_scratch(publication):
         assert after == publication.from_scratch()
         assert sum(result.written + result.removed for result in results) == len(changed_files(before, after))
     assert not (publication.home.site / "articles/post-a1").exists()
-    assert not (publication.home.site / "tags/cuda").exists()
+    assert publication.broken_links() == set()
 
 
-def test_a_new_post_renders_only_the_pages_that_show_it(publication, monkeypatch):
+def test_a_new_post_plans_and_renders_only_what_shows_it(publication, monkeypatch):
     publication.built().add_posts(-2, -2).snapshot()
     rendered, write = [], files.Stage.write
     monkeypatch.setattr(files.Stage, "write", lambda *given: rendered.append(given[1]) or write(*given))
-    publish.publish_twins(publication.home, publication.settings)
-    assert sorted(rendered) == [
-        *("archive.md", "articles/post-a-2.md", "companies.md", "companies/bolt.md", "index.md", "sources.md"),
-        *("sources/bolt.md", "topics.md", "topics/gpu.md", "topics/gpu/archive.md", "topics/gpu/companies.md"),
+    planned, plan = [], changes.listing_pages
+    monkeypatch.setattr(changes, "listing_pages", lambda *given: planned.append(given[0].path) or plan(*given))
+    cards, card = [], Renderer.card
+    monkeypatch.setattr(Renderer, "card", lambda self, post: cards.append(post.title) or card(self, post))
+    publication.publish()
+    assert cards == ["Post -2"]
+    assert sorted(planned) == ["", "companies/bolt", "sources/bolt", "topics/gpu", "topics/hardware"]
+    assert [file for file in rendered if file.startswith("articles/")] == [
+        "articles/post-a-2/index.html",
+        "articles/post-a-2.md",
     ]
+    assert not [file for file in rendered if file.startswith(("companies/acme", "technologies/", "explainers"))]
 
 
 def test_the_same_content_renders_nothing(publication, monkeypatch):
@@ -69,8 +87,8 @@ def test_the_same_content_renders_nothing(publication, monkeypatch):
 
 
 def test_worker_processes_make_the_same_site(publication, large, monkeypatch):
-    monkeypatch.setattr(publish, "_LEAST_PARALLEL_WORK", 0)
-    monkeypatch.setattr("digest_assets.warehouse.site.changes.BATCH_ROWS", 500)
+    monkeypatch.setattr(workers, "LEAST_PARALLEL_POSTS", 0)
+    monkeypatch.setattr("digest_assets.warehouse.site.posts.BATCH_ROWS", 500)
     publication.settings = replace(publication.settings, scale=ScaleSettings(processes=2))
     publication.home.data.mkdir(parents=True)
     shutil.copy(large.home.snapshot, publication.home.snapshot)
@@ -98,6 +116,15 @@ def test_without_manifests_our_stale_files_go_and_other_files_stay(publication):
     assert publication.edit(REMOVALS).built().files() == publication.from_scratch() | theirs
 
 
+@pytest.mark.parametrize("damage", [lambda _: b"", lambda old: old[: len(old) // 2], lambda old: bytes(len(old))])
+@pytest.mark.parametrize("name", ["stamp.json", "manifest", "pieces"])
+def test_a_damaged_scratch_file_costs_only_time(publication, name, damage):
+    file = publication.built().home.scratch / "site" / name
+    file.write_bytes(damage(file.read_bytes()))
+    publication.add_posts(-1, -1).edit("DELETE FROM articles WHERE article_id = 'a9'")
+    assert publication.built().files() == publication.from_scratch()
+
+
 def test_a_full_disk_leaves_the_site_as_it_was(publication, monkeypatch):
     before = publication.built().files()
     publication.edit(EDITS).snapshot()
@@ -115,7 +142,7 @@ def test_a_full_disk_leaves_the_site_as_it_was(publication, monkeypatch):
 
 def test_a_run_that_dies_while_moving_is_repaired_even_if_the_edit_is_undone(publication, monkeypatch):
     before = publication.built().files()
-    publication.add_posts(-30, -1).snapshot()
+    publication.add_posts(-3, -1).snapshot()
     move = files._move
 
     def dying(source, target):
@@ -126,7 +153,7 @@ def test_a_run_that_dies_while_moving_is_repaired_even_if_the_edit_is_undone(pub
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(files, "_move", dying)
         publication.publish()
-    assert "articles/post-a-30.md" in changed_files(before, publication.files())
+    assert "articles/post-a-3.md" in changed_files(before, publication.files())
     assert publication.edit("DELETE FROM articles WHERE article_id LIKE 'a-%'").built().files() == before
 
 

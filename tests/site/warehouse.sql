@@ -9,6 +9,7 @@ CREATE TABLE sources AS FROM (VALUES
 CREATE TABLE topics AS FROM (VALUES
     ('hardware', 'Hardware', 'Chips and machines.', NULL, []::VARCHAR[]),
     ('gpu', 'GPU', 'Graphics processors.', 'hardware', ['graphics card']),
+    ('quantum', 'Quantum', 'Qubits.', NULL, []),
     ('cpp', 'C++', 'The language.', NULL, ['cxx']),
     ('kubernetes', 'Kubernetes', 'Container scheduling.', NULL, ['k8s'])
 ) AS t(topic_id, name, description, parent_id, aliases);
@@ -18,11 +19,12 @@ SELECT
     'a' || n AS article_id, 'post-a' || n AS slug, 'Post ' || n AS title,
     'https://' || company_slug || '.example/' || n AS url, ['Writer ' || n] AS authors,
     company, company_slug, source_id,
-    TIMESTAMP '2026-03-01 12:00:00' - to_hours(n * hours) AS published_at,
+    TIMESTAMP '2026-03-01 12:00:00' - to_minutes((n * hours * 60)::BIGINT) AS published_at,
     TIMESTAMP '2026-03-01 12:00:00' + to_hours(greatest(0, -n)) AS first_seen_at,
     'article' AS content_type, 'en' AS language,
     'Excerpt of ' || n || '.' AS excerpt, 'Overview of ' || n || '.' AS overview, 'Summary of ' || n || '.' AS summary,
-    'extracted' AS summary_method, 900 AS word_count, false AS pinned
+    'extracted' AS summary_method, 900 AS word_count, false AS pinned,
+    'engineering' AS kind, 0.5::DOUBLE AS merit, false AS undated
 FROM range(first, last + 1) AS t(n)
 JOIN sources ON source_id = ['acme-blog', 'acme-blog', 'bolt', 'birch'][abs(n) % 4 + 1];
 
@@ -44,14 +46,43 @@ SELECT
     explainer_id, n AS position, CASE WHEN shape = 'tradeoff' THEN ['gain', 'cost'][n % 2 + 1] ELSE '' END AS side,
     'Label ' || n AS label, 'Claim ' || n AS claim, if(n = 2, 'It says: Claim 2', 'Passage ' || n) AS passage, 'a3' AS article_id
 FROM explainers, range(1, 5) AS t(n);
-CREATE TABLE explainer_topics AS SELECT explainer_id, 'gpu' AS topic_id FROM explainers;
+CREATE TABLE explainer_topics AS SELECT explainer_id, 'gpu' AS topic_id, shape = 'pipeline' AS featured FROM explainers;
 
 CREATE TABLE picks AS SELECT 'gpu' AS topic_id, 1 AS position, 'A course' AS title, 'https://shop.example/?ref=1' AS url, 'Worth it.' AS blurb;
 CREATE TABLE related_topics AS SELECT 'gpu' AS topic_id, 'cpp' AS related_topic_id, 1 AS rank;
 CREATE TABLE rising_topics AS SELECT 'gpu' AS topic_id, 7 AS recent_posts, 2 AS previous_posts, 1 AS rank;
-CREATE TABLE digest_issues AS SELECT DATE '2026-02-16' AS week, NULL::TIMESTAMP AS sent_at;
+CREATE TABLE digest_issues AS
+SELECT
+    DATE '2026-02-16' AS week, NULL::TIMESTAMP AS sent_at, 'A subject' AS subject,
+    E'First words.\n\nMore words.' AS introduction, false AS is_approved;
 CREATE TABLE digest_articles AS
 SELECT
     DATE '2026-02-16' AS week, article_id[2]::INTEGER AS position, article_id, nullif(slug, 'post-a2') AS slug,
-    title, url, company, 'GPU' AS topic_name, overview, summary_method
+    title, url, company, 'GPU' AS topic_name, overview, summary_method, 'A section' AS section, 'It took 5 ms.' AS figure
 FROM articles WHERE article_id IN ('a1', 'a2');
+
+CREATE TABLE entities AS FROM (VALUES
+    ('tessel', 'Tessel', ['Tessel 2'], NULL, false), ('quill', 'Quill', [], NULL, false),
+    ('k8s', 'K8s', [], 'kubernetes', false), ('once', 'Once', [], NULL, false)
+) AS t(entity_id, name, aliases, topic_id, is_vendor);
+CREATE TABLE article_entities AS
+SELECT article_id, entity_id, 9 AS mentions, article_id != 'a13' AS is_subject
+FROM (VALUES
+    ('a5', 'tessel'), ('a6', 'tessel'), ('a13', 'tessel'), ('a40', 'tessel'), ('a30', 'k8s'), ('a5', 'once'),
+    ('a6', 'quill'), ('a7', 'quill'), ('a8', 'quill')
+) AS t(article_id, entity_id);
+CREATE TABLE related_entities AS
+FROM (VALUES ('tessel', 'quill', 1), ('tessel', 'k8s', 2)) AS t(entity_id, related_entity_id, rank);
+CREATE TABLE claims AS FROM (VALUES
+    ('a5', 1, 'Tessel is 3x faster.', '3x faster', 'tessel'), ('a5', 2, 'It used 40% less memory.', '40% less', NULL),
+    ('a5', 3, 'Builds took 2 s, not 9 s.', '2 s', NULL), ('a5', 4, 'It cost 5% less.', '5% less', NULL)
+) AS t(article_id, rank, sentence, figure, entity_id);
+CREATE TABLE article_links AS FROM (VALUES ('a2', 'a5'), ('a2', 'a5'), ('a3', 'a5'), ('a4', NULL)) AS t(article_id, cited_article_id);
+CREATE TABLE summary_citations AS
+SELECT 'a7' AS article_id, 1 AS position, 'Summary of 7.' AS sentence, ['One passage.', 'Another.'] AS passages;
+CREATE TABLE source_coverage AS
+SELECT source_id, TIMESTAMP '2020-01-01' AS covered_from, TIMESTAMP '2026-03-02' AS covered_until FROM sources;
+CREATE TABLE related_articles (article_id VARCHAR, related_article_id VARCHAR, rank INTEGER);
+CREATE TABLE company_redirects (old_slug VARCHAR, company_slug VARCHAR);
+CREATE TABLE topic_redirects (old_id VARCHAR, topic_id VARCHAR);
+CREATE TABLE entity_redirects (old_id VARCHAR, entity_id VARCHAR);

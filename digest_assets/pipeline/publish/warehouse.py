@@ -2,6 +2,7 @@
 
 from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.warehouse.catalog import public_models
+from digest_assets.warehouse.queries.site import StoredAddresses
 from digest_assets.warehouse.snapshot import write_snapshot
 
 
@@ -23,7 +24,8 @@ def publish_output(workspace: Workspace, output: str) -> Report:
 
     workspace.marts.require_sound()
     publishers = {"twins": publish.publish_twins, "feeds": publish.publish_feeds, "html": publish.publish_html}
-    done = publishers[output](workspace.home, workspace.settings)
+    done = publishers[output](workspace.home, workspace.settings, StoredAddresses(workspace.store))
     if done.written or done.removed:
         workspace.store.touch(f"site:{output}")
-    return {"dagster/row_count": done.total, "written": done.written, "removed": done.removed}
+    report = {"dagster/row_count": done.total, "written": done.written, "removed": done.removed}
+    return report | ({"warning": done.warning} if done.warning else {})

@@ -1,1 +1,1 @@
-"""What the site needs from the snapshot: a plan of its pages, and the rows behind those that changed."""
+"""What the site needs from the snapshot: versions that tell what changed, and the rows behind what did."""

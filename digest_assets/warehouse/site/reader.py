@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import duckdb
 
@@ -12,17 +12,10 @@ from digest_assets.errors import StateError
 from digest_assets.warehouse.connection import literal
 
 SQL = Path(__file__).parent / "sql"
-# Articles whose lists and texts one query gathers; DuckDB cannot spill list aggregates to disk.
-BATCH_ROWS = 50_000
 _ARTICLES_PER_MEGABYTE = 400
 
 Connection = duckdb.DuckDBPyConnection
 Row = tuple[Any, ...]
-
-
-class SnapshotIdentity(NamedTuple):
-    content: str  # the same for two snapshots that make the same site
-    built: str
 
 
 @contextmanager
@@ -41,29 +34,22 @@ def open_snapshot(snapshot: Path, spill: Path, memory_megabytes: int) -> Iterato
         connection.execute("SET enable_progress_bar = false")
         connection.execute(f"ATTACH {literal(snapshot)} AS snapshot (READ_ONLY)")
         connection.execute(f"SET memory_limit = '{memory_limit(memory_megabytes, article_count(connection))}MB'")
-        connection.execute((SQL / "rules.sql").read_text(encoding="utf-8"))
         yield connection
 
 
 def memory_limit(configured_megabytes: int, articles: int) -> int:
-    """Half the setting, as the workers need memory too; more for a large site, whose plan's lists cannot spill."""
+    """Half the setting, as the workers need memory too; more for a large site, whose lists cannot spill."""
     return max(256, configured_megabytes // 2, articles // _ARTICLES_PER_MEGABYTE)
 
 
-def identify(connection: Connection) -> SnapshotIdentity:
-    content, as_of, built_at = one_row(
-        connection, "SELECT content_version, as_of, built_at FROM snapshot.snapshot_info"
-    )
-    return SnapshotIdentity(f"{content} {as_of} {duckdb.__version__}", str(built_at))
+def content_version(connection: Connection) -> str:
+    """The same for two snapshots that make the same site."""
+    content, as_of = one_row(connection, "SELECT content_version, as_of FROM snapshot.snapshot_info")
+    return f"{content} {as_of} {duckdb.__version__}"
 
 
 def article_count(connection: Connection) -> int:
     return int(one_row(connection, "SELECT count(*) FROM snapshot.articles")[0])
-
-
-def row_limit(connection: Connection) -> int:
-    """One more than the highest row number of an article."""
-    return int(one_row(connection, "SELECT coalesce(max(rowid) + 1, 0) FROM snapshot.articles")[0])
 
 
 def one_row(connection: Connection, query: str) -> Row:

@@ -15,7 +15,11 @@ from digest_assets.errors import PublishRefusedError
 
 # What other pages link to arrives before them.
 _FIRST = {"static": 0, "articles": 1}
-_OUR_FOLDERS = ("archive", "articles", "companies", "digest", "explainers", "page", "sources", "tags", "topics")
+_OUR_FOLDERS = (
+    *("archive", "articles", "companies", "digest", "explainers"),
+    *("page", "sources", "tags", "technologies", "topics"),
+)
+_OUR_NAMES = ("index.html", ".md", "feed.xml", "diagram.svg")
 
 
 @dataclass(frozen=True)
@@ -24,11 +28,12 @@ class Stage:
 
     site: str
     folder: str
+    is_first: bool = False  # there is no site yet to compare with
 
-    def write(self, file: str, text: str) -> bool:
+    def write(self, file: str, text: str | bytes) -> bool:
         """Stages a file, unless the site already has these bytes."""
-        content = text.encode(errors="replace")
-        if _holds(f"{self.site}/{checked(file)}", content):
+        content, live = text.encode(errors="replace") if isinstance(text, str) else text, f"{self.site}/{checked(file)}"
+        if not self.is_first and _holds(live, content):
             return False
         write_file(f"{self.folder}/{file}", content)
         return True
@@ -56,11 +61,12 @@ def checked(file: str) -> str:
 
 def write_file(path: str, content: bytes) -> None:
     folder = path.rpartition("/")[0]
-    if not os.access(folder, os.F_OK):
-        try:
-            os.mkdir(folder)
-        except (FileNotFoundError, FileExistsError):
-            os.makedirs(folder, exist_ok=True)
+    try:
+        os.mkdir(folder)
+    except FileExistsError:
+        pass
+    except FileNotFoundError:
+        os.makedirs(folder, exist_ok=True)
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
     try:
         while content:
@@ -69,13 +75,13 @@ def write_file(path: str, content: bytes) -> None:
         os.close(descriptor)
 
 
-def remove_files(site: Path, files: Iterable[str]) -> int:
-    """Deletes files, and the folders that this empties. Returns how many were there."""
-    removed = 0
+def remove_files(site: Path, files: Iterable[str]) -> list[str]:
+    """Deletes files, and the folders that this empties. Returns those that were there."""
+    removed = []
     for file in files:
         with suppress(FileNotFoundError):
             os.unlink(site / file)
-            removed += 1
+            removed.append(file)
         with suppress(OSError):
             while file := file.rpartition("/")[0]:
                 with suppress(FileNotFoundError):
@@ -83,13 +89,13 @@ def remove_files(site: Path, files: Iterable[str]) -> int:
     return removed
 
 
-def find_files(site: Path, suffixes: tuple[str, ...]) -> Iterator[str]:
-    """Files with these endings in the places where ours come and go."""
-    yield from (file.name for file in site.glob("sitemap-*") if file.name.endswith(suffixes))
+def find_files(site: Path) -> Iterator[str]:
+    """Files named as ours, in the places where ours come and go."""
+    yield from (file.name for file in site.glob("sitemap-*.xml"))
     for top in _OUR_FOLDERS:
         for folder, _, names in os.walk(site / top):
             inside = folder[len(str(site)) + 1 :]
-            yield from (f"{inside}/{name}" for name in names if name.endswith(suffixes) and name.isprintable())
+            yield from (f"{inside}/{name}" for name in names if name.endswith(_OUR_NAMES) and name.isprintable())
 
 
 def _holds(path: str, content: bytes) -> bool:

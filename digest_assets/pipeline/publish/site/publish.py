@@ -1,27 +1,55 @@
-"""Publishes the site's three outputs, rendering only the pages whose inputs changed."""
+"""Publishes the site. One build makes the pages, their twins and the feeds, and renders only what changed."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import gc
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import Protocol
 
 from digest_assets.home import Home
-from digest_assets.parallel import parallel_map
+from digest_assets.pipeline.publish.site.budget import limit_warning, search_files
+from digest_assets.pipeline.publish.site.changes import Changes, needs_approval
 from digest_assets.pipeline.publish.site.files import Stage, find_files, remove_files
+from digest_assets.pipeline.publish.site.manifest import Manifest
+from digest_assets.pipeline.publish.site.plan.redirects import is_lasting
 from digest_assets.pipeline.publish.site.search import ensure_search_placeholder
-from digest_assets.pipeline.publish.site.spool import Spool
+from digest_assets.pipeline.publish.site.spool import DamagedScratchError, bytes_in
 from digest_assets.pipeline.publish.site.stamp import Stamp, code_version
-from digest_assets.pipeline.publish.site.workers import Worker
-from digest_assets.render.outputs import renderer_for, static_files
+from digest_assets.pipeline.publish.site.workers import Worker, render_changes
+from digest_assets.render.outputs import OUTPUTS, address_of, files_of, is_ours, output_of
+from digest_assets.render.theme import Theme
 from digest_assets.settings import Settings
 from digest_assets.text.slugs import short_hash
-from digest_assets.warehouse.site.changes import Changes, Output
-from digest_assets.warehouse.site.plan import attach_plan
-from digest_assets.warehouse.site.reader import identify, open_snapshot
+from digest_assets.warehouse.site.reader import Connection, content_version, open_snapshot
 
-# Below this many pages and listed posts, starting worker processes costs more than it saves.
-_LEAST_PARALLEL_WORK = 20_000
-_WITNESSES = 1000
+_WITNESSES = 500
+# The spool starts afresh once it holds more outdated pieces than this, and more than current ones.
+_MOST_OUTDATED_BYTES = 8 << 20
+
+
+class Addresses(Protocol):
+    """Where the addresses that were ever published are kept."""
+
+    def load(self) -> set[str]: ...
+
+    def add(self, paths: Iterable[str]) -> None: ...
+
+
+class _Forgotten:
+    """For a snapshot that is published without its home's state."""
+
+    def load(self) -> set[str]:
+        return set()
+
+    def add(self, paths: Iterable[str]) -> None:
+        pass
+
+
+_FORGOTTEN = _Forgotten()
 
 
 @dataclass(frozen=True)
@@ -29,88 +57,129 @@ class Published:
     total: int
     written: int
     removed: int
+    warning: str = ""
 
 
-def publish_twins(home: Home, settings: Settings) -> Published:
+def publish_twins(home: Home, settings: Settings, addresses: Addresses = _FORGOTTEN) -> Published:
     """The Markdown twin of every page."""
-    return _publish("twins", home, settings)
+    return _publish("twins", home, settings, addresses)
 
 
-def publish_feeds(home: Home, settings: Settings) -> Published:
+def publish_feeds(home: Home, settings: Settings, addresses: Addresses = _FORGOTTEN) -> Published:
     """Atom feeds, OPML, sitemaps, robots.txt, llms.txt and the diagrams that twins show."""
-    return _publish("feeds", home, settings)
+    return _publish("feeds", home, settings, addresses)
 
 
-def publish_html(home: Home, settings: Settings) -> Published:
+def publish_html(home: Home, settings: Settings, addresses: Addresses = _FORGOTTEN) -> Published:
     """The pages and their static files."""
-    published = _publish("html", home, settings)
-    ensure_search_placeholder(home)
-    return published
+    return _publish("html", home, settings, addresses)
 
 
-def _publish(output: Output, home: Home, settings: Settings) -> Published:
-    work = home.scratch / "site"
-    stamp_file, manifest = work / f"{output}.json", work / f"{output}.parquet"
-    stage = Stage(str(home.site), str(work / "stage"))
+def _publish(output: str, home: Home, settings: Settings, addresses: Addresses) -> Published:
+    """Whichever output is asked for first brings all three up to date. Each reports its own files."""
+    work, theme = home.scratch / "site", Theme.load(home.theme)
+    if not (work / "manifest").is_file():
+        shutil.rmtree(work, ignore_errors=True)
+    look = short_hash(settings.site, settings.publication, needs_approval(settings), theme.version, code_version())
     with open_snapshot(home.snapshot, work / "spill", settings.scale.memory_megabytes) as connection:
-        snapshot = identify(connection)
-        salt = short_hash(settings.site, code_version())
-        version = short_hash(snapshot.content, salt)
-        stamp = Stamp.read(stamp_file)
-        trusted = stamp is not None and manifest.exists() and stamp.describes(home.site)
-        if stamp and trusted and stamp.version == version:
-            return Published(stamp.total, 0, 0)
+        content, stamp = content_version(connection), Stamp.read(work / "stamp.json")
+        trusted = stamp is not None and stamp.look == look and stamp.describes(home.site)
+        if stamp is None or not trusted or stamp.content != content:
+            with _without_collection():
+                try:
+                    stamp = _build(connection, home, settings, theme, addresses, trusted)
+                except DamagedScratchError:
+                    (work / "stamp.json").unlink(missing_ok=True)
+                    return _publish(output, home, settings, addresses)
+            stamp = replace(stamp, look=look, content=content)
+    written, removed = stamp.unreported.pop(output, (0, 0))
+    stamp.write(work / "stamp.json")
+    ensure_search_placeholder(home)
+    return Published(stamp.totals[output], written, removed, stamp.warning if output == "html" else "")
 
-        # The plan names articles by row number, so it belongs to one snapshot file and not to its content.
-        status = home.snapshot.stat()
-        plan = short_hash(snapshot, status.st_ino, status.st_mtime_ns, code_version())
-        attach_plan(connection, work / "plan" / f"{plan}.parquet", static_files())
-        changes = Changes(connection, output, manifest, int(salt, 16), trusted)
-        worker = Worker(output, settings.site, stage, work / "spool")
+
+def _build(
+    connection: Connection, home: Home, settings: Settings, theme: Theme, addresses: Addresses, trusted: bool
+) -> Stamp:
+    """Unless the last build is `trusted`, every file is rendered and compared, and any stray of ours removed."""
+    work = home.scratch / "site"
+    last = Manifest.read(work / "manifest")
+    trusted, last = trusted and last is not None, last or Manifest()
+    found = [] if trusted else list(find_files(home.site))
+    remembered = addresses.load()
+    ours = (file for file in found if is_lasting(file) and is_ours(file, home.site))
+    published = remembered | set(map(address_of, ours))
+
+    changes = Changes(connection, settings, theme.static_files(), published, last if trusted else Manifest())
+    manifest, stage = changes.manifest, Stage(str(home.site), str(work / "stage"), not home.site.exists())
+    manifest.spans = _current_spans(last.spans if trusted else {}, changes, work)
+    pages = manifest.pages()
+    gone = [*(f"articles/{slug}/" for slug in last.articles.keys() - manifest.articles.keys()), *last.pages()]
+    stale = [file for address in gone if address not in pages for file in files_of(address)]
+    if found:
+        planned = set(manifest.addresses())
+        stale += (file for file in found if address_of(file) not in planned and is_ours(file, home.site))
+    stage.clear()
+    try:
+        worker = Worker(settings.site, theme, stage, work / "pieces")
+        written = render_changes(changes, worker, manifest.spans, settings.scale.processes)
+        addresses.add(sorted(filter(is_lasting, (published | pages.keys()) - remembered)))
+        # With no stamp the next run checks every file, so a kill from here on is repaired.
+        (work / "stamp.json").unlink(missing_ok=True)
+        stage.move_in()
+    finally:
         stage.clear()
-        try:
-            written = _render(changes, worker, settings.scale.processes)
-            strays = [] if trusted else list(_strays(changes, worker, home.site))
-            # With no stamp the next run checks every file, so a kill from here on is repaired.
-            stamp_file.unlink(missing_ok=True)
-            changes.record_intent()
-            stage.move_in()
-        finally:
-            stage.clear()
-            worker.spool.unlink(missing_ok=True)
-        removed = remove_files(home.site, chain(changes.gone(), strays))
-        changes.record_done()
-        sizes = {file: (home.site / file).stat().st_size for file in changes.witnesses(_WITNESSES)}
-        Stamp(version, changes.total, sizes).write(stamp_file)
-        return Published(changes.total, written, removed)
+    removed = Counter(map(output_of, remove_files(home.site, stale)))
+    manifest.write(work / "manifest")
+
+    files = [file for address in pages for file in files_of(address)]
+    totals = Counter(map(output_of, files)) + Counter(html=len(manifest.articles), twins=len(manifest.articles))
+    witnesses, size = _measure(home.site, files, list(manifest.articles))
+    warning = limit_warning(settings.site, totals.total() + search_files(changes.posts.count), size)
+    return Stamp(
+        "",
+        "",
+        witnesses,
+        dict(totals),
+        {output: [written[output], removed[output]] for output in OUTPUTS},
+        " ".join(filter(None, (warning, theme.warning()))),
+    )
 
 
-def _render(changes: Changes, worker: Worker, processes: int) -> int:
-    """Stages the changed pages: first the rows that they list, then the cards and articles, then the rest."""
-    if changes.size < _LEAST_PARALLEL_WORK:
-        processes = 1
-    written = 0
-    with worker.spool.open("wb") as file:
-        rows, cards = Spool(file, changes.row_limit), Spool(file, changes.row_limit)
-        for pieces in parallel_map(worker.render_rows, changes.rows(2000), processes):
-            rows.add(pieces)
-        posts = (
-            [(post, card, related and rows.spans(related), *rest) for post, card, related, *rest in chunk]
-            for chunk in changes.posts(400)
-        )
-        for pieces, count in parallel_map(worker.render_posts, posts, processes):
-            cards.add(pieces)
-            written += count
-        pages = (
-            [(*page, (cards if as_cards else rows).spans(listed)) for *page, listed, as_cards in chunk]
-            for chunk in changes.pages(100)
-        )
-        return written + sum(parallel_map(worker.render_pages, pages, processes))
+def _current_spans(spans: dict[int, int], changes: Changes, work: Path) -> dict[int, int]:
+    """Where the spool holds pieces that are still current. Empties a spool that is cut short or mostly outdated."""
+    current = {version: spans[version] for version in chain(*changes.versions[:2]) if version in spans}
+    spool, used = work / "pieces", bytes_in(current.values())
+    if spool.is_file() and used and used <= spool.stat().st_size <= 2 * used + _MOST_OUTDATED_BYTES:
+        return current
+    # The stamp goes first, as it vouches for the manifest's places in the spool.
+    (work / "stamp.json").unlink(missing_ok=True)
+    spool.unlink(missing_ok=True)
+    return {}
 
 
-def _strays(changes: Changes, worker: Worker, site: Path) -> Iterator[str]:
-    """Files that bear our mark but are in no manifest, as after a restore from backup."""
-    renderer = renderer_for(worker.output, worker.site)
-    found = find_files(site, renderer.suffixes)
-    while files := list(islice(found, 200_000)):
-        yield from (file for file in changes.unplanned(files) if renderer.mark in (site / file).read_bytes())
+def _measure(site: Path, files: list[str], slugs: list[str]) -> tuple[dict[str, int], int]:
+    """The sizes of a sample that has a file of every top folder, and from it the site's bytes."""
+    of_posts = [file for slug in _sample(slugs, _WITNESSES // 4) for file in files_of(f"articles/{slug}/")]
+    of_others = _sample(files, _WITNESSES)
+    tops = {file.partition("/")[0]: file for file in files}
+    sizes = {file: (site / file).stat().st_size for file in (*of_posts, *of_others, *tops.values())}
+    parts = ((of_posts, 2 * len(slugs)), (of_others, len(files)))
+    return sizes, sum(total * sum(map(sizes.__getitem__, part)) // len(part) for part, total in parts if part)
+
+
+def _sample(items: list[str], most: int) -> list[str]:
+    # An odd step, as pages and twins alternate.
+    return list(islice(items, 0, None, len(items) // most | 1))
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A build makes millions of objects and no cycles, and the collector would walk them again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -1,33 +1,48 @@
-"""Rendered pieces of pages, kept on disk: a post is rendered once however many pages show it."""
+"""Rendered lines and cards, kept on disk from run to run: a post is rendered once, however many pages show it."""
 
+import marshal
 import os
-from array import array
+import zlib
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
+from digest_assets.render.rows import Piece
+
 # A span is one integer, so that a million of them stay small and travel to a worker quickly.
 _LENGTH_BITS = 24
+_LENGTH_MASK = (1 << _LENGTH_BITS) - 1
 
 
-class Spool:
-    """One piece for each post, by its row number."""
-
-    def __init__(self, file: BinaryIO, posts: int) -> None:
-        self._file = file
-        self._spans = array("q", bytes(8 * posts))
-
-    def add(self, pieces: Sequence[tuple[int, bytes]]) -> None:
-        offset = self._file.tell()
-        for post, piece in pieces:
-            self._spans[post] = offset << _LENGTH_BITS | len(piece)
-            offset += len(piece)
-        self._file.write(b"".join(piece for _, piece in pieces))
-        self._file.flush()
-
-    def spans(self, posts: Iterable[int]) -> list[int]:
-        return list(map(self._spans.__getitem__, posts))
+class DamagedScratchError(Exception):
+    """A file that the site keeps only for speed is not as it was written."""
 
 
-def read_pieces(file: BinaryIO, spans: Iterable[int]) -> list[str]:
-    descriptor, length_mask = file.fileno(), (1 << _LENGTH_BITS) - 1
-    return [os.pread(descriptor, span & length_mask, span >> _LENGTH_BITS).decode() for span in spans]
+def pack(value: object) -> bytes:
+    content = marshal.dumps(value)  # type: ignore[arg-type]
+    return zlib.crc32(content).to_bytes(4) + content
+
+
+def unpack(packed: bytes) -> object:
+    content = packed[4:]
+    if not content or zlib.crc32(content).to_bytes(4) != packed[:4]:
+        raise DamagedScratchError
+    return marshal.loads(content)
+
+
+def append_pieces(file: BinaryIO, pieces: Sequence[tuple[int, bytes]], spans: dict[int, int]) -> None:
+    """Notes in `spans` where each piece went, by its version."""
+    offset = file.tell()
+    for version, piece in pieces:
+        spans[version] = offset << _LENGTH_BITS | len(piece)
+        offset += len(piece)
+    file.write(b"".join(piece for _, piece in pieces))
+    file.flush()
+
+
+def read_pieces(file: BinaryIO, spans: Iterable[int]) -> list[Piece]:
+    descriptor = file.fileno()
+    return [unpack(os.pread(descriptor, span & _LENGTH_MASK, span >> _LENGTH_BITS)) for span in spans]  # type: ignore[misc]
+
+
+def bytes_in(spans: Iterable[int]) -> int:
+    return sum(map(_LENGTH_MASK.__and__, spans))

@@ -1,7 +1,9 @@
-"""The note that an output was published whole, and from what."""
+"""The note that the site was published whole, and from what."""
 
 import json
-from dataclasses import asdict, dataclass
+import os
+import sys
+from dataclasses import dataclass
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
@@ -11,9 +13,12 @@ _PACKAGE = Path(__file__).parents[3]
 
 @dataclass(frozen=True)
 class Stamp:
-    version: str
-    total: int
-    witnesses: dict[str, int]  # some of the output's files, with their sizes
+    look: str  # the settings, the theme and the code
+    content: str
+    witnesses: dict[str, int]  # some of the site's files, with their sizes
+    totals: dict[str, int]  # the files of each output
+    unreported: dict[str, list[int]]  # the files written and removed, until that output's asset has reported them
+    warning: str
 
     @classmethod
     def read(cls, file: Path) -> "Stamp | None":
@@ -24,12 +29,12 @@ class Stamp:
 
     def write(self, file: Path) -> None:
         # A torn stamp reads as none, which is safe.
-        file.write_text(json.dumps(asdict(self)), encoding="utf-8")
+        file.write_text(json.dumps(vars(self)), encoding="utf-8")
 
     def describes(self, site: Path) -> bool:
         """False once the site has been deleted, or replaced by another copy."""
         try:
-            return all((site / file).stat().st_size == size for file, size in self.witnesses.items())
+            return all(os.stat(f"{site}/{file}").st_size == size for file, size in self.witnesses.items())  # noqa: PTH116
         except OSError:
             return False
 
@@ -37,7 +42,7 @@ class Stamp:
 @cache
 def code_version() -> str:
     """Changes with the templates, static files, queries and code that make the site."""
-    digest = blake2b(digest_size=8)
+    digest = blake2b(sys.version.encode(), digest_size=8)
     for folder in ("render", "warehouse/site", "pipeline/publish/site"):
         for file in sorted((_PACKAGE / folder).rglob("*.*")):
             if file.is_file() and "__pycache__" not in file.relative_to(_PACKAGE).parts:

@@ -1,28 +1,24 @@
-{% macro entry(post, id) %}
-{% set text, origin = post|best_text %}
-{% set original = post.url|web_address %}
-{% set time = post.published_at.isoformat(timespec="seconds") ~ "Z" %}
 <entry>
 <id>{{ id }}</id>
-<title type="text">{{ post.title|one_line }}</title>
-<link rel="alternate" type="text/html" href="{{ links.absolute('articles/' ~ post.slug) }}"/>
+<title>{{ title }}</title>
+<link rel="alternate" href="{{ address }}"/>
 {% if original %}
 <link rel="related" href="{{ original }}"/>
 {% endif %}
 <published>{{ time }}</published>
 <updated>{{ time }}</updated>
-{% for name in post.authors or [post.company] %}
-<author><name>{{ name|one_line }}</name></author>
+{% for name in authors %}
+<author><name>{{ name }}</name></author>
 {% endfor %}
-{% for key, name in post.topics %}
-<category term="{{ key }}" label="{{ name|one_line }}"/>
+{% for key, name in topics %}
+<category term="{{ key }}" label="{{ name }}"/>
 {% endfor %}
-{% if text %}
-<summary type="text">{{ (post.overview or text)|one_line }}</summary>
+{% if overview %}
+<summary>{{ overview }}</summary>
 {% endif %}
-<content type="html">{% filter forceescape %}
-{% if text %}<p>{{ text|one_line }}</p><p><small>{{ origin }}.</small></p>{% endif %}
-{% if original %}<p><a href="{{ original }}">Read the original at {{ post.company|one_line }}</a></p>{% endif %}
-{% endfilter %}</content>
+{% set content %}
+{% if text %}<p>{{ text }}</p>{% endif %}{% if figure %}<blockquote>{{ figure }}</blockquote>{% endif -%}
+<p><small>{{ origin ~ "." if text else wording.NO_TEXT }}</small>{% if original %} <a href="{{ original }}">Read the original at {{ company }}</a>{% endif %}</p>
+{%- endset %}
+<content type="html">{{ content|escape_again|safe }}</content>
 </entry>
-{% endmacro %}

@@ -2,4 +2,4 @@
 {% for page in paths %}
 <url><loc>{{ links.absolute(page) }}</loc></url>
 {% endfor %}
-{{ pieces|verbatim }}</urlset>
+{{ posts|safe }}</urlset>

@@ -1,37 +1,120 @@
--- All that a card or an article's page shows, for the posts in `batch`.
-WITH chosen AS MATERIALIZED (
-    SELECT post, article_id FROM batch JOIN snapshot.articles ON articles.rowid = post
-), filed AS (
-    SELECT post, list_sort(list((-score, topic_id, name))) AS topics
-    FROM snapshot.article_topics JOIN chosen USING (article_id) JOIN snapshot.topics USING (topic_id)
-    GROUP BY post
-), tagged AS (
-    SELECT post, list_sort(list((tag, post_count >= least_tag_posts()))) AS tags
-    FROM snapshot.article_tags JOIN chosen USING (article_id) JOIN snapshot.tags USING (tag)
-    GROUP BY post
-), carried AS (
-    SELECT post, list_sort(list((NOT original, source_id, name))) AS sources
-    FROM (
-        SELECT post, source_id, bool_or(is_original) AS original
-        FROM snapshot.article_sources JOIN chosen USING (article_id)
-        GROUP BY post, source_id
-    )
-    JOIN snapshot.sources USING (source_id)
-    GROUP BY post
-)
+-- The publication as numbers. A post's number is its place from the newest, with the undated last, and a listing's
+-- is its place by address. They name rows within one build and enter no version.
+
+CREATE TABLE posts AS
 SELECT
-    post, needs_card, related, file, data,
-    article_id, slug, title, url, company, published_at, company_slug,
-    coalesce(authors, []), coalesce(content_type, 'article'), coalesce(language, ''),
-    coalesce(excerpt, ''), coalesce(overview, ''), coalesce(summary, ''), coalesce(summary_method, 'none'),
-    coalesce(word_count, 0), coalesce(pinned, false),
-    coalesce(list_transform(topics, lambda topic: (topic[2], topic[3])), []),
-    coalesce(tags, []),
-    coalesce(list_transform(sources, lambda source: (source[2], source[3])), [])
+    (row_number() OVER (ORDER BY undated, published_at DESC, article_id) - 1)::INTEGER AS post,
+    article_id, slug, company, company_slug, source_id, published_at, first_seen_at, undated, merit, pinned,
+    kind IN ('engineering', 'release') OR pinned AS leads,
+    url IS NOT NULL AS has_link,
+    true AS has_page,
+    hash(article_id, slug, title, url, company, published_at, undated) AS row_hash,
+    hash(
+        authors, company_slug, content_type, language, text_version, summary_method, word_count, pinned, kind,
+        first_seen_at
+    ) AS card_hash
 FROM snapshot.articles
-JOIN batch ON articles.rowid = batch.post
-LEFT JOIN filed USING (post)
-LEFT JOIN tagged USING (post)
-LEFT JOIN carried USING (post)
--- The mask lets the scan skip the long texts of other articles.
-WHERE articles.rowid BETWEEN $first AND $last AND get_bit($mask::BIT, (articles.rowid - $first)::INTEGER) = 1
+SEMI JOIN snapshot.publication_articles USING (article_id);
+
+CREATE TABLE lineage AS
+WITH RECURSIVE ancestors AS (
+    SELECT topic_id, parent_id AS ancestor_id FROM snapshot.topics WHERE parent_id IS NOT NULL
+    UNION
+    SELECT ancestors.topic_id, parent_id
+    FROM ancestors JOIN snapshot.topics ON topics.topic_id = ancestor_id
+    WHERE parent_id IS NOT NULL
+)
+FROM ancestors;
+
+-- Whatever gathers posts. `relates` is how much two posts that share it have in common.
+CREATE TABLE listings AS
+SELECT
+    row_number() OVER (ORDER BY path)::INTEGER AS listing, *,
+    hash(path, name, above, relates) AS label_hash
+FROM (
+    SELECT
+        'topic' AS kind, topic_id AS key, 'topics/' || topic_id AS path, name, true AS has_page,
+        coalesce(above, []) AS above,
+        CASE WHEN parent_id IS NULL THEN 0 WHEN topic_id IN (SELECT ancestor_id FROM lineage) THEN 0.5 ELSE 1 END
+            AS relates
+    FROM snapshot.topics
+    LEFT JOIN (SELECT topic_id, list_sort(list('topics/' || ancestor_id)) AS above FROM lineage GROUP BY topic_id)
+        USING (topic_id)
+    UNION ALL
+    SELECT 'technology', entity_id, 'technologies/' || entity_id, name, has_page, [], if(is_vendor, 0.4, 2)
+    FROM snapshot.entities
+    WHERE post_count > 1 AND topic_id IS NULL
+    UNION ALL
+    SELECT 'tag', tag, 'tags/' || tag, name, true, [], 0 FROM snapshot.tags
+    UNION ALL
+    SELECT 'source', source_id, 'sources/' || source_id, name, true, [], 0 FROM snapshot.sources
+    UNION ALL
+    SELECT 'company', company_slug, 'companies/' || company_slug, min(company), true, [], 0
+    FROM posts
+    GROUP BY company_slug
+);
+
+-- What each post is labelled with, the greatest `strength` first.
+CREATE TABLE labels AS
+SELECT listing, post, score::FLOAT AS strength
+FROM snapshot.article_topics JOIN posts USING (article_id)
+JOIN (FROM listings WHERE kind = 'topic') ON key = topic_id
+UNION ALL
+SELECT listing, post, (mentions + 3) / (mentions + 6)
+FROM snapshot.article_entities JOIN posts USING (article_id)
+JOIN (FROM listings WHERE kind = 'technology') ON key = entity_id
+WHERE is_subject
+UNION ALL
+SELECT listing, post, 0
+FROM snapshot.article_tags JOIN posts USING (article_id)
+JOIN (FROM listings WHERE kind = 'tag') ON key = tag
+UNION ALL
+SELECT listing, post, is_original::INTEGER
+FROM snapshot.article_sources AS carried JOIN posts USING (article_id)
+JOIN (FROM listings WHERE kind = 'source') ON key = carried.source_id
+UNION ALL
+SELECT listing, post, 0
+FROM posts JOIN (FROM listings WHERE kind = 'company') ON key = company_slug;
+
+CREATE TABLE label_counts AS SELECT listing, count(*) AS labelled FROM labels GROUP BY listing;
+
+UPDATE listings SET has_page = false
+WHERE kind IN ('tag', 'technology') AND listing NOT IN (SELECT listing FROM label_counts WHERE labelled >= 3);
+
+-- A heading is a topic at the top of the taxonomy, or one with no post of its own. It shows its subtopics' posts.
+CREATE TABLE inherited AS
+SELECT DISTINCT heading.listing, post
+FROM lineage
+JOIN listings AS heading ON heading.path = 'topics/' || ancestor_id
+JOIN listings AS subtopic ON subtopic.path = 'topics/' || topic_id
+JOIN labels ON labels.listing = subtopic.listing
+WHERE heading.above = [] OR heading.listing NOT IN (SELECT listing FROM label_counts)
+EXCEPT
+SELECT listing, post FROM labels SEMI JOIN (FROM listings WHERE key IN (SELECT ancestor_id FROM lineage)) USING (listing);
+
+CREATE VIEW members AS SELECT listing, post FROM labels UNION ALL FROM inherited;
+
+CREATE TABLE citing AS
+SELECT DISTINCT cited.post, citer.post AS other
+FROM snapshot.article_links AS link
+JOIN posts AS cited ON cited.article_id = link.cited_article_id
+JOIN posts AS citer ON citer.article_id = link.article_id
+WHERE link.cited_article_id IS NOT NULL;
+
+CREATE TABLE nearest AS
+SELECT own.post, target.post AS other, related.rank
+FROM snapshot.related_articles AS related
+JOIN posts AS own ON own.article_id = related.article_id
+JOIN posts AS target ON target.article_id = related.related_article_id;
+
+-- An explainer is shown when all the posts that it quotes are.
+CREATE TABLE explainers AS
+FROM snapshot.explainers
+ANTI JOIN (FROM snapshot.explainer_parts ANTI JOIN posts USING (article_id)) USING (explainer_id);
+
+CREATE TABLE explained AS
+SELECT post, list_sort(list(['explainers/' || explainers.slug, title])) AS explainers
+FROM (SELECT DISTINCT article_id, explainer_id FROM snapshot.explainer_parts)
+JOIN explainers USING (explainer_id)
+JOIN posts USING (article_id)
+GROUP BY post;

@@ -1,0 +1,38 @@
+"""Keeps the site within what its host will take."""
+
+from collections.abc import Callable
+
+from digest_assets.home import Home
+from digest_assets.settings import Settings, SiteSettings
+
+CLOUDFLARE_FILES = 20_000
+GITHUB_BYTES = 10**9
+_NEAR = 0.8
+
+
+def search_files(articles: int) -> int:
+    """The files that `site.max_files` leaves for the search index."""
+    return 30 + articles // 25
+
+
+def pageless(home: Home, settings: Settings) -> Callable[[str], bool]:
+    """Tells by its slug whether a post lost its page to `site.max_files`, and so links straight to its publisher."""
+    if not settings.site.max_files:
+        return lambda _: False
+    with_page = {folder.name for folder in (home.site / "articles").glob("*")}
+    return lambda slug: slug not in with_page
+
+
+def limit_warning(site: SiteSettings, files: int, size: int) -> str:
+    """`files` includes the search index's share."""
+    if site.max_files and files > site.max_files:
+        return (
+            f"the site needs {files:,} files even with the fewest article pages, and site.max_files is "
+            f"{site.max_files:,}. Raise it, or narrow the site with publication.topics."
+        )
+    advice = "Set site.max_files to what your host takes; any value ends this warning."
+    if not site.max_files and files >= _NEAR * CLOUDFLARE_FILES:
+        return f"the site has about {files:,} files, and Cloudflare Pages takes {CLOUDFLARE_FILES:,} free. {advice}"
+    if size >= _NEAR * GITHUB_BYTES and (not site.max_files or ".github.io" in site.base_url):
+        return f"the site takes about {size // 10**6:,} MB, and GitHub Pages holds 1 GB. Lower site.max_files."
+    return ""

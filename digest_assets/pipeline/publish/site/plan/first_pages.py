@@ -1,0 +1,81 @@
+"""What the first page of each kind of listing shows apart from its posts."""
+
+from digest_assets.pipeline.publish.site.plan.catalogue import Catalogue, Listing
+from digest_assets.pipeline.publish.site.plan.choice import DAY
+from digest_assets.render.rows import Data
+
+_NEW_DAYS = 90
+
+
+def facts_of(listing: Listing, catalogue: Catalogue) -> Data:
+    path = listing.path
+    if listing.kind == "home":
+        return _home(catalogue)
+    if listing.kind == "topic":
+        return _topic(listing, catalogue)
+    if listing.kind == "technology":
+        (row,) = catalogue.rows("technologies", path)
+        return {"aliases": row["aliases"], "related": _related(path, catalogue), "this_month": catalogue.this_month}
+    source = next(iter(catalogue.rows("sources", path)), {})
+    return {
+        "sources": catalogue.links(row["path"] for row in catalogue.rows("sources", path, "company")),
+        "company": next(iter(catalogue.links([source.get("company")])), None),
+        "site_url": source.get("site_url"),
+        "feed_url": source.get("feed_url"),
+    }
+
+
+def _home(catalogue: Catalogue) -> Data:
+    topics = [topic for topic in catalogue.of_kind("topic") if topic.total]
+    featured = next((each for each in catalogue.facts["explainers"] if each["featured"]), None)
+    return {
+        "topic_count": len(topics),
+        "featured": featured and {**featured, "parts": catalogue.rows("explainer_parts", featured["path"])},
+        "rising": [
+            row | topic.link()
+            for row in catalogue.facts["rising"]
+            for topic in catalogue.with_posts([row["path"]])
+            if catalogue.in_scope(topic)
+        ][:6],
+        "topics": [topic.counted() for topic in sorted(topics, key=lambda topic: -topic.total)[:12]],
+        "technologies": [each.counted() for each in _new_technologies(catalogue)[:8]],
+        "last_issue": next((issue for issue in catalogue.facts["issues"] if not issue["is_draft"]), None),
+    }
+
+
+def _new_technologies(catalogue: Catalogue) -> list[Listing]:
+    """Those that nobody had written about until lately, the most written about first."""
+    seconds = catalogue.columns.seconds
+    new = [
+        row
+        for row in catalogue.facts["technologies"]
+        if row["leading"] >= 2
+        and not (row["is_vendor"] or row["has_undated"])
+        and seconds[row["first_post"]] > seconds[0] - _NEW_DAYS * DAY
+    ]
+    return catalogue.with_posts(row["path"] for row in sorted(new, key=lambda row: -row["leading"]))
+
+
+def _topic(listing: Listing, catalogue: Catalogue) -> Data:
+    (row,) = catalogue.rows("topics", listing.path)
+    parent = catalogue.listings.get(row["parent"])
+    explainers = catalogue.explainers_of(listing.path)
+    chosen = [filed["path"] for filed in catalogue.rows("explainer_topics", listing.path, "topic") if filed["featured"]]
+    # A lone explainer has its tile just below, which a banner would only repeat.
+    banner = next((each for each in explainers if each["path"] in chosen and len(explainers) > 1), None)
+    return {
+        "description": row["description"],
+        "parent": parent and parent.link(),
+        "own_count": listing.own,
+        "children": catalogue.links(child["path"] for child in catalogue.rows("topics", listing.path, "parent")),
+        "related": _related(listing.path, catalogue),
+        "picks": catalogue.rows("picks", listing.path),
+        "explainers": explainers[:3],
+        "explainer_count": len(explainers),
+        "banner": banner,
+        "this_month": catalogue.this_month,
+    }
+
+
+def _related(path: str, catalogue: Catalogue) -> list[Data]:
+    return catalogue.links(row["other"] for row in catalogue.rows("related", path))[:12]

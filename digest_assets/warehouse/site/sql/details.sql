@@ -1,0 +1,54 @@
+-- All that a card or an article's page shows, for the posts in `batch`.
+WITH chosen AS MATERIALIZED (
+    SELECT post, article_id, has_page, needs_card, needs_page FROM batch JOIN posts USING (post)
+), labelled AS (
+    -- Sorting packed integers takes far less time than list(listing ORDER BY strength).
+    SELECT post, list_sort(list((((1 - strength) * 1e6)::BIGINT << 32) + listing)) AS packed
+    FROM labels SEMI JOIN batch USING (post)
+    GROUP BY post
+), claimed AS (
+    SELECT post, list_sort(list((rank, sentence, figure)))[:3] AS figures
+    FROM snapshot.claims JOIN chosen USING (article_id)
+    GROUP BY post
+), backed AS (
+    SELECT post, list_sort(list((position, sentence, passages))) AS citations
+    FROM snapshot.summary_citations JOIN chosen USING (article_id)
+    GROUP BY post
+), cited AS (
+    SELECT post, list_sort(list(other)) AS citers FROM citing SEMI JOIN batch USING (post) GROUP BY post
+), embedded AS (
+    SELECT post, list(other ORDER BY rank) AS nearest FROM nearest SEMI JOIN batch USING (post) GROUP BY post
+), shared AS (
+    SELECT
+        own.post, other.post AS other, count(*) AS labels,
+        sum((100 * own.relates * least(own.strength, other.strength) * ln(3 + least(greatest(own.days, 0), 700)))::INTEGER)
+            AS score
+    FROM (
+        SELECT *, unnest(range(greatest(1, place - 20), place)) AS earlier
+        FROM neighbours SEMI JOIN (FROM batch WHERE needs_page) USING (post)
+    ) AS own
+    JOIN neighbours AS other ON other.listing = own.listing AND other.place = own.earlier
+    WHERE other.leads OR NOT own.leads
+    GROUP BY own.post, other.post
+    HAVING score >= 450
+), related AS (
+    SELECT post, list_sort(list(((1000000 - score)::BIGINT << 32) + other))[:4] AS packed FROM shared GROUP BY post
+)
+SELECT
+    post, needs_card, needs_page,
+    list_transform(labelled.packed, lambda each: each & 4294967295),
+    coalesce(nearest[:4], list_transform(related.packed, lambda each: each & 4294967295)),
+    citers, explainers, citations,
+    slug, title, url, company, published_at, undated, has_page,
+    article_id, first_seen_at, coalesce(authors, []), kind, coalesce(content_type, 'article'), coalesce(language, ''),
+    coalesce(excerpt, ''), coalesce(overview, ''), coalesce(summary, ''), coalesce(summary_method, 'none'),
+    coalesce(word_count, 0), pinned, coalesce(list_transform(figures, lambda each: (each[2], each[3])), [])
+FROM snapshot.articles
+JOIN chosen USING (article_id)
+LEFT JOIN labelled USING (post)
+LEFT JOIN claimed USING (post)
+LEFT JOIN backed USING (post)
+LEFT JOIN cited USING (post)
+LEFT JOIN embedded USING (post)
+LEFT JOIN related USING (post)
+LEFT JOIN explained USING (post)
