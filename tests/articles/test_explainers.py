@@ -57,7 +57,7 @@ def test_an_announced_list_becomes_a_sequence():
     explainer = find_explainer(article)
     assert explainer.shape == "pipeline"
     assert [(part.label, part.claim) for part in explainer.parts] == STEPS
-    assert all(passage_found(part.passage, article) for part in explainer.parts)
+    assert all(passage_found(part.passage, article) and part.label not in part.passage for part in explainer.parts)
 
 
 @pytest.mark.parametrize(("good", "bad"), [("Advantages", "Drawbacks"), ("Pros:", "Cons:")])
@@ -75,9 +75,9 @@ LONG = [Block("paragraph", "Tokens carry claims about a user from one service to
 
 
 def test_an_outline_that_is_a_small_part_takes_its_own_heading():
-    explainer = find_explainer(document(*LONG, Block("heading", "Rolling a key over safely", 1), *sections()))
-    assert explainer.title == "Rolling a key over safely"
-    assert explainer.blurb == "Three steps, from “Publish the new key” to “Retire the old key”."
+    title, idea = "Rolling a key over safely", "A key rolls over safely when two keys stay valid for a while."
+    explainer = find_explainer(document(*LONG, Block("heading", title, 1), Block("paragraph", idea), *sections()))
+    assert (explainer.title, explainer.blurb) == (title, idea)
 
 
 @pytest.mark.parametrize(
@@ -92,6 +92,7 @@ def test_an_outline_that_is_a_small_part_takes_its_own_heading():
         pytest.param(sections(steps=[*STEPS[:2], ("Retire " + "very " * 9 + "old keys", STEPS[2][1])]), id="long"),
         pytest.param(sections(steps=[*STEPS[:2], ("The key page", STEPS[2][1])]), id="a tour"),
         pytest.param([*LONG, *sections()], id="an aside with no name"),
+        pytest.param([*LONG, Block("heading", "Rolling a key over safely", 1), *sections()], id="no stated idea"),
         pytest.param(listed(heading("Advantages"), GAINS * 2), id="one side"),
         pytest.param((listed(heading("Pros"), GAINS) + listed(heading("Cons"), COSTS)) * 2, id="two options"),
         pytest.param(listed(Block("paragraph", "Our next steps:"), [": ".join(s) for s in STEPS], "step"), id="plans"),

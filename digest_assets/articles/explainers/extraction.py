@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from dataclasses import replace
+from itertools import takewhile
 
-from digest_assets.articles.explainers.outlines import NUMERALS, find_outlines
-from digest_assets.articles.explainers.parts import content_stems
+from digest_assets.articles.explainers.outlines import find_outlines
+from digest_assets.articles.explainers.parts import content_stems, is_claim
 from digest_assets.articles.explainers.rules import shape_fault
 from digest_assets.articles.summaries.extractive import summarize
 from digest_assets.records import Document, Explainer
+from digest_assets.text.reading import read
+from digest_assets.text.sentences import split_sentences
 
 _PASSAGE_LEAST = 12
 _QUOTES = "\"'`‘’‚‛“”„‟«»‹›′″「」"
@@ -19,28 +22,24 @@ def find_explainer(document: Document) -> Explainer | None:
     if len(document.body) < 4 or not document.title:
         return None
     for outline in find_outlines(document):
-        if not shape_fault(outline.shape, outline.parts):
-            return replace(outline, blurb=_blurb(outline, document))
+        if not shape_fault(outline.shape, outline.parts) and (blurb := _blurb(outline, document)):
+            return replace(outline, blurb=blurb)
     return None
 
 
 def _blurb(outline: Explainer, document: Document) -> str:
-    """The article's overview where that speaks of the outline's title; else what the diagram holds."""
+    """The article's own statement of the idea: a sentence before the first part that speaks of the title."""
+    subject = content_stems(outline.title)
     if outline.title == document.title:
-        for source in (replace(document, body=()), document):
-            overview = summarize(source).overview
-            if len(content_stems(overview) & content_stems(outline.title)) >= 2:
-                return overview
-    parts = outline.parts
-    if outline.shape == "tradeoff":
-        gains = sum(part.side == "gain" for part in parts)
-        return f"{_counted(gains, 'gain').capitalize()} weighed against {_counted(len(parts) - gains, 'cost')}."
-    counted = _counted(len(parts), "stage" if outline.shape == "pipeline" else "step")
-    return f"{counted.capitalize()}, from “{parts[0].label}” to “{parts[-1].label}”."
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{NUMERALS[count]} {noun}{'s' * (count > 1)}"
+        overview = summarize(document).overview
+        if len(content_stems(overview) & subject) >= 2 and all(it.claim not in overview for it in outline.parts):
+            return overview
+    before = takewhile(lambda sentence: outline.parts[0].passage not in sentence, read(document).sentences)
+    sentences = [*split_sentences(document.description), *before]
+    if outline.title != document.title and outline.title in sentences:
+        sentences = sentences[sentences.index(outline.title) :]
+    fitting = (it for it in sentences if len(content_stems(it) & subject) >= 2 and it != outline.title and is_claim(it))
+    return next(fitting, "")
 
 
 def passage_found(passage: str, document: Document) -> bool:

@@ -29,17 +29,19 @@ class _Section:
 
 
 def read_explainer_file(path: Path) -> tuple[Explainer, tuple[str, ...], tuple[int, ...]]:
-    """The explainer, its topic ids, and the line on which each part starts."""
+    """The explainer, its topic ids, and the line on which each part starts. A draft has no parts."""
     lines = read_typed(path).translate(_INVISIBLE).replace("\u00a0", " ").split("\n")
     for number, line in enumerate(lines, start=1):
         if found := _CONTROL.search(line):
             raise InputError(path, number, f"holds the control character U+{ord(found[0]):04X}; delete it")
     front, body_start = _front_matter(path, lines)
-    fields = front.fields(required=("title", "blurb", "shape"), optional=("topics",))
+    fields = front.fields(required=("title", "blurb", "shape"), optional=("topics", "draft"))
     for name in ("title", "blurb"):
         if not fields[name].text():
             raise fields[name].error("must not be blank")
     shape = _shape(fields["shape"])
+    if fields["draft"].flag():  # work in progress must not stop a refresh
+        return Explainer(fields["title"].text(), fields["blurb"].text(), shape, ()), (), ()
     sections = _sections(path, lines, body_start)
     parts = tuple(_part(path, section, shape) for section in sections)
     if fault := shape_fault(shape, parts):

@@ -6,9 +6,8 @@ from itertools import takewhile
 
 from digest_assets.articles.explainers.parts import Side, item_part, section_part
 from digest_assets.articles.explainers.rules import PARTS_LEAST, PARTS_MOST, SIDE_MOST
-from digest_assets.articles.summaries.fitness import plain_words
 from digest_assets.records import Block, Document, Explainer, ExplainerPart, Shape
-from digest_assets.text.words import FUNCTION_WORDS, word_set
+from digest_assets.text.words import FUNCTION_WORDS, plain_words, word_set
 
 NUMERALS = ("zero", "one", "two", "three", "four", "five", "six", "seven")
 

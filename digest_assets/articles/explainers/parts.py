@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Literal
 
 from digest_assets.articles.explainers.rules import LABEL_MOST
-from digest_assets.articles.summaries.fitness import Fitness, is_prose, judge, plain_words
+from digest_assets.articles.summaries.fitness import Fitness, is_prose, judge
 from digest_assets.records import Block, ExplainerPart
 from digest_assets.text.sentences import count_words, is_unbalanced, is_whole, split_sentences
-from digest_assets.text.words import FUNCTION_WORDS, is_ordinary, stem
+from digest_assets.text.words import FUNCTION_WORDS, is_ordinary, plain_words, stem
 
 Side = Literal["", "gain", "cost"]
 
@@ -33,7 +33,7 @@ def section_part(heading: str, section: Sequence[Block]) -> ExplainerPart | None
     sentences = [sentence for paragraph in paragraphs for sentence in split_sentences(paragraph)]
     for position, sentence in enumerate(sentences[:_SENTENCES_TRIED]):
         is_on_topic = position == 0 or len(topic & content_stems(sentence)) >= min(2, len(topic))
-        if is_on_topic and _is_claim(sentence):
+        if is_on_topic and is_claim(sentence):
             return ExplainerPart(label, sentence, sentence)
     return None
 
@@ -46,14 +46,14 @@ def item_part(text: str, side: Side = "") -> ExplainerPart | None:
     claim = sentence[0].upper() + sentence[1:] if is_ordinary(sentence.partition(" ")[0]) else sentence
     # Among pros and cons, "it" is the thing being weighed.
     is_about_choice = bool(side) and claim.startswith(("It ", "Its ")) and is_whole(claim)
-    if _is_claim(claim) or (
+    if is_claim(claim) or (
         is_about_choice and count_words(claim) in _CLAIM_WORDS and is_prose(claim, plain_words(claim))
     ):
-        return ExplainerPart(label, claim, text[: found.start(2)] + sentence, side=side)
+        return ExplainerPart(label, claim, sentence, side=side)
     return None
 
 
-def _is_claim(sentence: str) -> bool:
+def is_claim(sentence: str) -> bool:
     if count_words(sentence) not in _CLAIM_WORDS or _EMPTY_CLAIM.search(sentence):
         return False
     words = plain_words(sentence)[bool(_SEQUENCE_OPENER.match(sentence)) :]

@@ -1,135 +1,141 @@
-"""Turns a model's answer into a summary or an explainer, or says why it cannot be published."""
+"""Keeps the sentences of a model's summary that its article bears out."""
 
+import re
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
-from digest_assets.articles.explainers.extraction import passage_found
-from digest_assets.articles.explainers.rules import LABEL_MOST, SHAPES, shape_fault
-from digest_assets.articles.model.fact_check import links_or_markup, unsupported
+from digest_assets.articles.model.meaning import Entails, fault_in
+from digest_assets.articles.model.passages import Passage, terms, words_in
+from digest_assets.articles.model.prompts import CITED_MOST
 from digest_assets.articles.summaries.extractive import OVERVIEW_MOST, SUMMARY_MOST
-from digest_assets.articles.summaries.fitness import Fitness, is_boilerplate, judge, plain_words
+from digest_assets.articles.summaries.fitness import Fitness, is_boilerplate, judge
 from digest_assets.errors import ModelError
-from digest_assets.records import Document, Explainer, ExplainerPart, Summary
 from digest_assets.text.sentences import count_words, is_unbalanced, is_whole, split_sentences
-from digest_assets.text.words import FUNCTION_WORDS, stem
+from digest_assets.text.words import plain_words
 
 _SUMMARY_LEAST = 40
-_TITLE_WORDS = 16
-_PASSAGE_WORDS = 80
-_SHARED_WORDS_LEAST = 0.5
-_REPEATED_SHARE = 0.9
+_REPEATED_SHARE = 0.8
+_QUOTED_WORDS = 8
+_FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|[Mm]y|me|[Ll]et['’]s)\b(?![-/])|(?:^|[a-z,] )I[ '’]")
+# Models repeat their citations in the text.
+_CITATION_MARKS = re.compile(r"^\[\d+\] | ?\[\d+(?:, ?\d+)*\](?=[.,]|$)")
 
 
 class CheckError(ModelError):
     """An answer that failed a check."""
 
 
-def checked_summary(answer: Mapping[str, Any], article: str) -> Summary:
-    summary = _prose(answer, "summary", SUMMARY_MOST, article)
-    overview = _prose(answer, "overview", OVERVIEW_MOST, article)
-    if count_words(summary) < min(_SUMMARY_LEAST, count_words(article) // 10):
-        raise CheckError(f"the summary has only {count_words(summary)} words")
-    if count_words(summary) > count_words(article):
-        raise CheckError("the summary is longer than the article")
-    return Summary(summary, overview, "model")
+class Cited(NamedTuple):
+    sentence: str
+    passages: tuple[str, ...]  # verbatim, in the article's order
 
 
-def checked_explainer(answer: Mapping[str, Any], article: str, document: Document) -> Explainer | None:
-    if answer.get("shape") == "none":
-        return None
-    shape = next((shape for shape in SHAPES if shape == answer.get("shape")), None)
-    typed = answer.get("parts")
-    if not shape or not isinstance(typed, list) or not all(isinstance(part, dict) for part in typed):
-        raise CheckError("the answer has no shape or no parts")
-    parts = tuple(_part(part, article, document, is_sided=shape == "tradeoff") for part in typed)
-    if fault := shape_fault(shape, parts):
-        raise CheckError(fault)
-    if len({part.passage for part in parts}) < len(parts):
-        raise CheckError("two parts quote one passage")
-    title = _text(answer, "title")
-    if count_words(title) > _TITLE_WORDS:
-        raise CheckError(f"the title is over {_TITLE_WORDS} words")
-    _check_facts("title", title, article)
-    return Explainer(title, _prose(answer, "blurb", OVERVIEW_MOST, article), shape, parts)
+class CitedSummary(NamedTuple):
+    sentences: tuple[Cited, ...]
+    overview: str
+    dropped: tuple[str, ...]  # why each of the other sentences was left out
+
+    @property
+    def text(self) -> str:
+        return " ".join(cited.sentence for cited in self.sentences)
 
 
-def _part(answer: Mapping[str, Any], article: str, document: Document, is_sided: bool) -> ExplainerPart:
-    passage = _text(answer, "passage").replace("‹", "<").replace("›", ">")
-    if count_words(passage) > _PASSAGE_WORDS or not passage_found(passage, document):
-        raise CheckError("a passage is not a sentence copied from the article")
-    _check_plain("passage", passage)
-    label = _text(answer, "label")
-    if len(label) > LABEL_MOST:
-        raise CheckError(f"a label is over {LABEL_MOST} characters")
-    _check_facts("label", label, article)
-    claim = _prose(answer, "claim", OVERVIEW_MOST, f"{document.title}. {passage}")
-    side: Literal["", "gain", "cost"] = ""
-    if is_sided:
-        if answer.get("side") not in ("gain", "cost"):
-            raise CheckError("a part of a tradeoff is neither a gain nor a cost")
-        side = answer["side"]
-    return ExplainerPart(label, split_sentences(claim)[0], passage, side=side)
-
-
-def _text(answer: Mapping[str, Any], name: str) -> str:
-    value = answer.get(name)
-    if not isinstance(value, str) or not value.strip():
-        raise CheckError(f"the answer has no {name}")
-    return " ".join(value.split())
-
-
-def _prose(answer: Mapping[str, Any], name: str, limit: int, source: str) -> str:
-    """The field's opening sentences within the limit: models count words badly."""
-    text = _text(answer, name)
-    _check_plain(name, text)
-    kept: list[str] = []
-    for sentence in split_sentences(text):
-        if count_words(" ".join([*kept, sentence])) > limit:
+def checked_summary(answer: Mapping[str, Any], shown: list[Passage], entails: Entails) -> CitedSummary:
+    written = answer.get("summary")
+    if not isinstance(written, list):
+        raise CheckError("the answer has no list of sentences")
+    kept: list[Cited] = []
+    dropped: list[str] = []
+    previous = None
+    for sentence, numbers in (each for item in written for each in sentences_of(item)):
+        # Models count words badly.
+        if sum(count_words(cited.sentence) for cited in kept) + count_words(sentence) > SUMMARY_MOST:
             break
-        if not is_whole(sentence) or is_unbalanced(sentence):
-            raise CheckError(f"the {name} is not in whole sentences")
-        terms = _terms(sentence)
-        if any(len(terms & _terms(earlier)) >= _REPEATED_SHARE * len(terms) for earlier in kept):
-            raise CheckError(f"the {name} repeats itself")
-        if is_boilerplate(sentence, plain_words(sentence)):
-            raise CheckError(f"the {name} holds a greeting or a call to the reader")
-        kept.append(sentence)
-    if not kept:
-        raise CheckError(f"the {name} is over {limit} words")
-    text = " ".join(kept)
-    if (
-        text.startswith(("This ", "These ", "It ", "They "))
-        and judge(kept[0], plain_words(kept[0])) is Fitness.LEANS_BACK
-    ):
-        raise CheckError(f"the {name} opens with a word that points at nothing")
-    _check_facts(name, text, source)
-    terms = _terms(text)
-    if len(terms & _terms(source)) < _SHARED_WORDS_LEAST * len(terms):
-        raise CheckError(f"the {name} has too little in common with its source")
-    return text
+        try:
+            if any(len(terms(sentence) & terms(it.sentence)) >= _REPEATED_SHARE * len(terms(sentence)) for it in kept):
+                raise CheckError(f"{_quoted(sentence)} repeats an earlier sentence")
+            previous = backed(sentence, numbers, shown, entails, previous)
+            kept.append(previous)
+        except CheckError as error:
+            dropped.append(str(error))
+            previous = None
+    words = sum(count_words(cited.sentence) for cited in kept)
+    if words < min(_SUMMARY_LEAST, words_in(shown) // 8) or not kept:
+        raise CheckError("; ".join(dropped) or f"the summary has only {words} words")
+    try:
+        overview = one_sentence(answer.get("overview"), "overview", shown, entails)
+    except CheckError as error:
+        dropped.append(f"as the overview, {error}")
+        short = (cited.sentence for cited in kept if count_words(cited.sentence) <= OVERVIEW_MOST)
+        overview = next((sentence for sentence in short if not leans_back(sentence)), "")
+    return CitedSummary(tuple(kept), overview, tuple(dropped))
 
 
-def _check_plain(name: str, text: str) -> None:
-    if found := links_or_markup(text):
-        raise CheckError(f"the {name} holds a link or markup: {_listed(found)}")
+def one_sentence(item: object, name: str, shown: list[Passage], entails: Entails) -> str:
+    """The first sentence of an overview or a blurb."""
+    if not (found := sentences_of(item)) or count_words(found[0][0]) > OVERVIEW_MOST:
+        raise CheckError(f"the {name} is no sentence of at most {OVERVIEW_MOST} words")
+    return backed(*found[0], shown, entails).sentence
 
 
-def _check_facts(name: str, text: str, source: str) -> None:
-    _check_plain(name, text)
-    if missing := unsupported(text, source):
-        raise CheckError(f"the {name} states what its source does not: {_listed(missing)}")
+def sentences_of(item: object) -> list[tuple[str, list[int]]]:
+    """Each sentence of one `{sources, text}`, with the numbers that it cites."""
+    if not isinstance(item, dict) or not isinstance(item.get("text"), str):
+        return []
+    sources = item["sources"] if isinstance(item.get("sources"), list) else []
+    numbers = [number for number in sources if type(number) is int][:CITED_MOST]
+    text = " ".join(item["text"].replace("‹", "<").replace("›", ">").split())
+    return [(sentence, numbers) for sentence in split_sentences(_CITATION_MARKS.sub("", text))]
 
 
-def _listed(found: list[str]) -> str:
-    return ", ".join(ascii(item[:40]) if not item.isprintable() else item[:40] for item in found[:5])
+def backed(
+    sentence: str, numbers: list[int], shown: list[Passage], entails: Entails, previous: Cited | None = None
+) -> Cited:
+    """The sentence with the passages that bear it out. `previous` is the sentence printed just before it."""
+    if fault := _fault_of_form(sentence, previous):
+        raise CheckError(f"{_quoted(sentence)} {fault}")
+    cited = [shown[number - 1] for number in sorted(set(numbers)) if 1 <= number <= len(shown)]
+    claimed = terms(sentence)
+    nearest = max(shown, key=lambda passage: (passage.text == sentence, len(claimed & terms(passage.text))))
+    # Small models miscount. One sentence is tried in place of those cited, never beside them: two together could
+    # lend one subject the other's figure.
+    tries = [cited] * bool(cited) + [[nearest]] * (nearest not in cited)
+    faults = []
+    for passages in tries:
+        sources = _with_antecedents(passages, shown)
+        fault = fault_in(sentence, sources, entails)
+        # "It" may mean one thing in the article, and another after the model's previous sentence.
+        if not fault and previous and leans_back(sentence):
+            both = " ".join(it.text for it in shown if it.text in (*previous.passages, *sources))
+            fault = "" if entails(both, f"{previous.sentence} {sentence}") else "points at the wrong subject"
+        if not fault:
+            return Cited(sentence, sources)
+        faults.append(fault)
+    raise CheckError(f"{_quoted(sentence)} {faults[0]}")
 
 
-def _terms(text: str) -> set[str]:
-    """Stems, or pairs of characters where a script has no spaces."""
-    terms: set[str] = set()
-    for word in plain_words(text):
-        if count_words(word) > 1:
-            terms.update(word[at : at + 2] for at in range(len(word) - 1))
-        elif word not in FUNCTION_WORDS:
-            terms.add(stem(word)[:6])
-    return terms
+def leans_back(sentence: str) -> bool:
+    return judge(sentence, plain_words(sentence)) is Fitness.LEANS_BACK
+
+
+def _fault_of_form(sentence: str, previous: Cited | None) -> str:
+    if not is_whole(sentence) or is_unbalanced(sentence) or not terms(sentence):
+        return "is not a whole sentence"
+    if is_boilerplate(sentence, plain_words(sentence)) or sentence.endswith("?"):
+        return "is a greeting or a call to the reader"
+    if _FIRST_PERSON.search(sentence):
+        return "is not in the third person"
+    if not previous and leans_back(sentence):
+        return "points at nothing before it"
+    return ""
+
+
+def _with_antecedents(cited: list[Passage], shown: list[Passage]) -> tuple[str, ...]:
+    """A passage that opens with "It" or "This" needs the one before it to say what it is about."""
+    places = {passage.place for passage in cited} | {it.place - 1 for it in cited if leans_back(it.text)}
+    return tuple(passage.text for passage in shown if passage.place in places)
+
+
+def _quoted(sentence: str) -> str:
+    words = "".join(filter(str.isprintable, sentence[:120])).split()
+    return f"“{' '.join(words[:_QUOTED_WORDS])}{'…' * (len(words) > _QUOTED_WORDS)}”"

@@ -72,14 +72,15 @@ def editor_explainers(workspace: Workspace) -> Report:
     return build_explainers(workspace)
 
 
+# Its queue goes by article_judgments and article_topics. Those read its verdicts in turn, so their sources stand here.
 @slow_step(
-    deps=[*TEXTS, "article_edits"],
+    deps=[*TEXTS, "article_edits", "filings", "judgments", "summaries", "taxonomy"],
     writes=["model_results", "model_judgments", "model_explainers"],
     bookkeeping=["model_failures"],
     off=lambda settings: None if settings.model.base_url else "no model is configured (model.base_url)",
 )
 def model_summaries(home: Home, log: Log) -> Report:
-    """A language model's summaries, checked against the source."""
+    """A language model's summaries and explainers, checked against the source, and its verdicts on kind and topics."""
     from digest_assets.pipeline.enrich.model_summaries import write_model_summaries
 
     return write_model_summaries(home, log)

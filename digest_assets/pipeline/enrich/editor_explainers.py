@@ -26,6 +26,8 @@ def explainer_files(home: Home) -> list[Path]:
 def build_explainers(workspace: Workspace) -> Report:
     store = workspace.store
     files = {path: read_explainer_file(path) for path in explainer_files(workspace.home)}
+    drafts = [path for path, (typed, _, _) in files.items() if not typed.parts]
+    files = {path: read for path, read in files.items() if path not in drafts}
     entries = resolve(store, "explainers", (part.article for typed, _, _ in files.values() for part in typed.parts))
     articles = {reference: entry["article_id"] for reference, entry in entries.items()}
     rows = enrich_queries.documents(store, list(articles.values())) if articles else []
@@ -54,7 +56,7 @@ def build_explainers(workspace: Workspace) -> Report:
         choices = [override for override in read_editorial(workspace.home.editorial)[0] if override.action == "feature"]
         warnings += [f"{it.place}: featured_explainer: no published explainer is {it.value!r}" for it in choices[-1:]]
     save_warnings(store, "explainers", warnings)
-    return {"by_editors": len(accepted)}
+    return {"by_editors": len(accepted), "drafts": len(drafts)}
 
 
 def _fault(part: ExplainerPart, document: Document | None) -> str:

@@ -1,75 +1,82 @@
-"""Has a model write one article's summary and explainer, and keeps only what passes the checks."""
+"""Puts one article's questions to a model, and keeps only what passes the checks."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
-from digest_assets.articles.explainers.extraction import find_explainer
 from digest_assets.articles.model import prompts
-from digest_assets.articles.model.answers import CheckError, checked_explainer, checked_summary
-from digest_assets.clients.language_model import AnswerError, InputTooLongError, LanguageModel
-from digest_assets.records import Document, Explainer, Summary
+from digest_assets.articles.model.answers import CheckError, CitedSummary, checked_summary
+from digest_assets.articles.model.diagrams import checked_explainer
+from digest_assets.articles.model.meaning import Entails
+from digest_assets.articles.model.passages import Passage, passages, words_in
+from digest_assets.articles.model.verdicts import Verdict, checked_verdict
+from digest_assets.clients.language_model import AnswerError, FilteredError, InputTooLongError, LanguageModel
+from digest_assets.errors import ModelError
+from digest_assets.pipeline.enrich.model_entailment import choose_entailment
+from digest_assets.records import Document, Explainer
 from digest_assets.settings import ModelSettings
-from digest_assets.text.sentences import count_words
 
 # Part of the cache key: change it with the prompts or the checks.
-PROMPT_VERSION = "1"
+PROMPT_VERSION = "2"
 
 # From a teaser, a model can only repeat or invent.
 SUMMARY_SOURCE_LEAST = 50
 EXPLAINER_SOURCE_LEAST = 200
-_SUMMARY_TOKENS = 500
-_EXPLAINER_TOKENS = 1000
+_VERDICT_WORDS = 150
+_INPUT_WORDS_LEAST = 100
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class ModelResult:
-    summary: Summary | None
-    explainer: Explainer | None
-    rejection: str  # why there is no summary; "" where there is one
+class Writer:
+    """Its methods raise CheckError where the outcome is the article's, and any other ModelError where it is not."""
 
+    def __init__(self, model: LanguageModel, settings: ModelSettings, root: Path) -> None:
+        self.model = model
+        self.input_words = settings.max_input_words  # falls until articles fit the model's context
+        self._entails: Entails = choose_entailment(model, settings, root)
 
-def write_with_model(model: LanguageModel, document: Document, settings: ModelSettings) -> ModelResult:
-    """Raises ModelError only where the endpoint is down, refuses or times out."""
-    article = prompts.article_text(document, settings.max_input_words)
-    if count_words(article) < SUMMARY_SOURCE_LEAST:
-        return ModelResult(None, None, f"the source has under {SUMMARY_SOURCE_LEAST} words, so it was not sent")
-    summary, rejection = _ask(
-        model,
-        prompts.summary_prompt(article),
-        prompts.SUMMARY_SCHEMA,
-        _SUMMARY_TOKENS,
-        lambda answer: checked_summary(answer, article),
-    )
-    explainer = None
-    is_worth_asking = settings.explainers and count_words(article) >= EXPLAINER_SOURCE_LEAST
-    if summary and is_worth_asking and not find_explainer(document):
-        explainer, _ = _ask(
-            model,
-            prompts.explainer_prompt(article),
-            prompts.EXPLAINER_SCHEMA,
-            _EXPLAINER_TOKENS,
-            lambda answer: checked_explainer(answer, article, document),
-        )
-    return ModelResult(summary, explainer, rejection)
+    def summary(self, document: Document) -> CitedSummary:
+        if words_in(passages(document, self.input_words)) < SUMMARY_SOURCE_LEAST:
+            raise UnsentError(f"the source has under {SUMMARY_SOURCE_LEAST} words of prose, so it was not sent")
+        return self._fitted(document, prompts.summary_question, partial(checked_summary, entails=self._entails))
 
+    def explainer(self, document: Document) -> Explainer:
+        found = self._fitted(document, prompts.explainer_question, partial(checked_explainer, entails=self._entails))
+        if found is None:
+            raise CheckError("the model found no shape in the article")
+        return found
 
-def _ask(
-    model: LanguageModel,
-    prompt: list[prompts.Message],
-    schema: dict[str, Any],
-    max_tokens: int,
-    check: Callable[[dict[str, Any]], T | None],
-) -> tuple[T | None, str]:
-    """The checked answer, after at most one retry; otherwise why the last one failed."""
-    fault = ""
-    for _ in range(2):
+    def verdict(self, document: Document, topic_ids: Sequence[str]) -> Verdict:
+        question = prompts.verdict_question(passages(document, _VERDICT_WORDS), topic_ids)
+        return self._checked(question, lambda answer: checked_verdict(answer, topic_ids))
+
+    def _fitted(
+        self,
+        document: Document,
+        question: Callable[[list[Passage]], prompts.Question],
+        check: Callable[[Mapping[str, Any], list[Passage]], T],
+    ) -> T:
+        while True:
+            shown = passages(document, self.input_words)
+            try:
+                return self._checked(question(shown), partial(check, shown=shown))  # type: ignore[call-arg]
+            except InputTooLongError as error:
+                if (fewer := words_in(shown) * 2 // 3) < _INPUT_WORDS_LEAST:
+                    raise ModelError(f"{error}; give the model a context of 4,096 tokens or more") from None
+                self.input_words = fewer
+
+    def _checked(self, question: prompts.Question, check: Callable[[Mapping[str, Any]], T]) -> T:
+        """The checked answer, after at most one retry."""
         try:
-            return check(model.ask(prompts.with_correction(prompt, fault) if fault else prompt, schema, max_tokens)), ""
-        except InputTooLongError as error:
-            return None, str(error)
-        except (AnswerError, CheckError) as error:
-            fault = str(error)
-    return None, fault
+            try:
+                return check(self.model.ask(*question))
+            except (AnswerError, CheckError) as error:
+                return check(self.model.ask(*prompts.with_correction(question, str(error))))
+        except FilteredError as error:
+            raise CheckError(str(error)) from None
+
+
+class UnsentError(CheckError):
+    """An article that says nothing about the model, since it never saw it."""

@@ -22,25 +22,6 @@ def pending(store: Store, table: str, rules: str) -> list[str]:
     )
 
 
-def pending_for_model(store: Store, model: str, prompt_version: str, least_words: int, limit: int) -> list[str]:
-    return store.column(
-        """
-        select article_id
-        from marts.article_inputs
-        anti join (from model_results where model = ? and prompt_version = ?) using (text_key)
-        anti join (from marts.article_edits where action = 'summary') using (article_id)
-        where word_count >= ?
-        qualify row_number() over (partition by text_key order by published_at desc, article_id) = 1
-        order by published_at desc, article_id
-        limit ?
-        """,
-        model,
-        prompt_version,
-        least_words,
-        limit,
-    )
-
-
 def documents(store: Store, article_ids: Sequence[str], rules: str = "") -> list[Row]:
     """The articles' texts, in the order asked for; unpublished ones are left out."""
     inputs = store.rows(
