@@ -1,4 +1,7 @@
-from digest_assets.pipeline.evaluate.summaries import evaluate_summaries, key_facts
+import pytest
+
+from digest_assets.errors import InputError
+from digest_assets.pipeline.evaluate.summaries import evaluate_summaries, read_keys
 from digest_assets.records import Block, Document
 
 LEAD = "We moved the invoice export to a streaming cursor last spring."
@@ -7,21 +10,26 @@ BODY = tuple(
     Block("paragraph", text)
     for text in [LEAD, *(f"Table t{n} holds a{n}, b{n} and c{n} for as long as d{n} needs." for n in range(30)), RESULT]
 )
+LINE = '{"url": "http://blog.example/export/", "keys": ["16X faster", "cursor", "zebra", "ledgerdb"]}'
 
 
-def post(description, title="A faster invoice export", body=BODY):
-    return "blog", Document(title, description, body)
+def post(body=BODY):
+    return "blog", Document("A faster invoice export", "", body, url="https://blog.example/export")
 
 
-def test_key_facts_are_the_names_and_numbers_that_description_and_text_share():
-    assert key_facts("How Ledgerdb and Zebradb made the export 16x faster.", f"{LEAD} {RESULT}") == {"ledgerdb", "16x"}
+def test_a_late_result_counts_for_the_summary_and_not_for_the_opening(tmp_path):
+    (tmp_path / "keys").write_text(f"{LINE}\r\n\r\n", encoding="utf-8-sig")
+    scores = evaluate_summaries([post(), post(BODY[:1])], read_keys(tmp_path / "keys"))
+    assert (scores["articles"], scores["keys"], scores["key_facts"], scores["key_facts_baseline"]) == (1, 4, 0.75, 0.25)
 
 
-def test_a_late_result_counts_for_the_summary_and_not_for_the_opening():
-    scores = evaluate_summaries([post("How Ledgerdb made the export 16x faster.")] * 2)
-    assert scores == {"articles": 1, "feeds": 1, "key_facts": 1, "key_facts_baseline": 0}
+def test_without_keys_only_full_texts_are_counted():
+    assert evaluate_summaries([post(BODY[:1])]) == {"articles": 0, "feeds": 0, "keys": 0}
+    assert list(evaluate_summaries([post()])) == ["articles", "feeds", "keys", "words"]
 
 
-def test_copied_openings_taglines_and_teasers_are_not_measured():
-    documents = [post(f"{LEAD} Ledgerdb"), post(""), post("Notes from our team."), post("Ledgerdb", body=BODY[-1:])]
-    assert evaluate_summaries(documents) == {"articles": 0, "feeds": 0}
+@pytest.mark.parametrize("mistake", ["{url}", "null", '{"url": "https://blog.example/", "keys": "cursor"}'])
+def test_a_mistake_in_the_keys_is_named_by_its_line(tmp_path, mistake):
+    (tmp_path / "keys").write_text(f"{LINE}\n{mistake}\n")
+    with pytest.raises(InputError, match="line 2"):
+        read_keys(tmp_path / "keys")

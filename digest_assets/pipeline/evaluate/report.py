@@ -5,7 +5,7 @@ from pathlib import Path
 from digest_assets.articles.topics.taxonomy import load_taxonomy
 from digest_assets.errors import FeedError, UsageError
 from digest_assets.feeds.parse import parse_feed
-from digest_assets.pipeline.evaluate.summaries import evaluate_summaries
+from digest_assets.pipeline.evaluate.summaries import KEYS_FILE, evaluate_summaries, read_keys
 from digest_assets.pipeline.evaluate.topics import evaluate_topics
 from digest_assets.pipeline.workspace import Log
 from digest_assets.records import Document
@@ -31,4 +31,5 @@ def evaluate_folder(folder: Path, topics_file: Path, log: Log) -> dict[str, dict
     if not documents:
         raise UsageError(f"{folder} holds no feed with entries (files ending in {', '.join(FEED_SUFFIXES)})")
     found = list(documents.values())
-    return {"topics": evaluate_topics(found, load_taxonomy(topics_file)), "summaries": evaluate_summaries(found)}
+    keys = read_keys(folder / KEYS_FILE) if (folder / KEYS_FILE).exists() else {}
+    return {"topics": evaluate_topics(found, load_taxonomy(topics_file)), "summaries": evaluate_summaries(found, keys)}

@@ -1,46 +1,55 @@
-"""Measures the share of an article's key facts that its summary holds, beside the share that its opening holds."""
+"""Measures the share of listed key facts that summaries hold, beside the share that the articles' openings hold."""
 
-from dataclasses import replace
+import json
+from collections.abc import Sequence
+from pathlib import Path
 from statistics import fmean
 
 from digest_assets.articles.summaries.extractive import summarize
-from digest_assets.articles.summaries.scoring import load_weights
+from digest_assets.errors import InputError
 from digest_assets.records import Document
 from digest_assets.text.blocks import count_words, prose
+from digest_assets.text.links import link_key
 from digest_assets.text.sentences import first_words
-from digest_assets.text.words import is_ordinary, plain_words
+from digest_assets.text.typed_files import read_typed
 
+KEYS_FILE = "summary-keys.jsonl"
 _BODY_WORDS_LEAST = 300
-_RARE = 4.0  # in fewer than one article of fifty
 
 
-def evaluate_summaries(documents: list[tuple[str, Document]]) -> dict[str, float | int]:
-    """Mean shares as `key_facts` and `key_facts_baseline`, with counts of `articles` and `feeds`."""
-    # A feed that is given in several versions repeats its articles.
-    distinct = {(document.title, document.description): (feed, document) for feed, document in documents}
-    feeds, held, baseline = [], [], []
-    for feed, document in distinct.values():
-        text = prose(document.body)
-        if count_words(text) >= _BODY_WORDS_LEAST and (facts := key_facts(document.description, text)):
-            summary = summarize(replace(document, description="")).summary
-            feeds.append(feed)
-            held.append(_share(facts, summary))
-            baseline.append(_share(facts, first_words(text, count_words(summary))))
-    shares = {"key_facts": round(fmean(held), 4), "key_facts_baseline": round(fmean(baseline), 4)} if feeds else {}
-    return {"articles": len(feeds), "feeds": len(set(feeds)), **shares}
+def read_keys(path: Path) -> dict[str, list[str]]:
+    """The facts that a good summary holds, by the `link_key` of each article."""
+    found = {}
+    for number, line in enumerate(read_typed(path).split("\n"), start=1):
+        try:
+            row = json.loads(line) if line.strip() else None
+        except json.JSONDecodeError as error:
+            raise InputError(path, number, f"is not JSON: {error.msg}") from None
+        match row:
+            case {"url": str(url), "keys": list(keys)} if all(isinstance(key, str) and key.strip() for key in keys):
+                found[link_key(url.strip())] = [" ".join(key.split()) for key in keys]
+            case _ if line.strip():
+                raise InputError(path, number, 'expected {"url": "…", "keys": ["…"]}')
+    return found
 
 
-def key_facts(description: str, text: str) -> set[str]:
-    """The names, numbers and rare terms of the text that its author chose for a description.
-
-    A description that only copies the opening shows no choice, and gives none.
-    """
-    described, words = plain_words(description), plain_words(text)
-    if " ".join(described[:6]) in " ".join(words[:200]):
-        return set()
-    rarity = load_weights().rarity
-    return {word for word in set(described) & set(words) if rarity.get(word, _RARE) >= _RARE and not is_ordinary(word)}
-
-
-def _share(facts: set[str], text: str) -> float:
-    return len(facts.intersection(plain_words(text))) / len(facts)
+def evaluate_summaries(
+    documents: list[tuple[str, Document]], keys: dict[str, list[str]] | None = None
+) -> dict[str, float | int]:
+    """Counts of full texts and their summaries' length; for those with keys, `key_facts` and `key_facts_baseline`."""
+    # Feeds and their versions repeat an article; the longest text stands for it.
+    by_length = sorted(documents, key=lambda each: len(each[1].body))
+    distinct = {link_key(document.url) or document.title: (feed, document) for feed, document in by_length}
+    feeds, lengths, held, baseline = set(), [], [], []
+    for address, (feed, document) in distinct.items():
+        text, facts = prose(document.body), (keys or {}).get(address, [])
+        if facts or count_words(text) >= _BODY_WORDS_LEAST:
+            summary = summarize(document).summary
+            feeds.add(feed)
+            lengths.append(count_words(summary))
+            opening = first_words(text, lengths[-1])
+            held += [fact.casefold() in summary.casefold() for fact in facts]
+            baseline += [fact.casefold() in opening.casefold() for fact in facts]
+    means: dict[str, Sequence[float]] = {"words": lengths, "key_facts": held, "key_facts_baseline": baseline}
+    counts = {"articles": len(lengths), "feeds": len(feeds), "keys": len(held)}
+    return counts | {name: round(fmean(values), 4) for name, values in means.items() if values}
