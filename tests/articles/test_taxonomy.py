@@ -1,12 +1,10 @@
 import pickle
-from pathlib import Path
 
 import pytest
 
-from digest_assets.articles.topics.taxonomy import Topic, load_taxonomy
+from digest_assets.articles.topics.taxonomy import BUNDLED, Topic, load_taxonomy
 from digest_assets.errors import InputError
 
-BUNDLED = Path(__file__).parents[2] / "data" / "topics.yaml"
 GPU = "- id: gpu\n  name: GPU\n  description: Chips.\n  keywords: [H100, VRAM]\n"
 CUDA = "- id: cuda\n  name: CUDA\n  parent: gpu\n"
 

@@ -1,14 +1,11 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from digest_assets.articles.topics.classifier import MAX_CERTAIN_TOPICS, MAX_TOPICS, Classifier
-from digest_assets.articles.topics.taxonomy import Topic, load_taxonomy, taxonomy_of
+from digest_assets.articles.topics.taxonomy import BUNDLED, Topic, load_taxonomy, taxonomy_of
 from digest_assets.records import Block, Document
 
-BUNDLED = Path(__file__).parents[2] / "data" / "topics.yaml"
 TAXONOMY = load_taxonomy(BUNDLED)
 CLASSIFIER = Classifier(TAXONOMY)
 FILLER = "The team changed the code, read the config and shipped the software to a server that week. " * 20
@@ -268,7 +265,7 @@ def test_an_appended_topic_files_titles_with_its_keywords(tmp_path, title):
         "- id: home\n  name: Home automation\n  keywords: [Zigbee, smart thermostat, heat pumps, Raumfühler, 家電]\n"
     )
     path = tmp_path / "topics.yaml"
-    path.write_text(BUNDLED.read_text(encoding="utf-8") + added, encoding="utf-8")
+    path.write_text("- extends: bundled\n" + added, encoding="utf-8")
     assert "home" in filed(title, "The cook was in the kitchen. " * 99, classifier=Classifier(load_taxonomy(path)))
 
 

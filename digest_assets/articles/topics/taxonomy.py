@@ -1,31 +1,19 @@
-"""Reads data/topics.yaml."""
+"""Reads data/topics.yaml: a whole taxonomy, or changes to the bundled one."""
 
-import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
-from digest_assets.text.slugs import short_hash, slugify
-from digest_assets.text.typed_files import YamlValue, read_yaml, suggestion
+from digest_assets.articles.topics.changes import apply_changes
+from digest_assets.articles.topics.topic import ATTRIBUTES, LIST_KEYS, Entry, Topic, checked_id, read_attributes
+from digest_assets.errors import InputError
+from digest_assets.text.slugs import short_hash
+from digest_assets.text.typed_files import YamlValue, parse_yaml, read_typed, suggestion
 
-_TERM_KEYS = ("aliases", "keywords", "ambiguous", "hints", "ignore")
-_LIST_KEYS = (*_TERM_KEYS, "also")
-_OPTIONAL_KEYS = ("description", "parent", "broad", "incidental", *_LIST_KEYS)
+__all__ = ["BUNDLED", "Taxonomy", "Topic", "extends_bundled", "load_taxonomy", "parse_taxonomy", "taxonomy_of"]
 
-
-@dataclass(frozen=True, slots=True)
-class Topic:
-    topic_id: str
-    name: str
-    description: str = ""
-    parent_id: str = ""
-    aliases: tuple[str, ...] = ()  # other names for the topic itself
-    keywords: tuple[str, ...] = ()  # terms that mean the topic wherever they appear
-    ambiguous: tuple[str, ...] = ()  # terms that are also ordinary words
-    hints: tuple[str, ...] = ()  # terms that only add weight to other evidence
-    ignore: tuple[str, ...] = ()  # phrases in which the topic's terms mean something else
-    broad: bool = False  # a heading that does not collect its children's posts
-    also: tuple[str, ...] = ()  # ids of topics beside the parent that collect this one's posts
-    incidental: bool = False  # many posts use or mention it without being about it
+BUNDLED = Path(__file__).with_name("bundled.yaml")
+_CHANGE_KEYS = ("remove", "without")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +26,7 @@ def taxonomy_of(topics: tuple[Topic, ...]) -> Taxonomy:
     filing = [
         (
             (topic.topic_id, topic.name, topic.parent_id, topic.broad, topic.incidental),
-            [sorted(getattr(topic, key)) for key in _LIST_KEYS],
+            [sorted(getattr(topic, key)) for key in LIST_KEYS],
         )
         for topic in topics
     ]
@@ -46,62 +34,93 @@ def taxonomy_of(topics: tuple[Topic, ...]) -> Taxonomy:
 
 
 def load_taxonomy(path: Path) -> Taxonomy:
-    root = read_yaml(path)
-    topics: dict[str, Topic] = {}
-    typed: dict[str, dict[str, YamlValue]] = {}
-    ids_by_name: dict[str, str] = {}
-    for item in root.items():
-        fields = item.fields(required=("id", "name"), optional=_OPTIONAL_KEYS)
-        topic = _read_topic(fields)
-        if topic.topic_id in topics:
-            raise fields["id"].error(f"{topic.topic_id!r} is already used on line {typed[topic.topic_id]['id'].line}")
-        if (other := ids_by_name.setdefault(topic.name.casefold(), topic.topic_id)) != topic.topic_id:
-            raise fields["name"].error(f"{topic.name!r} is already used on line {typed[other]['name'].line}")
-        topics[topic.topic_id], typed[topic.topic_id] = topic, fields
+    return parse_taxonomy(read_typed(path), path)
+
+
+@lru_cache(maxsize=4)
+def parse_taxonomy(text: str, path: Path) -> Taxonomy:
+    root = parse_yaml(text, path)
+    entries = _entries(root)
+    if extends_bundled(root):
+        if not entries:
+            return load_taxonomy(BUNDLED)
+        topics = apply_changes(load_taxonomy(BUNDLED).topics, entries)
+    else:
+        topics = {topic_id: _whole_topic(topic_id, entry) for topic_id, entry in entries.items()}
     if not topics:
         # An empty file is far more often a half-saved one than a wish to unfile every article.
-        raise root.error("holds no topics; each starts with '- id: ...'")
-    for topic in topics.values():
-        for key, other in (("parent", topic.parent_id), *(("also", other) for other in topic.also)):
-            if other and other not in topics:
-                raise typed[topic.topic_id][key].error(f"no topic has the id {other!r}; {suggestion(other, topics)}")
-    for topic in topics.values():
-        if cycle := _cycle_through(topic, topics):
-            raise typed[topic.topic_id]["parent"].error(f"the parents form a cycle: {' > '.join(cycle)}")
+        raise root.error("holds no topics; write '- extends: bundled', or start each topic with '- id: ...'")
+    _check(topics, entries)
     return taxonomy_of(tuple(topics.values()))
 
 
-def _read_topic(fields: dict[str, YamlValue]) -> Topic:
-    topic_id, name = fields["id"].text(), _composed(fields["name"].text())
-    slug = slugify(topic_id)
-    if not slug or slug != topic_id:
-        advice = f"write {slug!r}" if slug else "use lower-case letters, digits and hyphens"
-        raise fields["id"].error(f"{topic_id!r} is not a slug; {advice}")
-    if not name:
-        raise fields["name"].error("is blank")
-    return Topic(
-        topic_id,
-        name,
-        fields["description"].text(),
-        fields["parent"].text(),
-        broad=fields["broad"].flag(),
-        incidental=fields["incidental"].flag(),
-        **{key: _read_terms(fields[key]) for key in _LIST_KEYS},
-    )
+def extends_bundled(root: YamlValue) -> bool:
+    bases = [item.mapping()["extends"] for item in root.items() if _is_base(item)]
+    for base in bases:
+        if base.text().lower() != "bundled":
+            raise base.error(f"expected 'bundled', not {base.text()!r}")
+    return bool(bases)
 
 
-def _read_terms(value: YamlValue) -> tuple[str, ...]:
-    # People leave the brackets off `keywords: a, b`; read as one phrase, it would silently never match.
-    terms = [term.strip() for text in value.texts() for term in text.replace(";", ",").split(",") if term.strip()]
-    for term in terms:
-        if not any(character.isalnum() for character in term):
-            raise value.error(f"{term!r} holds no letter or digit, so it can never match")
-    return tuple(dict.fromkeys(map(_composed, terms)))
+def _is_base(item: YamlValue) -> bool:
+    return item.mapping().keys() == {"extends"}
 
 
-def _composed(text: str) -> str:
-    """Some editors save an accent apart from its letter, which feeds do not."""
-    return unicodedata.normalize("NFC", text)
+def _entries(root: YamlValue) -> dict[str, Entry]:
+    entries: dict[str, Entry] = {}
+    for item in root.items():
+        if _is_base(item):
+            continue
+        if "extends" in item.mapping():
+            raise item.error("'- extends: bundled' stands alone; start a topic after it with '- id: ...'")
+        entry = item.mapping(("id", *ATTRIBUTES, *_CHANGE_KEYS, "extends"))
+        if "id" not in entry or entry["id"].is_empty:
+            raise item.error("the key 'id' is missing")
+        topic_id = checked_id(entry["id"].text(), entry["id"])
+        if topic_id in entries:
+            raise entry["id"].error(f"{topic_id!r} is already used on line {entries[topic_id]['id'].line}")
+        entries[topic_id] = entry
+    return entries
+
+
+def _whole_topic(topic_id: str, entry: Entry) -> Topic:
+    for key in _CHANGE_KEYS:
+        if key in entry:
+            raise entry[key].error("changes a bundled topic, so the file needs the line '- extends: bundled'")
+    if "name" not in entry:
+        raise InputError(entry["id"].file, entry["id"].line, "the key 'name' is missing")
+    return Topic(topic_id, **read_attributes(entry))
+
+
+def _check(topics: dict[str, Topic], entries: dict[str, Entry]) -> None:
+    """The bundled topics are sound and come first, so a fault is reported at the entry that brings it."""
+
+    def typed(topic_id: str, key: str) -> YamlValue:
+        entry = entries.get(topic_id) or next(iter(entries.values()))
+        return entry.get(key, entry["id"])
+
+    def place(topic_id: str, key: str) -> str:
+        return f"on line {typed(topic_id, key).line}" if topic_id in entries else f"by the bundled topic {topic_id!r}"
+
+    ordered = [topic for key, topic in topics.items() if key not in entries]
+    ordered += [topics[key] for key in entries if key in topics]
+    names: dict[str, str] = {}
+    heirs: dict[str, str] = {}
+    for topic in ordered:
+        own = topic.topic_id
+        if (other := names.setdefault(topic.name.casefold(), own)) != own:
+            raise typed(own, "name").error(f"{topic.name!r} is already used {place(other, 'name')}")
+        for key, other in (("parent", topic.parent_id), *(("also", other) for other in topic.also)):
+            if other and other not in topics:
+                raise typed(own, key).error(f"no topic has the id {other!r}; {suggestion(other, topics)}")
+        for old_id in topic.was:
+            if old_id in topics:
+                raise typed(own, "was").error(f"{old_id!r} is still a topic, {place(old_id, 'id')}")
+            if (other := heirs.setdefault(old_id, own)) != own:
+                raise typed(own, "was").error(f"{old_id!r} is already used {place(other, 'was')}")
+    for topic in sorted(ordered, key=lambda topic: "parent" not in entries.get(topic.topic_id, ())):
+        if cycle := _cycle_through(topic, topics):
+            raise typed(topic.topic_id, "parent").error(f"the parents form a cycle: {' > '.join(cycle)}")
 
 
 def _cycle_through(topic: Topic, topics: dict[str, Topic]) -> list[str]:

@@ -3,7 +3,7 @@
 import argparse
 
 from digest_assets import __version__
-from digest_assets.cli.arguments import analysis, editor, homes, model, runs, servers, sources, weekly
+from digest_assets.cli.arguments import analysis, editor, homes, model, runs, servers, sources, topics, weekly
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -12,6 +12,6 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"digest {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for concern in (homes, runs, sources, editor, model, weekly, analysis, servers):
+    for concern in (homes, runs, sources, topics, editor, model, weekly, analysis, servers):
         concern.add(commands)
     return parser

@@ -1,10 +1,10 @@
 """From the list of sources to each feed's items."""
 
 from digest_assets.defs.steps import step
-from digest_assets.pipeline.enrich.filings import sync_topics
 from digest_assets.pipeline.ingest.entries import parse_bodies
 from digest_assets.pipeline.ingest.listed_sources import sync_sources
 from digest_assets.pipeline.ingest.raw_feeds import poll_feeds
+from digest_assets.pipeline.ingest.taxonomy import sync_topics
 from digest_assets.pipeline.workspace import Report, Workspace
 
 
@@ -34,7 +34,7 @@ def entries(workspace: Workspace) -> Report:
     return parse_bodies(workspace)
 
 
-@step(writes=["taxonomy"], implied=True)
+@step(writes=["taxonomy", "former_topics"], implied=True)
 def taxonomy(workspace: Workspace) -> Report:
     """The topics that articles are filed under."""
     return sync_topics(workspace)

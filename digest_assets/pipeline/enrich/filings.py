@@ -1,4 +1,4 @@
-"""Loads the taxonomy, and files articles under topics with their content type and language."""
+"""Files articles under topics with their content type and language."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -15,13 +15,6 @@ from digest_assets.warehouse.connection import Row
 Shard = tuple[Taxonomy, Sequence[Row]]
 
 classifier_for = lru_cache(maxsize=1)(Classifier)
-
-
-def sync_topics(workspace: Workspace) -> Report:
-    topics = load_taxonomy(workspace.home.topics_file).topics
-    columns = ("topic_id", "name", "description", "parent_id", "aliases")
-    workspace.store.replace("taxonomy", [{name: getattr(topic, name) for name in columns} for topic in topics])
-    return {}
 
 
 def plan(workspace: Workspace) -> Iterator[Shard]:

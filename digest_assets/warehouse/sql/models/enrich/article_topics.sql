@@ -9,9 +9,30 @@ with chosen as (
     from marts.article_edits
     where action in ('topics', 'add_topic')
 ),
+named as (
+    select article_id, unnest(topics) as topic_id, generate_subscripts(topics, 1) as place from marts.model_verdicts
+),
+-- A language model's topics replace those found by terms.
+found as (
+    select article_id, topic_id, max(score) as score, arg_max(evidence, score) as evidence
+    from (
+        select article_id, topic_id, round(0.9 - 0.1 * ln(place), 3) as score, 'named by the language model' as evidence
+        from named
+        union all
+        select
+            article_id, unnest(implied_ids), round(0.4 / place, 3),
+            'implied by ' || topic_id || ' (named by the language model)'
+        from named
+        join taxonomy using (topic_id)
+    )
+    group by all
+    union all
+    select article_id, topic_id, score, evidence
+    from (select article_id, unnest(topics, recursive := true) from filings anti join named using (article_id))
+),
 filed as (
     select article_id, topic_id, score, evidence
-    from (select article_id, unnest(topics, recursive := true) from filings)
+    from found
     anti join chosen using (article_id, topic_id)
     where article_id not in (select article_id from marts.article_edits where action = 'topics')
     union all

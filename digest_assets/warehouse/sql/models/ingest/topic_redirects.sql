@@ -1,5 +1,8 @@
--- One row per former id of a topic that was renamed or merged; its old address redirects.
+-- One row per former id of a topic that was renamed, merged or removed; its old address redirects.
 -- kind: public table
 -- old_id VARCHAR: The id that it had.
--- topic_id VARCHAR: The topic that it is now.
-select topic_id as old_id, topic_id from marts.topics where false
+-- topic_id VARCHAR: The topic that took its place; for one that was only removed, its parent.
+select old_id, topic_id
+from former_topics
+semi join marts.topics using (topic_id)
+order by old_id

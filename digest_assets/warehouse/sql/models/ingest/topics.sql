@@ -1,4 +1,4 @@
--- One row per topic in topics.yaml.
+-- One row per topic: the bundled ones as topics.yaml changes them.
 -- kind: public table
 -- topic_id VARCHAR: A slug, such as gpu.
 -- name VARCHAR: The name that readers see.
