@@ -17,7 +17,8 @@ def convert_topics(home: Home) -> tuple[int, Path] | None:
     if extends_bundled(read_yaml(path)):
         return None
     edits = list(edits_of(copy))
-    text = (starter_folder() / "data/topics.yaml").read_text(encoding="utf-8") + ("\n" + to_yaml(edits)).rstrip() + "\n"
+    starter = (starter_folder() / "data/topics.yaml").read_text(encoding="utf-8")
+    text = f"{starter}\n{to_yaml(edits)}" if edits else starter
     draft = path.with_name(f"{path.name}.new")
     draft.write_text(text, encoding="utf-8")
     parse_taxonomy(text, draft)  # a fault leaves the draft to mend, and the file as it was
