@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from digest_assets.articles.editorial.files import typed_files
+from digest_assets.articles.editorial.files import read_editorial_file, typed_files
 from digest_assets.articles.entities.spellings import key_of
-from digest_assets.text.typed_files import YamlValue, read_yaml
+from digest_assets.text.typed_files import YamlValue
 
 Action = Literal["add", "merge", "rename", "ban"]
 
@@ -24,7 +24,7 @@ def read_edits(folder: Path) -> list[Edit]:
     edits = []
     earlier: dict[str, tuple[Action, int]] = {}
     for path in paths:
-        for action, typed, name, value in _lines(read_yaml(path)):
+        for action, typed, name, value in _lines(read_editorial_file(path)):
             for key in map(key_of, (name, value) if action == "merge" else (name,)):
                 other, line = earlier.setdefault(key, (action, typed.line))
                 if (other == "ban") != (action == "ban"):

@@ -18,6 +18,7 @@ _SHAPES = tuple(
     (name, re.compile(pattern))
     for name, pattern in (
         ("library", r".+\.(?:js|jl|cpp|ai|io|py|NET|rs)|\.NET"),
+        ("event", r".*(?:Con|CON|Conf|Fest|Cast|Days?|Camp|Summit|CTF|20\d\d)"),
         ("dotted", r".+\..+"),
         ("symbol", r".+[+#]"),
         ("letter", r"[A-Z]"),
@@ -37,6 +38,7 @@ _SHAPES = tuple(
         ("capital", r".*"),
     )
 )
+_YEAR = re.compile(r"[ -](?:19|20)\d\d$")
 _ACRONYM_ENDING = re.compile(r"[A-Z]{2,}$|[A-Z][a-z]+$")
 
 
@@ -129,7 +131,7 @@ def usage_features(key: str, name: Candidate, reading: Reading, setting: Setting
         found[f"{kind}:unclear"] = 1
     if name.variant:
         found[f"{kind}:versioned"] = 1
-        found["dotted-version" if "." in name.variant else "plain-version"] = 1
+        found["year" if _YEAR.search(name.variant) else "dotted-version" if "." in name.variant else "version"] = 1
     if name.plurals:
         found[f"{kind}:plural"] = 1
     if name.in_lower_case:

@@ -13,9 +13,7 @@ from digest_assets.articles.entities.spellings import family_of, key_of
 from digest_assets.text.slugs import slugify
 from digest_assets.text.typed_files import suggestion
 
-# Log-odds. Below the first, a name is not even looked at.
-LEAST_ODDS, ENTITY_ODDS = -1.0, 0.75
-LEAST_POSTS = 3  # for a name that no article is about
+ENTITY_ODDS = 0.9  # log-odds
 MOST_ALIASES = 20
 
 _PRODUCT_ENDING = re.compile(
@@ -51,9 +49,9 @@ def decide(
     """The entities, and warnings about edits that name nothing. `topics` gives each topic's name, then its aliases."""
     topic_of = {key_of(name): topic_id for topic_id, names in topics.items() for name in names}
     seen = {tally.key: tally for tally in tallies}
-    names = {key: tally for key, tally in seen.items() if key in topic_of or _is_entity(tally)}
+    names = {key: tally for key, tally in seen.items() if _is_entity(tally, 1.0 if key in topic_of else 0)}
     # A longer name that starts with an entity's is likely to be one of its products: Gemini Robotics.
-    names |= {key: tally for key, tally in seen.items() if _extends(tally, names) and _is_entity(tally, 0.9)}
+    names |= {key: tally for key, tally in seen.items() if key not in names and _extends(tally, names)}
     warnings: list[str] = []
     edited = _Edited(edits, seen)
     for key, spelling in edited.added.items():
@@ -76,19 +74,22 @@ def decide(
 
     members = defaultdict(list)
     for key in sorted(names):
-        members[slugify(names[families.root(key)].spellings[0])].append(key)
+        name = names[families.root(key)].spellings[0]
+        members[name.lower() if name.isalnum() and name.isascii() else slugify(name)].append(key)
     entities = [_entity(entity_id, keys, names, families, topic_of) for entity_id, keys in sorted(members.items())]
     return edited.apply(entities, names, warnings), warnings
 
 
 def _extends(tally: Tally, names: Mapping[str, Tally]) -> bool:
     first, _, rest = tally.spellings[0].partition(" ")
-    return bool(rest and tally.subjects) and key_of(first) in names
+    return bool(rest and tally.subjects) and key_of(first) in names and _is_entity(tally, 0.7)
 
 
 def _is_entity(tally: Tally, credit: float = 0) -> bool:
-    # A name that posts keep being about is rarely a person's or a heading's.
-    return credit + tally.technology + 0.4 * log(max(tally.subjects, 1)) + 0.1 * log(tally.posts) > ENTITY_ODDS
+    if not tally.subjects and tally.posts < 3:
+        return False
+    # Several articles are surer than one, up to a point: else a large archive would accept any common word.
+    return credit + tally.technology + 0.35 * log(min(tally.posts, 12) * min(max(tally.subjects, 1), 2)) > ENTITY_ODDS
 
 
 def _shorter_name(tally: Tally, names: Mapping[str, Tally]) -> str:
@@ -96,6 +97,8 @@ def _shorter_name(tally: Tally, names: Mapping[str, Tally]) -> str:
     key, spelling = tally.key, tally.spellings[0]
     if spelling.endswith(".js") or (key.endswith("s") and not ordinariness(key)):
         return shorter if len(shorter := key[: -2 if spelling.endswith(".js") else -1]) > 2 and shorter in names else ""
+    if spelling.isalnum():
+        return ""
     if found := _PRODUCT_ENDING.fullmatch(spelling) or _COMPANY_ENDING.fullmatch(spelling):
         shorter_one = names.get(key_of(found[1]))
         if shorter_one and (shorter_one.vendor > 0) == (found.re is _COMPANY_ENDING):
@@ -179,8 +182,10 @@ class _Families:
 def _entity(
     entity_id: str, keys: list[str], names: Mapping[str, Tally], families: _Families, topic_of: Mapping[str, str]
 ) -> Entity:
-    if len(keys) > 1:
-        keys.sort(key=lambda key: (families.root(key) != key, -names[key].posts))
+    if len(keys) == 1:
+        key, _, _, _, vendor, (name, *aliases), _ = names[keys[0]]
+        return Entity(entity_id, name, sorted(aliases), topic_of.get(key), vendor > 0, keys)
+    keys.sort(key=lambda key: (families.root(key) != key, -names[key].posts))
     main = names[keys[0]]
     others = (names[key].spellings[0] for key in keys[1:])
     spellings = list(dict.fromkeys([main.spellings[0], *others, *(s for key in keys for s in names[key].spellings)]))
@@ -199,7 +204,7 @@ class _Edited:
 
     def __init__(self, edits: Sequence[Edit], seen: Mapping[str, Tally]) -> None:
         self._edits = edits
-        self._by_id = {slugify(tally.spellings[0]): key for key, tally in seen.items() if not key.isalnum()}
+        self._by_id = {slugify(tally.spellings[0]): key for key, tally in seen.items() if edits and not key.isalnum()}
         self._seen = seen
         self.apart = {self._key(edit.name) for edit in edits if edit.action == "add"}
         self.merges = [(edit, self._key(edit.name), self._key(edit.value)) for edit in edits if edit.action == "merge"]

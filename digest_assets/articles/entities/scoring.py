@@ -25,7 +25,7 @@ from digest_assets.text.slugs import short_hash
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 RULES_VERSION = 1
 SUBJECT_USES = 3  # outside the title, fewer never make a subject
-SUBJECT_ODDS = 0.3  # log-odds; above even, since a wrong subject costs a reader more than a missing one
+SUBJECT_ODDS = 0.8  # log-odds; above even, since a wrong subject costs a reader more than a missing one
 HOPELESS_ODDS = -3.5  # of a spelling that no usage would redeem
 TEASER_CHARACTERS = 600  # a shorter text may well not repeat what its title names
 
@@ -38,7 +38,7 @@ class Mention(NamedTuple):
     alone: int  # as no part of a longer name
     is_subject: bool
     spelling: str  # "" for a word that is only in lower case, in passing
-    yields_to: list[str]  # phrases of the title around it; where one is an entity, that is the subject instead
+    yields_to: list[str]  # longer names around it in the title; where one is an entity, that is the subject instead
 
 
 class Vote(NamedTuple):
@@ -71,19 +71,18 @@ def find_names(document: Document) -> tuple[list[Mention], list[Vote]]:
     possible = possible_subjects(reading, setting, odds)
     subjects = {key for key, features in possible if _weigh(subject, features) > SUBJECT_ODDS}
     words = reading.words
-    mentions = [
-        Mention(key, max(name.mentions, words.get(key, 0)), name.alone, key in subjects, name.spelling, [])
-        for key, name in reading.candidates.items()
-        if name.alone or key in subjects or not _only_in_other_names(key, name, odds)
-    ]
+    is_teaser = reading.characters < TEASER_CHARACTERS
+    mentions = []
+    for key, name in reading.candidates.items():
+        if key in subjects:
+            longer = [name.title_within, *(phrase for phrase in reading.title_phrases if key in phrase)]
+            mentions.append(
+                Mention(key, max(name.mentions, words.get(key, 0)), name.alone, True, name.spelling, longer)
+            )
+        elif name.alone or not _only_in_other_names(key, name, odds):
+            mentions.append(Mention(key, max(name.mentions, words.get(key, 0)), name.alone, False, name.spelling, []))
+    mentions += [Mention(key, 1, 0, is_teaser, phrase, []) for key, phrase in reading.title_phrases.items()]
     mentions += [Mention(key, n, 0, False, "", []) for key, n in words.items() if key not in reading.candidates]
-    if reading.characters < TEASER_CHARACTERS:
-        mentions += [Mention(key, 1, 0, True, phrase, []) for key, phrase in reading.title_phrases.items()]
-        for mention in mentions:
-            if mention.is_subject:
-                mention.yields_to.extend(key for key in reading.title_phrases if mention.key in key != mention.key)
-    else:
-        mentions += [Mention(key, 1, 0, False, phrase, []) for key, phrase in reading.title_phrases.items()]
     votes = [
         Vote(key, name.spelling, name.variant, name.acronym, round(100 * real), round(100 * vendor), key in subjects)
         for key, (real, vendor) in odds.items()

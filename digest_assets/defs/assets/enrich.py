@@ -37,6 +37,7 @@ def category_tags(workspace: Workspace) -> Report:
     writes=[
         "article_names",
         "name_votes",
+        "name_tallies",
         "known_entities",
         "entity_mentions",
         "retired_entity_ids",

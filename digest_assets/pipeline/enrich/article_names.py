@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from digest_assets.articles.entities.edits import read_edits
-from digest_assets.articles.entities.merging import LEAST_ODDS, LEAST_POSTS, Tally, decide, edited_keys
+from digest_assets.articles.entities.merging import Tally, decide, edited_keys
 from digest_assets.articles.entities.scoring import find_names, rules_version
 from digest_assets.pipeline.enrich.documents import pending_shards, to_document
 from digest_assets.pipeline.sharding import ShardedStep
@@ -20,11 +20,13 @@ def plan(workspace: Workspace) -> Iterator[Sequence[Row]]:
 
 
 def find(rows: Sequence[Row]) -> list[Row]:
-    return [
-        {"article_id": row["article_id"], "input_hash": row["input_hash"], "mentions": mentions, "votes": votes}
-        for row in rows
-        for mentions, votes in [find_names(to_document(row))]
-    ]
+    results = []
+    for row in rows:
+        mentions, votes = find_names(to_document(row))
+        hashes = entity_queries.key_hashes(mention.key for mention in mentions)
+        found = {"key_hashes": hashes, "mentions": mentions, "votes": votes}
+        results.append({"article_id": row["article_id"], "input_hash": row["input_hash"], **found})
+    return results
 
 
 def commit(workspace: Workspace, results: Iterable[list[Row]]) -> Report:
@@ -49,7 +51,7 @@ def _decide_entities(workspace: Workspace) -> None:
     if inputs == store.versions.get("inputs:known_entities"):
         return
     topics = {topic["topic_id"]: [topic["name"], *topic["aliases"]] for topic in store.table("taxonomy")}
-    tallies = map(Tally._make, entity_queries.tallies(store, LEAST_ODDS, LEAST_POSTS, edited_keys(edits)))
+    tallies = map(Tally._make, entity_queries.tallies(store, edited_keys(edits)))
     entities, warnings = decide(tallies, topics, edits)
     with store.transaction():
         entity_queries.replace_entities(store, [entity._asdict() for entity in entities])

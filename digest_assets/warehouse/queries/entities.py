@@ -1,12 +1,42 @@
 """Keeps the sums of votes and the mentions of entities in step with each article's names, by what changed alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
+from zlib import crc32
 
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
 
 _GIVEN = "(select unnest(?::varchar[]))"
+_TALLIES = """
+    with chosen as materialized (from name_votes where "key" in {keys}),
+    totals as (
+        select
+            "key", sum(posts)::integer as all_posts, sum(subjects)::integer as all_subjects,
+            sum(technology) / sum(posts) / 100 as odds, sum(vendor) / sum(posts) / 100 as vendor_odds,
+            coalesce(arg_max(acronym, (posts, acronym)) filter (acronym != ''), '') as acronym
+        from chosen
+        group by "key"
+    ),
+    written as (
+        select "key", spelling as written, false as is_version, sum(posts) as posts from chosen group by all
+        union all
+        select "key", variant, true, sum(posts) from chosen where variant != '' group by all
+    )
+    select
+        "key", all_posts, all_subjects, odds, vendor_odds,
+        min_by(written, (is_version, -posts, written), 21) as spellings, acronym
+    from totals
+    join written using ("key")
+    group by all
+"""
+# No credit lifts a name from below these log-odds, and one that no article is about needs three that name it.
+_MAY_BE_ENTITY = "sum(technology) > -100 * sum(posts) and (sum(subjects) > 0 or sum(posts) >= 3)"
+
+
+def key_hashes(keys: Iterable[str]) -> list[int]:
+    """Far quicker to search than the keys. A collision only makes an article's mentions be found again."""
+    return [crc32(key.encode()) for key in keys]
 
 
 def unpublished(store: Store) -> list[str]:
@@ -27,29 +57,39 @@ def replace_names(store: Store, rows: Sequence[Row], removed: Sequence[str] = ()
             store.upsert("article_names", rows)
             _add_votes(store, article_ids, 1)
             _add_mentions(store, article_ids)
-        for table in ("article_names", "name_votes", "entity_mentions"):
+        for table in ("article_names", "name_votes", "name_tallies", "entity_mentions"):
             store.touch(table)
 
 
 def _add_votes(store: Store, article_ids: Sequence[str], sign: int) -> None:
     store.execute(
         f"""
+        create or replace temp table added as
+        select
+            vote."key", vote.spelling, vote.variant, vote.acronym, {sign} * count(*) as posts,
+            {sign} * count(*) filter (vote.is_subject) as subjects,
+            {sign} * sum(vote.technology) as technology, {sign} * sum(vote.vendor) as vendor
+        from (select unnest(votes) as vote from article_names where article_id in {_GIVEN})
+        group by all
+        """,
+        list(article_ids),
+    )
+    touched = '(select "key" from added)'
+    promising = f'(select "key" from name_votes where "key" in {touched} group by "key" having {_MAY_BE_ENTITY})'
+    store.execute(
+        f"""
         merge into name_votes sums
-        using (
-            select
-                vote."key", vote.spelling, vote.variant, vote.acronym, {sign} * count(*) as posts,
-                {sign} * count(*) filter (vote.is_subject) as subjects,
-                {sign} * sum(vote.technology) as technology, {sign} * sum(vote.vendor) as vendor
-            from (select unnest(votes) as vote from article_names where article_id in {_GIVEN})
-            group by all
-        ) added using ("key", spelling, variant, acronym)
+        using added using ("key", spelling, variant, acronym)
         when matched and sums.posts + added.posts = 0 then delete
         when matched then update set
             posts = sums.posts + added.posts, subjects = sums.subjects + added.subjects,
             technology = sums.technology + added.technology, vendor = sums.vendor + added.vendor
-        when not matched then insert by name
-        """,
-        list(article_ids),
+        when not matched then insert by name;
+
+        create or replace table name_tallies as
+        from name_tallies where "key" not in {touched} union all ({_TALLIES.format(keys=promising)});
+        drop table added
+        """
     )
 
 
@@ -77,73 +117,31 @@ def _add_mentions(store: Store, article_ids: Sequence[str]) -> None:
     )
 
 
-def tallies(store: Store, least_odds: float, least_posts: int, wanted: Sequence[str]) -> list[tuple[Any, ...]]:
+def tallies(store: Store, wanted: Sequence[str] = ()) -> list[tuple[Any, ...]]:
     """The fields of a Tally, for the names that may be entities and for the `wanted` keys."""
-    return store.connection.execute(
-        f"""
-        with totals as (
-            select
-                "key", sum(posts)::integer as all_posts, sum(subjects)::integer as all_subjects,
-                sum(technology) / sum(posts) / 100 as odds, sum(vendor) / sum(posts) / 100 as vendor_odds
-            from name_votes
-            group by "key"
-            having (odds > ? and (all_subjects > 0 or all_posts >= ?)) or "key" in {_GIVEN}
-        ),
-        written as (
-            select "key", spelling as written, false as is_version, sum(posts) as posts, max(acronym) as acronym
-            from name_votes semi join totals using ("key")
-            group by all
-            union all
-            select "key", variant, true, sum(posts), ''
-            from name_votes semi join totals using ("key")
-            where variant != ''
-            group by all
-        )
-        select
-            "key", all_posts, all_subjects, odds, vendor_odds,
-            min_by(written, (is_version, -posts, written), 21), max(acronym)
-        from totals
-        join written using ("key")
-        group by all
-        """,
-        [least_odds, least_posts, list(wanted)],
-    ).fetchall()
+    found = store.connection.execute("from name_tallies").fetchall()
+    return found + store.connection.execute(_TALLIES.format(keys=_GIVEN), [wanted]).fetchall() if wanted else found
 
 
 def replace_entities(store: Store, entities: Sequence[Row]) -> None:
-    """Finds mentions afresh only for the keys whose entity is not what it was, and in the stored names alone."""
+    """Finds mentions afresh only where a key's entity is not what it was, and in the stored names alone."""
+    stored = store.connection.execute('select entity_id, "keys" from known_entities').fetchall()
+    before = {key: entity_id for entity_id, keys in stored for key in keys}
+    after = {key: entity["entity_id"] for entity in entities for key in entity["keys"]}
+    ids = set(after.values())
     with store.transaction():
-        store.execute('create or replace temp table keys_before as select entity_id, "keys" from known_entities')
+        retired = [{"entity_id": old, "key": keys[0]} for old, keys in stored if old not in ids]
+        store.upsert("retired_entity_ids", retired, key="entity_id")
         store.replace("known_entities", entities)
-        changed = store.rows(
-            """
-            select entity_id, "keys" from (
-                (select entity_id, list_sort("keys") as "keys" from keys_before
-                except select entity_id, list_sort("keys") from known_entities)
-                union all
-                (select entity_id, list_sort("keys") from known_entities
-                except select entity_id, list_sort("keys") from keys_before)
-            )
-            """
-        )
-        if not changed:
+        if not (changed := {key for key, _ in before.items() ^ after.items()}):
             return
-        keys = sorted({key for entity in changed for key in entity["keys"]})
         article_ids = store.column(
-            f"""
-            select distinct article_id from (select article_id, unnest(mentions) as mention from article_names)
-            where mention."key" in {_GIVEN}
+            """
+            select distinct article_id from (select article_id, unnest(key_hashes) as key_hash from article_names)
+            where key_hash in (select unnest(?::uinteger[]))
             """,
-            keys,
+            key_hashes(changed),
         )
         store.execute(f"delete from entity_mentions where article_id in {_GIVEN}", article_ids)
         _add_mentions(store, article_ids)
-        store.execute(
-            """
-            insert into retired_entity_ids
-            select entity_id, "keys"[1] from keys_before anti join known_entities using (entity_id)
-            except from retired_entity_ids
-            """
-        )
         store.touch("entity_mentions")
-        store.touch("retired_entity_ids")

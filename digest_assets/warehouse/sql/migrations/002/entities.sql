@@ -1,6 +1,6 @@
 -- What might be a name in each article, read once: see Mention and Vote in articles/entities/scoring.py.
 create table article_names (
-    article_id varchar, input_hash ubigint,
+    article_id varchar, input_hash ubigint, key_hashes uinteger[],
     mentions struct(
         "key" varchar, mentions integer, alone integer, is_subject boolean, spelling varchar, yields_to varchar[]
     )[],
@@ -16,7 +16,13 @@ create table name_votes (
     posts integer, subjects integer, technology bigint, vendor bigint
 );
 
--- The entities decided from name_votes and the editor's file, with the keys that stand for each.
+-- Those sums by key, for the names that may be entities: see Tally in articles/entities/merging.py.
+create table name_tallies (
+    "key" varchar, all_posts integer, all_subjects integer, odds double, vendor_odds double,
+    spellings varchar[], acronym varchar
+);
+
+-- The entities decided from name_tallies and the editor's file, with the keys that stand for each.
 create table known_entities (
     entity_id varchar, name varchar, aliases varchar[], topic_id varchar, is_vendor boolean, "keys" varchar[]
 );
