@@ -1,0 +1,193 @@
+"""Names in one article, and the entities that many articles' votes make. Every product here is invented."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from digest_assets.articles.entities.edits import Edit, read_edits
+from digest_assets.articles.entities.merging import Tally, decide
+from digest_assets.articles.entities.scoring import find_names
+from digest_assets.articles.entities.spellings import key_of, names_in
+from digest_assets.errors import InputError
+from digest_assets.records import Block, Document
+
+SETTING = "We run the compiler on a cluster, and the runtime loads the config file from the repository."
+
+
+def document(title, *paragraphs, code=""):
+    blocks = [Block("paragraph", text) for text in paragraphs] + [Block("code", code)] * bool(code)
+    return Document(title, "", tuple(blocks))
+
+
+def mentions(document):
+    return {mention.key: mention for mention in find_names(document)[0]}
+
+
+def odds(document):
+    return {vote.spelling: vote.technology / 100 for vote in find_names(document)[1]}
+
+
+def tally(spelling, posts=5, vendor=False, technology=3.0, acronym=""):
+    return Tally(key_of(spelling), posts, 1, technology, 2 if vendor else -2, [spelling], acronym)
+
+
+def families(*tallies, topics=None, edits=()):
+    return {entity.name: entity.aliases for entity in decide(tallies, topics or {}, edits)[0]}
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("Llama 3.1 405B Instruct", ["Llama"]),
+        ("Qwen3-Coder", ["Qwen"]),
+        ("GPT-5.1-Codex-Max", ["GPT"]),
+        ("DINOv3", ["DINO"]),
+        ("PostGIS 3.5.0beta1", ["PostGIS"]),
+        ("Blackwell Ultra", ["Blackwell"]),
+        ("Blackwell-Native", ["Blackwell"]),
+        ("Rust-based", ["Rust"]),
+        ("NVIDIA Vera Rubin NVL72", ["NVIDIA Vera Rubin", "NVL72"]),
+        ("H100s", ["H100"]),
+        *((name, [name]) for name in ("Auth0", "Neo4j", "EC2", "Base64", "PyTorch-Ignite", "Node.js", "C++")),
+    ],
+)
+def test_a_version_belongs_to_its_family(written, expected):
+    assert [" ".join(name.words) for name in names_in(written)] == expected
+
+
+def test_keys_join_spellings_and_keep_languages_apart():
+    assert len({key_of(name) for name in ("Hugging Face", "HuggingFace", "hugging-face")}) == 1
+    assert len({key_of(name) for name in ("C", "C++", "C#", ".NET", "Net")}) == 5
+
+
+def test_a_subject_is_told_from_a_mention():
+    found = mentions(
+        document(
+            "Making QuillDB twice as fast",
+            f"QuillDB stores rows in pages. {SETTING} We profiled QuillDB and changed how QuillDB locks them.",
+            *[SETTING] * 8,
+            "The charts were drawn with PlotWisp, and the patch is in QuillDB 2.4.",
+        )
+    )
+    assert (found["quilldb"].mentions, found["quilldb"].is_subject) == (5, True)
+    assert (found["plotwisp"].mentions, found["plotwisp"].is_subject) == (1, False)
+
+
+def test_people_places_and_headings_get_no_vote():
+    found = odds(
+        document(
+            "Lessons Learned From Scaling",
+            f"{SETTING} It was built on ZorbFlow 2.1 by Maria Keller in Berlin, said Keller. See Getting Started.",
+        )
+    )
+    assert [name for name, value in found.items() if value > 0] == ["ZorbFlow"]
+
+
+def test_german_nouns_get_no_vote():
+    text = (
+        "Die Datenbank speichert jede Zeile auf einer Seite, und der Speicher von QuillDB wird durch Sperren nie knapp."
+    )
+    assert list(odds(document("Schnellere Abfragen", text, text))) == ["QuillDB"]
+
+
+def test_mentions_are_counted_in_any_case_and_in_code():
+    found = mentions(
+        document(
+            "Notes", "We rent 8xH100 nodes, as H100s beat the H100-PCIe.", code="pip install vllm\nimport vllm.engine"
+        )
+    )
+    assert (found["h100"].mentions, found["vllm"].mentions) == (3, 2)
+
+
+def test_a_name_without_a_capital_is_found():
+    found = mentions(
+        document("Indexing with pgquill", f"We use pgquill for search. {SETTING} With pgquill it is fast.")
+    )
+    assert found["pgquill"].is_subject
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(*[st.lists(st.sampled_from([*"AZavs019 .-+#_(’é日\n", "Foo", " Bar", "The ", "v2", "pgx "])).map("".join)] * 2)
+def test_any_text_gives_each_key_once(title, text):
+    found, votes = find_names(document(title, text))
+    assert len({mention.key for mention in found}) == len(found)
+    assert {vote.key for vote in votes} <= {mention.key for mention in found}
+
+
+def test_a_maker_in_front_makes_no_second_entity():
+    found = families(tally("ZORBA", vendor=True), tally("ZORBA Quillwell"), tally("Quillwell"), tally("ZORBA Batch"))
+    assert found == {"ZORBA": [], "Quillwell": ["ZORBA Quillwell"], "ZORBA Batch": []}
+
+
+def test_two_makers_of_one_name_stay_apart():
+    makers = [tally("Zorba", vendor=True), tally("Plimco", vendor=True)]
+    assert len(families(*makers, tally("Zorba Quillwell"), tally("Plimco Quillwell"), tally("Quillwell"))) == 5
+
+
+def test_acronyms_generations_and_endings_merge():
+    found = families(
+        *(tally("Quill Wire Protocol", acronym="QWP"), tally("QWP", posts=9)),
+        *(tally("Wispa"), tally("Wispa K2"), tally("Wispa SDK"), tally("Wispa.js")),
+        *(tally("Plimco", vendor=True), tally("Plimco AI", vendor=True), tally("Plimco S3")),
+    )
+    assert found == {
+        "QWP": ["Quill Wire Protocol"],
+        "Wispa": ["Wispa K2", "Wispa SDK", "Wispa.js"],
+        "Plimco": ["Plimco AI"],
+        "Plimco S3": [],
+    }
+
+
+def test_a_topic_merges_its_abbreviations_but_not_its_relatives():
+    topics = {"postgresql": ["PostgreSQL", "Postgres"], "terraform": ["Terraform", "OpenTofu"]}
+    entities, _ = decide(map(tally, ["Postgres", "PostgreSQL", "Terraform", "OpenTofu"]), topics)
+    assert {entity.entity_id: entity.topic_id for entity in entities} == {
+        "postgresql": "postgresql",
+        "terraform": "terraform",
+        "opentofu": "terraform",
+    }
+
+
+def test_many_doubtful_votes_make_no_entity():
+    assert families(tally("Studio", posts=50_000, technology=-0.5)) == {}
+
+
+def test_adding_a_name_keeps_it_apart():
+    tallies = (tally("Wispa"), tally("Wispa SDK"))
+    assert families(*tallies, edits=[Edit("add", "wispa sdk", "", "")]) == {"Wispa": [], "Wispa SDK": []}
+
+
+def test_an_edit_names_an_entity_by_its_id_or_a_version():
+    edits = [Edit("ban", "cpp", "", ""), Edit("rename", "Wispa 2.0", "The Wispa", "")]
+    assert families(tally("C++"), tally("C"), tally("Wispa"), edits=edits) == {"C": [], "The Wispa": ["Wispa"]}
+
+
+def test_the_file_takes_lists_lines_and_addresses(tmp_path):
+    (tmp_path / "entities.yaml").write_text(
+        "add: One, Two\nmerge:\n  - [Kept, Gone]\nrename:\n  - {name: Old, to: New}\n"
+        "ban:\n  - https://example.com/technologies/vera-rubin/\n  -\n"
+    )
+    assert [edit[:3] for edit in read_edits(tmp_path)] == [
+        ("add", "One", ""),
+        ("add", "Two", ""),
+        ("merge", "Gone", "Kept"),
+        ("rename", "Old", "New"),
+        ("ban", "vera-rubin", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "error"),
+    [
+        ("add: [A]\nbann: [B]", "line 2: unknown key 'bann'; did you mean 'ban'?"),
+        ("merge:\n  - A\n  - B", "line 2: merge: each merge is a list of two or more names"),
+        ("rename:\n  - name: A", "line 2: rename: the key 'to' is missing"),
+        ("ban:\n  - '?'", "line 2: ban: '?' is not a name"),
+        ("add: [Wispa]\nban:\n  - wispa", "line 3: ban: contradicts line 1"),
+    ],
+)
+def test_a_mistake_in_the_file_names_its_line(tmp_path, typed, error):
+    (tmp_path / "entities.yaml").write_text(typed)
+    with pytest.raises(InputError) as raised:
+        read_edits(tmp_path)
+    assert f"entities.yaml, {error}" in str(raised.value)
