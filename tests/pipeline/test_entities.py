@@ -26,7 +26,8 @@ def refresh(home, **feeds):
 
 def rows(home, sql):
     with home.workspace() as workspace:
-        return workspace.store.connection.execute(sql).fetchall()
+        titles = "with articles as (select article_id, title from article_heads join entries using (entry_id))"
+        return workspace.store.connection.execute(f"{titles} {sql}").fetchall()
 
 
 def pages(home):
@@ -63,7 +64,7 @@ def test_refreshes_add_up_to_a_build_from_scratch(home, tmp_path):
     scratch = TestHome(tmp_path / "scratch")
     refresh(scratch, one=last)
     for sql in (
-        "select columns(c -> c != 'first_article_id') from entities",
+        "select * exclude (first_article_id) from entities",
         "select title, entity_id, mentions, is_subject from article_entities join articles using (article_id)",
         "from name_votes",
         "from name_tallies",

@@ -10,13 +10,14 @@ from digest_assets.clients.bodies import unpack
 from digest_assets.errors import DigestError
 from digest_assets.pipeline.enrich.documents import ARTICLES_PER_LOOKUP, to_document
 from digest_assets.pipeline.ingest.raw_bodies import read_body
+from digest_assets.pipeline.ingest.records import load_bodies
 from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.text.links import clean_link, link_key
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.queries import enrich as enrich_queries
 from digest_assets.warehouse.queries import outgoing_links as link_queries
 
-_ADDRESS = re.compile(r"""https?://[^\s<>"'“”()\[\]#]*[^\s<>"'“”()\[\]#.,;:!?…]""")
+_ADDRESS = re.compile(r"""https?://[^\s<>"'“”()\[\]#]+""")
 
 # By an item's guid, and by the key of its link.
 ItemLinks = dict[str, tuple[str, ...]]
@@ -55,7 +56,8 @@ def _recover(workspace: Workspace, articles: list[Row], kept_links: Callable[[st
         article = by_id[row["article_id"]]
         items = kept_links(article["source_id"])
         text = "\n".join(block.text for block in to_document(row).body if block.kind not in ("code", "boilerplate"))
-        spelled = filter(None, map(clean_link, _ADDRESS.findall(text)))
+        whole = (url.rstrip(".,;:!?") for url in _ADDRESS.findall(text) if not url.endswith(("…", "...")))
+        spelled = filter(None, map(clean_link, whole))
         found[row["article_id"]] = [*(items.get(article["guid"]) or items.get(article["link_key"], ())), *spelled]
     return found
 
@@ -64,10 +66,10 @@ def _links_in_kept_bodies(workspace: Workspace, source_id: str) -> ItemLinks:
     from digest_assets.feeds.parse import parse_feed
 
     found: ItemLinks = {}
-    for body in workspace.store.rows("from raw_bodies where source_id = ? order by fetched_at", source_id):
+    for body in [body for body in load_bodies(workspace.store) if body.source_id == source_id]:
         # A body that is lost or damaged only leaves its links unknown.
         with suppress(DigestError):
-            items = parse_feed(unpack(read_body(workspace.home, body)), body["url"], body["charset"]).entries
+            items = parse_feed(unpack(read_body(workspace.home, body)), body.url, body.charset).entries
             names = [(name, item.links) for item in items for name in {item.guid, link_key(item.link)} if name]
             # An address that several items share names none of them.
             uses = Counter(name for name, _ in names)
