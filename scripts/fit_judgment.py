@@ -36,6 +36,9 @@ FIELD_WEIGHTS = (1, 1.5, 1.5)
 VIEW_WEIGHTS = (1, 0.5, 0.5)  # words, meanings, cues
 LEAST_WEIGHT = 120  # a word with less to say is not shipped
 WORTH = (0, 0.3, 0.85, 1.1)
+# By output: the weight of a source's record beside the article's own words. Fitted freely, it learns the quirks of a
+# hundred publishers, such as that good sources announce more.
+RECORD_SHARES = (0.6, 0.4, 0.6, 1.2, 0.4)
 FOLDS = 10
 
 
@@ -154,11 +157,11 @@ def fit(entries: list[Entry], labels: dict[str, Entry], saved: Path) -> None:
         opinions[folds == fold] = 4 * alike[folds == fold][:, known] @ solve(known)
     shapes = np.array([each.shape for each in seen])
     lean = np.where(shapes[:, [SHAPES.index("only a teaser")]], scoring.TEASER_LEAN, 1)
-    inputs = np.c_[opinions, records(entries, opinions) * lean, shapes][labelled]
+    inputs = np.c_[opinions + records(entries, opinions) * lean * RECORD_SHARES, shapes][labelled]
     technical = kinds < 2
     kind = LogisticRegression(C=0.3, max_iter=1000).fit(inputs, kinds)
     worth = LogisticRegression(C=0.3, max_iter=1000).fit(inputs[technical], worths[technical] >= 2)
-    words, record, shape = np.split(np.r_[kind.coef_, worth.coef_], [5, 10], axis=1)
+    words, shape = np.split(np.r_[kind.coef_, worth.coef_], [len(scoring.OUTPUTS)], axis=1)
 
     solution = 4 * scoring.UNIT * solve(np.ones(len(labelled), bool))
     lines = ["\t".join(("field", "word", *scoring.OUTPUTS))]
@@ -168,7 +171,12 @@ def fit(entries: list[Entry], labels: dict[str, Entry], saved: Path) -> None:
             if abs(weights).max() >= LEAST_WEIGHT:
                 lines.append("\t".join((name, word, *(str(round(weight)) for weight in weights))))
     scoring.WORDS_FILE.write_text("\n".join(lines) + "\n", "utf-8")
-    mixing = {"words": words, "record": record, "shapes": shape, "base": np.r_[kind.intercept_, worth.intercept_]}
+    mixing = {
+        "words": words,
+        "record": words * RECORD_SHARES,
+        "shapes": shape,
+        "base": np.r_[kind.intercept_, worth.intercept_],
+    }
     kept = {name: values.round(3).tolist() for name, values in mixing.items()} | {"words_hash": short_hash(*lines)}
     scoring.MIXING_FILE.write_text("{\n" + ",\n".join(f'"{k}": {json.dumps(v)}' for k, v in kept.items()) + "\n}\n")
     print(f"fitted {len(lines) - 1:,} words to {len(labelled):,} labels")

@@ -5,6 +5,7 @@ from collections import Counter
 from math import log1p
 from typing import NamedTuple
 
+from digest_assets.articles.judgment.content_type import content_type
 from digest_assets.records import Document
 from digest_assets.text.blocks import count_words
 from digest_assets.text.words import plain_words
@@ -13,7 +14,8 @@ FIELDS = ("title", "opening", "body")
 # As `digest explain` names them. None of the first eight is known of a teaser.
 SHAPES = (
     *("length", "code", "tables", "headings", "figures", "lists", "measurements", "first person"),
-    *("only a teaser", "no text", "a version in the title", "a long title"),
+    *("only a teaser", "no text", "a version in the title", "a long title", "a title that tells how we did it"),
+    *(f"the form of {form}" for form in ("a release", "news", "a tutorial", "an opinion")),
 )
 TEASER_WORDS = 150
 _OPENING_CHARACTERS = 450
@@ -22,6 +24,8 @@ _LONGEST = 3000  # words; beyond this, more text is no better
 _PROSE = frozenset({"paragraph", "heading", "bullet", "step", "quote"})
 _VERSION = re.compile(r"\d\.\d|\bv\d|\d\.x")
 _MEASURE = re.compile(r"[0-9](?:[%×]| ?(?:x|[mnµμ]?s|[KMGT]i?B)\b)")
+_FIRST_HAND = re.compile(r"(?i)\b(?:how|why) (?:we|i)\b")
+_FORMS = ("release", "news", "tutorial", "opinion")
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 
 
@@ -56,12 +60,15 @@ def features(document: Document) -> Features:
         log1p(min(len(_MEASURE.findall(sample)), 20)) / 2,
         min(1.0, 30 * (sample.count(" we ") + sample.count(" We ") + sample.count(" I ")) / max(len(body), 1)),
     ]
+    form = content_type(document)
     return Features(
         words,
         [
             *([0.0] * len(of_full_text) if teaser else of_full_text),
             *map(float, (teaser, length < 5, bool(_VERSION.search(title)))),
             min(len(title_words), 14) / 14,
+            float(bool(_FIRST_HAND.search(title))),
+            *(float(form == each) for each in _FORMS),
         ],
     )
 

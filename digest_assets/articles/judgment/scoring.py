@@ -73,7 +73,9 @@ def evidence(seen: Features, traits: Collection[str], output: str) -> list[str]:
             shown = f'"{word.removeprefix("^ ")}"'
             pulls[shown] = pulls.get(shown, 0) + pull
     strongest = sorted(pulls, key=pulls.__getitem__, reverse=True)[:_WORDS_SHOWN]
-    shapes = dict(zip(SHAPES[: SHAPES.index("only a teaser")], mixing["shapes"][at], strict=False))
+    shapes = dict(zip(SHAPES, mixing["shapes"][at], strict=True))
+    # These mark what is missing, and only make up for the shapes that it lacks.
+    shapes["only a teaser"] = shapes["no text"] = shapes["a long title"] = 0
     return [word for word in strongest if pulls[word] > 0] + [name for name in traits if shapes.get(name, 0) > 0.15]
 
 
