@@ -81,3 +81,8 @@ def test_the_rules_hold_for_any_week(drawn):
     assert len(set(picked)) == len(picked) == min(possible, MOST)
     assert all(count <= 2 for count in Counter(it.company for it in contenders if it.article_id in picked).values())
     assert picked == pick_stories(contenders[::-1])
+
+
+def test_a_later_part_of_a_series_does_not_lead():
+    sequel, whole = many(1, "sequel", title="A tiny kernel, Part 3", merit=0.95), many(1, "whole")
+    assert pick_stories(sequel + whole) == ["whole-0", "sequel-0"]

@@ -1,5 +1,6 @@
 """Chooses the articles of a weekly issue."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,6 +12,8 @@ MOST, PER_COMPANY = 12, 2
 MERIT_FLOOR = 0.5
 # What a story loses for each one in the issue already that has its company, or its main topic.
 _SAME_COMPANY, _SAME_TOPIC = 0.08, 0.04
+# And for being a later part of a series, which most readers have not begun.
+_LATER_PART, _SEQUEL = 0.1, re.compile(r"\b(?:part|pt\.?) (?:[2-9]|\d\d|two|three|four|five|ii+|iv)\b", re.IGNORECASE)
 
 
 class Contender(NamedTuple):
@@ -62,6 +65,7 @@ def pick_stories(contenders: Sequence[Contender], best_merit: float = 1.0) -> li
         repeats = sum(topics[topic] for topic in contender.topics[:2]) / 2
         colleagues = sum(story.company == contender.company for story in others)
         marked_down = _SAME_TOPIC * repeats + _SAME_COMPANY * colleagues
+        marked_down += _LATER_PART * bool(_SEQUEL.search(contender.title))
         return contender.pinned, contender.merit - marked_down, contender.article_id
 
     def has_room(contender: Contender) -> bool:

@@ -11,15 +11,15 @@ from digest_assets.text.blocks import count_words
 from digest_assets.text.words import plain_words
 
 FIELDS = ("title", "opening", "body")
-# As `digest explain` names them. None of the first eight is known of a teaser.
+# As `digest explain` names them. None of the first seven is known of a teaser.
 SHAPES = (
-    *("length", "code", "tables", "headings", "figures", "lists", "measurements", "first person"),
+    *("length", "code", "tables", "headings", "lists", "measurements", "first person"),
     *("only a teaser", "no text", "a version in the title", "a long title", "a title that tells how we did it"),
     *(f"the form of {form}" for form in ("a release", "news", "a tutorial", "an opinion")),
 )
 TEASER_WORDS = 150
 _OPENING_CHARACTERS = 450
-_BODY_CHARACTERS = 7000
+_BODY_CHARACTERS = 6000
 _LONGEST = 3000  # words; beyond this, more text is no better
 _PROSE = frozenset({"paragraph", "heading", "bullet", "step", "quote"})
 _VERSION = re.compile(r"\d\.\d|\bv\d|\d\.x")
@@ -55,7 +55,6 @@ def features(document: Document) -> Features:
         log1p(min(blocks["code"], 12)) / 2,
         log1p(min(blocks["row"], 20)) / 3,
         log1p(min(blocks["heading"], 15)) / 2,
-        log1p(min(blocks["caption"], 8)) / 2,
         (blocks["bullet"] + blocks["step"]) / max(len(document.body), 1),
         log1p(min(len(_MEASURE.findall(sample)), 20)) / 2,
         min(1.0, 30 * (sample.count(" we ") + sample.count(" We ") + sample.count(" I ")) / max(len(body), 1)),

@@ -46,7 +46,7 @@ judged as (
             ) then 'an index'
             when plain_address and list_contains(pages, replace(replace(name, '-', ' '), '_', ' ')) and (
                 dateless and (len(path) = 1 or list_contains(pages, title_key))
-                or len(path) = 1 and (list_contains(pages, title_key) or word_count < 20 and not tagged)
+                or len(path) = 1 and (list_contains(pages, title_key) or word_count < 20 and not tagged and name != '404')
                 or len(path) = 2 and list_contains(sections, folder)
             ) then 'a standing page'
             when dateless and word_count < 5 and (list_contains(pages, title_key) or list_contains(pages, name))
