@@ -32,26 +32,30 @@ class Preview(NamedTuple):
     slug: str
     title: str
     company: str
-    published_at: datetime
+    published_at: datetime | None
     authors: Sequence[str]
     overview: str
     summary_method: str
     summary: str
     topics: Sequence[str]
+    link: str | None = None  # the publisher's, for a post that has no page
 
 
 def preview_page(post: Preview, topics: Mapping[str, SearchTopic]) -> str:
     """A post is also found by the names and aliases of its topics, which its text may never use."""
     filed = [topics[key] for key in post.topics if key in topics]
     other_words = [post.company, *post.authors, *(name for topic in filed for name in (topic.name, *topic.aliases))]
-    shown = {"title": post.title, "company": post.company, "date": day(post.published_at), "overview": post.overview}
+    dated = day(post.published_at) if post.published_at else "Undated"
+    shown = {"title": post.title, "company": post.company, "date": dated, "overview": post.overview}
+    if post.link:  # as one word, since metadata is searched
+        shown["link"] = post.link.encode(errors="replace").hex()
     values = [
         *(("meta", name, value) for name, value in shown.items()),
         *(("filter", "topic", topic.key) for topic in filed),
         ("filter", "company", post.company),
         # As metadata its words would be searched.
         *([("filter", "origin", SUMMARY_ORIGINS[post.summary_method])] if post.overview else []),
-        ("sort", "date", f"{post.published_at:%Y%m%d%H%M%S}"),
+        ("sort", "date", f"{post.published_at:%Y%m%d%H%M%S}" if post.published_at else "0"),
     ]
     head = "".join(
         f'<meta data-pagefind-{role}="{name}[content]" content="{escape(one_line(value))}">'
@@ -66,7 +70,12 @@ def preview_page(post: Preview, topics: Mapping[str, SearchTopic]) -> str:
 
 
 def catalogue(
-    version: str, articles: int, parts: Sequence[str], topics: Sequence[SearchTopic], companies: Sequence[str]
+    version: str,
+    articles: int,
+    parts: Sequence[str],
+    topics: Sequence[SearchTopic],
+    companies: Sequence[str],
+    **notes: str | None,
 ) -> str:
     values = {
         "version": version,
@@ -77,7 +86,7 @@ def catalogue(
         "topics": [topic._asdict() for topic in topics],
         "companies": [one_line(company) for company in companies],
     }
-    return json.dumps(values, separators=(",", ":"))
+    return json.dumps(values | notes, separators=(",", ":"))
 
 
 def _title_word(title: str) -> str:

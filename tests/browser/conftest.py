@@ -1,32 +1,33 @@
 """A real Chromium, and any site served to it on loopback."""
 
+from contextlib import ExitStack
+from functools import cache
+
 import pytest
 from playwright.sync_api import sync_playwright
 
 from scripts.check_site import launch, serve, watched_page
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture
 def browser():
-    with sync_playwright() as playwright:
-        yield launch(playwright)
+    """Starts Chromium when called. Refresh first: Playwright's event loop leaves no room for polling's."""
+    with ExitStack() as stack:
+        yield cache(lambda: launch(stack.enter_context(sync_playwright())))
 
 
 @pytest.fixture
 def visit(browser):
     """`visit(site, path)` gives a page, whose `address` is the site's root. `view` is desktop or phone."""
-    opened = []
+    with ExitStack() as stack:
 
-    def open_page(site, path="", view="desktop"):
-        server = serve(site, "/")
-        origin = f"http://127.0.0.1:{server.server_port}"
-        page = watched_page(browser, view, origin, [])
-        opened.append((page, server))
-        page.address = origin + "/"
-        page.goto(page.address + path)
-        return page
+        def open_page(site, path="", view="desktop"):
+            server = serve(site, "/")
+            stack.callback(server.shutdown)
+            origin = f"http://127.0.0.1:{server.server_port}"
+            page = watched_page(browser(), view, origin, [])
+            page.address = origin + "/"
+            page.goto(page.address + path)
+            return page
 
-    yield open_page
-    for page, server in opened:
-        page.close()
-        server.shutdown()
+        yield open_page

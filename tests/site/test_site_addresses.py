@@ -2,7 +2,7 @@
 
 import pytest
 
-from digest_assets.pipeline.publish.site.budget import limit_warning, pageless, search_files
+from digest_assets.pipeline.publish.site.budget import limit_warning, search_files
 from digest_assets.settings import SiteSettings
 
 RENAMES = """
@@ -67,9 +67,9 @@ def test_under_max_files_old_and_slight_posts_link_to_their_publishers(publicati
     """)
     most = len(publication.built().files()) - 1 + search_files(45) - 2 * 25
     assert not publication.configure(max_files=most).publish()[-1].warning
-    files, is_pageless = publication.files(), pageless(publication.home, publication.settings)
+    files = publication.files()
     assert len(files) - 1 + search_files(45) == most
-    assert [n for n in (1, 2, 3, 40, 43, 44) if is_pageless(f"post-a{n}")] == [2, 40]
+    assert [n for n in (1, 2, 3, 40, 43, 44) if f"articles/post-a{n}/index.html" not in files] == [2, 40]
     assert "https://acme.example/40" in publication.hrefs("technologies/tessel", ".card h3 a")
     assert target(publication, "articles/old-name-z9") == "0; url=https://bolt.example/2"
     assert publication.broken_links() == set()

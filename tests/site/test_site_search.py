@@ -23,10 +23,10 @@ def test_the_index_follows_the_snapshot_and_survives_a_refresh(publication):
     catalogue = publication.home.site / "pagefind/catalogue.json"
     written = catalogue.stat()
     assert build_search_index(publication.home, publication.settings) == 45
-    publication.edit("DELETE FROM articles WHERE article_id = 'a30'").built()
+    publication.edit("UPDATE articles SET title = 'Retitled' WHERE article_id = 'a30'").built()
     assert (catalogue.stat().st_ino, catalogue.stat().st_mtime_ns) == (written.st_ino, written.st_mtime_ns)
 
-    assert build_search_index(publication.home, publication.settings) == 44
+    publication.edit("DELETE FROM articles WHERE article_id = 'a30'").built()
     assert len(indexed(publication)) == 44
     assert not list(publication.home.site.glob(".pagefind*"))
 

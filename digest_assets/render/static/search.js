@@ -102,7 +102,8 @@ function card(data) {
   const { meta, filters, raw_url: path } = data;
   const [element, words] = [template.content.cloneNode(true), matchedWords(data)];
   const link = element.querySelector("a");
-  link.href = filters.link?.[0] ?? root + path.slice(1);
+  const publishers = decodeURIComponent((meta.link ?? "").replace(/../g, "%$&"));
+  link.href = /^https?:/i.test(publishers) ? publishers : root + path.slice(1);
   link.append(...marked(meta.title, words));
   element.querySelector(".meta b").append(...marked(meta.company, words));
   element.querySelector(".meta span").textContent = meta.date;

@@ -1,9 +1,6 @@
 """Keeps the site within what its host will take."""
 
-from collections.abc import Callable
-
-from digest_assets.home import Home
-from digest_assets.settings import Settings, SiteSettings
+from digest_assets.settings import SiteSettings
 
 CLOUDFLARE_FILES = 20_000
 GITHUB_BYTES = 10**9
@@ -13,14 +10,6 @@ _NEAR = 0.8
 def search_files(articles: int) -> int:
     """The files that `site.max_files` leaves for the search index."""
     return 30 + articles // 25
-
-
-def pageless(home: Home, settings: Settings) -> Callable[[str], bool]:
-    """Tells by its slug whether a post lost its page to `site.max_files`, and so links straight to its publisher."""
-    if not settings.site.max_files:
-        return lambda _: False
-    with_page = {folder.name for folder in (home.site / "articles").glob("*")}
-    return lambda slug: slug not in with_page
 
 
 def limit_warning(site: SiteSettings, files: int, size: int) -> str:

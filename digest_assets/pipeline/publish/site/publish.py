@@ -16,7 +16,7 @@ from digest_assets.pipeline.publish.site.changes import Changes, needs_approval
 from digest_assets.pipeline.publish.site.files import Stage, find_files, remove_files
 from digest_assets.pipeline.publish.site.manifest import Manifest
 from digest_assets.pipeline.publish.site.plan.redirects import is_lasting
-from digest_assets.pipeline.publish.site.search import ensure_search_placeholder
+from digest_assets.pipeline.publish.site.search import ensure_search_placeholder, withdraw_from_search
 from digest_assets.pipeline.publish.site.spool import DamagedScratchError, bytes_in
 from digest_assets.pipeline.publish.site.stamp import Stamp, code_version
 from digest_assets.pipeline.publish.site.workers import Worker, render_changes
@@ -92,6 +92,7 @@ def _publish(output: str, home: Home, settings: Settings, addresses: Addresses) 
                     (work / "stamp.json").unlink(missing_ok=True)
                     return _publish(output, home, settings, addresses)
             stamp = replace(stamp, look=look, content=content)
+            withdraw_from_search(home, settings)
     written, removed = stamp.unreported.pop(output, (0, 0))
     stamp.write(work / "stamp.json")
     ensure_search_placeholder(home)

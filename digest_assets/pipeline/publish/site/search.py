@@ -4,9 +4,10 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
@@ -16,8 +17,15 @@ from digest_assets.pipeline.publish.site.stamp import code_version
 from digest_assets.render.search import Preview, SearchTopic, catalogue, preview_page
 from digest_assets.settings import Settings
 from digest_assets.text.slugs import short_hash
-from digest_assets.warehouse.site.previews import previews, search_companies, search_topics, split_into_parts
-from digest_assets.warehouse.site.reader import Connection, article_count, open_snapshot
+from digest_assets.warehouse.site.previews import (
+    list_posts,
+    membership,
+    previews,
+    search_companies,
+    search_topics,
+    split_into_parts,
+)
+from digest_assets.warehouse.site.reader import Connection, open_snapshot
 
 # Pagefind always starts from scratch and takes about 50 KB of memory per article, so a large site is indexed in parts.
 PART_ARTICLES = 10_000
@@ -28,13 +36,29 @@ _CATALOGUE = "catalogue.json"
 
 def build_search_index(home: Home, settings: Settings) -> int:
     """Returns the number of articles indexed. Needs no writer lock; two of these at once queue."""
-    work, index = home.scratch / "search", home.site / _FOLDER
+    with _listed_posts(home, settings) as (connection, work):
+        return _update(connection, work, home.site / _FOLDER)
+
+
+def withdraw_from_search(home: Home, settings: Settings) -> None:
+    """New posts can wait for the next index. One that was hidden, or lost its page, must not be found meanwhile."""
+    built = _catalogue_of(home.site / _FOLDER)
+    if built.get("articles"):
+        with _listed_posts(home, settings) as (connection, work):
+            if membership(connection, built.get("through"))[2] != built.get("members"):
+                _update(connection, work, home.site / _FOLDER)
+
+
+@contextmanager
+def _listed_posts(home: Home, settings: Settings) -> Iterator[tuple[Connection, Path]]:
+    work = home.scratch / "search"
     with hold(home.locks / "search.lock"):
         shutil.rmtree(work, ignore_errors=True)
+        with_page = [page.name for page in (home.site / "articles").glob("*")] if settings.site.max_files else None
         try:
             with open_snapshot(home.snapshot, work / "spill", settings.scale.memory_megabytes) as connection:
-                _update(connection, work, index)
-                return article_count(connection)
+                list_posts(connection, with_page)
+                yield connection, work
         finally:
             shutil.rmtree(work, ignore_errors=True)
 
@@ -50,14 +74,15 @@ def ensure_search_placeholder(home: Home) -> None:
             file.write(catalogue("", 0, [], [], []))
 
 
-def _update(connection: Connection, work: Path, index: Path) -> None:
+def _update(connection: Connection, work: Path, index: Path) -> int:
     """The newest part is the index's own folder, and each older part a folder in it named for its content."""
     parts = split_into_parts(connection, PART_ARTICLES)
     folders = {part: f"part-{short_hash(content, code_version())}" for part, content in parts.items()}
     version, older = short_hash(*folders.values()), list(folders.values())[1:]
     kept = [folder for folder in older if (index / folder).is_dir()]
-    if _version_of(index) == version and kept == older:
-        return
+    count, through, members = membership(connection)
+    if _catalogue_of(index).get("version") == version and kept == older:
+        return count
     built = work / _FOLDER
     built.mkdir()
     topics = {row[0]: SearchTopic(*row) for row in search_topics(connection)}
@@ -65,16 +90,18 @@ def _update(connection: Connection, work: Path, index: Path) -> None:
         if folder not in kept:
             posts = map(Preview._make, previews(connection, part))
             _index_part(posts, topics, work, built / folder if folder in older else built)
-    text = catalogue(version, article_count(connection), older, list(topics.values()), search_companies(connection))
+    companies = search_companies(connection)
+    text = catalogue(version, count, older, list(topics.values()), companies, through=through, members=members)
     (built / _CATALOGUE).write_text(text, encoding="utf-8")
     _swap_in(built, index, kept)
+    return count
 
 
-def _version_of(index: Path) -> object:
+def _catalogue_of(index: Path) -> dict[str, Any]:
     try:
-        return json.loads((index / _CATALOGUE).read_bytes())["version"]
-    except (OSError, ValueError, KeyError):
-        return None
+        return dict(json.loads((index / _CATALOGUE).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
 
 
 def _index_part(posts: Iterable[Preview], topics: dict[str, SearchTopic], work: Path, output: Path) -> None:

@@ -7,12 +7,14 @@ WITH filed AS (
     GROUP BY article_id
 ), dated AS (
     SELECT
-        articles.rowid AS post,
+        article_id, link,
         published_at::DATE AS day,
         -- One very full day, such as an import of undated posts, is split too.
         row_number() OVER (PARTITION BY day ORDER BY published_at, article_id) // ($size // 10 + 1) AS run,
-        hash(hash(slug, title, company, published_at, authors, text_version, summary_method, topics_version)) AS version
-    FROM snapshot.articles LEFT JOIN filed USING (article_id)
+        hash(hash(
+            slug, link, title, company, published_at, undated, authors, text_version, summary_method, topics_version
+        )) AS version
+    FROM snapshot.articles JOIN (SELECT article_id, link FROM listed) USING (article_id) LEFT JOIN filed USING (article_id)
 )
-SELECT post, version, (rank() OVER (ORDER BY day, run) - 1) // $size AS part
+SELECT article_id, link, version, (rank() OVER (ORDER BY day, run) - 1) // $size AS part
 FROM dated
