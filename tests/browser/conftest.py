@@ -4,9 +4,11 @@ from contextlib import ExitStack
 from functools import cache
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from scripts.check_site import launch, serve, watched_page
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from tests.support import TestHome, post, prose, rss
 
 SECRET = post("Kafka and the payroll leak", text="The payroll export is as large as a year of logs. " + prose(1, 60))
 JAVA = post("Tuning the collector", text="This is how we tuned Java and C++ services for the cache. " + prose(2, 60))
-SCRIPT = post("JavaScript bundles", text="We split the JavaScript bundle into three parts. " + prose(3, 60))
+SCRIPT = post("Javadoc bundles", text="We split the Javadoc bundle into three parts. " + prose(3, 60))
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def test_only_real_matches_are_shown_with_the_matched_text(indexed, visit):
     assert page.locator("#results mark").all_text_contents() == ["Java"]
     assert ask(page, "c%2B%2B services") == [JAVA["title"]]
     assert page.locator("#results mark").all_text_contents() == ["C++", "services"]
-    assert ask(page, "javasc") == [SCRIPT["title"]]  # a word that is still being typed
+    assert ask(page, "javad") == [SCRIPT["title"]]  # a word that is still being typed
 
 
 def test_back_returns_to_the_expanded_results(indexed, visit):
