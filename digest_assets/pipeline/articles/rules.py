@@ -14,14 +14,15 @@ def rule_actions(store: Store, rules: Sequence[Rule], skipped: Collection[str]) 
     """The rules as actions on entries, but for the topics in `skipped`; and warnings."""
     actions: list[Row] = []
     warnings: list[str] = []
+    listed = queries.sources_by_name(store)
     # Below zero, so that whatever names one article comes later, and wins.
     for position, rule in enumerate(rules, start=-len(rules)):
-        sources = {name: queries.sources_named(store, name) for name in rule.sources}
+        sources = {name: listed.get(name.lower(), []) for name in rule.sources}
         source_ids = [source_id for found in sources.values() for source_id in found]
         title, address = "|".join(map(title_regex, rule.titles)), "|".join(map(address_regex, rule.addresses))
         can_match = source_ids or not sources
         entry_ids = queries.matching_entries(store, source_ids, title, address, rule.tags) if can_match else []
-        warnings += (f"{rule.place}: {text}" for text in _warnings(store, rule, sources, bool(entry_ids)))
+        warnings += (f"{rule.place}: {text}" for text in _warnings(rule, listed, bool(entry_ids)))
         common = {"position": position, "place": rule.place, "by_source": bool(sources)}
         actions += [
             {"action": action, "entry_id": entry_id, "value": value, **common}
@@ -32,10 +33,10 @@ def rule_actions(store: Store, rules: Sequence[Rule], skipped: Collection[str]) 
     return actions, warnings
 
 
-def _warnings(store: Store, rule: Rule, sources: dict[str, list[str]], matched: bool) -> Iterator[str]:
-    for name, found in sources.items():
-        if not found:
-            yield f"no source or company is called {name!r}; {suggestion(name, queries.source_names(store))}"
+def _warnings(rule: Rule, listed: Collection[str], matched: bool) -> Iterator[str]:
+    for name in rule.sources:
+        if name.lower() not in listed:
+            yield f"no source or company is called {name!r}; {suggestion(name, listed)}"
     for pattern in (*rule.titles, *rule.addresses):
         if not matched and looks_like_regex(pattern):
             yield f"{pattern!r} matches nothing, and is not read as a regular expression: use * or a list of patterns"

@@ -8,14 +8,15 @@ from digest_assets.warehouse.store import Store
 _ADDRESS = r"regexp_replace(link, '^https?://(www\.)?', '') || if(ends_with(link, '/'), '', '/')"
 
 
-def sources_named(store: Store, name: str) -> list[str]:
-    """By id, name, company or feed address."""
-    sql = "select source_id from marts.sources where lower(?) in (source_id, lower(name), lower(company), lower(feed_url))"
-    return store.column(sql, name)
-
-
-def source_names(store: Store) -> list[str]:
-    return store.column("select distinct lower(unnest([name, company])) from marts.sources order by 1")
+def sources_by_name(store: Store) -> dict[str, list[str]]:
+    """By id, name, company or feed address, in lower case."""
+    sql = """
+        select lower(label), list(distinct source_id)
+        from (select source_id, unnest([source_id, name, company, feed_url]) as label from marts.sources)
+        where label is not null
+        group by 1 order by 1
+    """
+    return dict(store.connection.execute(sql).fetchall())
 
 
 def matching_entries(store: Store, sources: Sequence[str], title: str, address: str, tags: Sequence[str]) -> list[str]:
