@@ -46,5 +46,17 @@ class StateError(DigestError):
     """Stored state that cannot be used as it is."""
 
 
+class DamagedStateError(StateError):
+    """A working database that DuckDB cannot read."""
+
+
+class RunFailedError(DigestError):
+    """A Dagster run that failed."""
+
+    def __init__(self, run_id: str, cause: str) -> None:
+        super().__init__(f"the run failed. {cause}")
+        self.run_id, self.cause = run_id, cause
+
+
 class PublishRefusedError(DigestError):
     """A blocking check failed, so nothing was published."""

@@ -79,6 +79,15 @@ class Home:
         return self.state / "mail"
 
     @property
+    def alerts(self) -> Path:
+        return self.state / "alerts"
+
+    @property
+    def backups(self) -> Path:
+        """Outside data/, so that they outlast its loss."""
+        return self.root / "backups"
+
+    @property
     def locks(self) -> Path:
         return self.state / "locks"
 

@@ -47,6 +47,8 @@ def settings() -> Iterator[str]:
     yield "| variable | meaning |\n|---|---|"
     yield "| `DIGEST_HOME` | The home, where `--home` is not given. |"
     yield "| `DIGEST_NOW` | Fixes the clock, such as `2026-03-02T09:00:00Z`, to replay another date. |"
+    yield "| `DIGEST_WEBHOOK_URL`, `DIGEST_HEARTBEAT_URL` | Come before the keys of `[alerts]`. |"
+    yield "| `DIGEST_BASE_URL` | The site's address, while `site.base_url` has its default. |"
     yield "| `HTTP_PROXY`, `HTTPS_PROXY`, `NO_PROXY` | Proxies for feeds and pages. |"
     for name, section in vars(Settings()).items():
         yield f"\n## [{name}]\n\n| key | default | meaning |\n|---|---|---|"

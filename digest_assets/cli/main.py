@@ -19,9 +19,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Importing Dagster and loading rows make many objects and few cycles; at exit none needs collecting.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    arguments = build_parser().parse_args(argv)
-    module, _, function = arguments.command.partition(":")
     try:
+        arguments = build_parser().parse_args(argv)
+        module, _, function = arguments.command.partition(":")
         getattr(import_module(f"digest_assets.cli.{module}"), function)(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # as under `| head`
@@ -30,5 +30,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"digest: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
+        print("digest: interrupted", file=sys.stderr)
         return 130
     return 0

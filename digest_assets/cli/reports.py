@@ -6,32 +6,60 @@ from collections.abc import Sequence
 from digest_assets.cli.console import counted, home_of, quoted
 from digest_assets.home import Home, utc_now
 from digest_assets.pipeline import locks
+from digest_assets.pipeline.admin.alerts import waiting_alerts
 from digest_assets.pipeline.ingest.feed_health import NEEDS_A_LOOK
 from digest_assets.pipeline.mail.approval import status_notice
+from digest_assets.pipeline.recovery import kept_backups, require_state
 from digest_assets.warehouse import reading
 from digest_assets.warehouse.connection import Row
+
+_FEEDS_SHOWN = 5
+_NAMES_SHOWN = 3
+# A moved feed is followed and a stale one does no harm, so each kind gets one line.
+_BRIEFLY = {
+    "moved": "moved; put the new address in sources.csv",
+    "stale": "long without a post; look for a new feed, or disable",
+}
 
 
 def status(arguments: Namespace) -> None:
     home = home_of(arguments)
     if locks.is_held(locks.writer_lock(home)):
         print("A run is under way.")
+    if waiting := waiting_alerts(home):
+        print(f"{counted(len(waiting), 'alert is', 'alerts are')} waiting for the webhook.")
+    if home.snapshot.exists():
+        _print_publication(home, arguments.all)
+    require_state(home)
     if not home.snapshot.exists():
         print(f"No refresh has finished yet. Run: digest refresh --home {quoted(home.root)}")
-        return
+
+
+def _print_publication(home: Home, in_full: bool) -> None:
     built_at = reading.overview(home.snapshot)["built_at"]
     print(f"Last good refresh: {built_at:%Y-%m-%d %H:%M} UTC ({_age((utc_now() - built_at).total_seconds())})")
     print_totals(home)
     if notice := status_notice(home):
         print(notice)
-    feeds = reading.health(home.snapshot)
+    _print_feeds(reading.health(home.snapshot), in_full)
+    print_places(home)
+    print(f"Backup:    {max(kept_backups(home), default='none yet  (digest backup --rotate)')}")
+
+
+def _print_feeds(feeds: Sequence[Row], in_full: bool) -> None:
     troubled = [feed for state in NEEDS_A_LOOK for feed in feeds if feed["status"] == state]
-    print_troubled(troubled, len(troubled))
+    brief = {} if in_full or len(troubled) <= _FEEDS_SHOWN else _BRIEFLY
+    print_troubled([feed for feed in troubled if feed["status"] not in brief], None if in_full else _FEEDS_SHOWN)
     if not troubled:
         print("No feed needs a look.")
-    if teasers := [feed["name"] for feed in feeds if feed["teasers_only"] and not feed["full_text"]]:
-        print(f"Only teasers (turn full_text on for better topics and summaries): {', '.join(teasers)}")
-    print_places(home)
+    groups = {about: [feed for feed in troubled if feed["status"] == state] for state, about in brief.items()}
+    groups["with only teasers; turn full_text on for better topics and summaries"] = [
+        feed for feed in feeds if feed["teasers_only"] and not feed["full_text"]
+    ]
+    for about, group in groups.items():
+        if names := [feed["name"] for feed in group[: None if in_full else _NAMES_SHOWN]]:
+            more = " and more (digest status --all)" * (len(group) > len(names))
+            print(f"{counted(len(group), 'feed')} {about}: {', '.join(names)}{more}")
 
 
 def print_totals(home: Home) -> None:
@@ -43,13 +71,13 @@ def print_totals(home: Home) -> None:
     )
 
 
-def print_troubled(feeds: Sequence[Row], limit: int) -> None:
+def print_troubled(feeds: Sequence[Row], limit: int | None) -> None:
     if feeds:
         print(f"{counted(len(feeds), 'feed needs', 'feeds need')} a look:")
     for feed in feeds[:limit]:
         print(f"  {feed['name']} is {feed['status']}: {feed['cause']}\n    {feed['advice']}")
-    if len(feeds) > limit:
-        print(f"  and {len(feeds) - limit} more: see `digest status`")
+    if limit and len(feeds) > limit:
+        print(f"  and {len(feeds) - limit} more: see `digest status --all`")
 
 
 def print_places(home: Home) -> None:

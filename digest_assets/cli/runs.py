@@ -1,28 +1,86 @@
 """The commands that run a Dagster job."""
 
+import sys
 import time
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
+from uuid import uuid4
 
 from digest_assets.cli.console import counted, home_of, progress
 from digest_assets.cli.reports import print_places, print_totals, print_troubled
 from digest_assets.defs import jobs
-from digest_assets.defs.instance.runs import run_job
-from digest_assets.defs.resources import FORCE_TAG
-from digest_assets.home import Home
+from digest_assets.defs.instance.runs import run_decision, run_job
+from digest_assets.defs.resources import FORCE_TAG, UNPUBLISH_TAG
+from digest_assets.defs.schedules import DECIDERS
+from digest_assets.errors import DigestError, FetchError, RunFailedError, UsageError
+from digest_assets.home import Home, utc_now
+from digest_assets.pipeline.admin.alerts import deliver_waiting, report_failure
 from digest_assets.pipeline.admin.homes import check_editorial, check_sources
 from digest_assets.pipeline.workspace import open_workspace
+from digest_assets.text.typed_files import suggestion
 from digest_assets.warehouse import reading
 
 _FEEDS_SHOWN = 10
 
 
 def refresh(arguments: Namespace) -> None:
-    _publish(home_of(arguments), jobs.REFRESH, {FORCE_TAG: "true"} if arguments.force else {})
+    home, tags = home_of(arguments), _tags(arguments) | ({FORCE_TAG: "true"} if arguments.force else {})
+    if arguments.start_empty and not home.database.exists():
+        with open_workspace(home, progress, start_empty=True):
+            tags[UNPUBLISH_TAG] = "true"
+    with _alerting(home, jobs.REFRESH):
+        _publish(home, jobs.REFRESH, tags)
 
 
 def republish(arguments: Namespace) -> None:
-    _publish(home_of(arguments), jobs.REPUBLISH, {})
+    _publish(home_of(arguments), jobs.REPUBLISH, _tags(arguments))
+
+
+def _tags(arguments: Namespace) -> dict[str, str]:
+    return {UNPUBLISH_TAG: "true"} if getattr(arguments, "allow_unpublish", False) else {}
+
+
+def tick(arguments: Namespace) -> None:
+    """For a machine without the daemon. One job's failure does not stop the others."""
+    home, failed = home_of(arguments), []
+    names = {name.removesuffix("_schedule"): name for name in DECIDERS}
+    wanted = [name.removesuffix("_schedule") for name in arguments.schedules]
+    if unknown := [name for name in wanted if name not in names]:
+        raise UsageError(f"there is no schedule {unknown[0]!r}; {suggestion(unknown[0], names)}")
+    for name in wanted:
+        job, decide = DECIDERS[names[name]]
+        try:
+            with _alerting(home, job):
+                print(f"{name}: {run_decision(home, job, decide(home, utc_now()), progress)}")
+        except RunFailedError as error:
+            failed.append(f"{name}: {error}")
+    if failed:
+        raise DigestError("\n".join(failed))
+
+
+@contextmanager
+def _alerting(home: Home, job: str) -> Iterator[None]:
+    """No daemon may be there to report a failure, and nobody watches a command that has no terminal."""
+    try:
+        yield
+    except (DigestError, OSError) as error:
+        if not sys.stderr.isatty():
+            run = (error.run_id, error.cause) if isinstance(error, RunFailedError) else (str(uuid4()), str(error))
+            with _noting_webhook_trouble():
+                report_failure(home, job, *run)
+        raise
+    with _noting_webhook_trouble():
+        deliver_waiting(home)
+
+
+@contextmanager
+def _noting_webhook_trouble() -> Iterator[None]:
+    try:
+        yield
+    except FetchError as error:
+        progress(f"Warning: an alert is waiting, as {error}")
 
 
 def index(arguments: Namespace) -> None:

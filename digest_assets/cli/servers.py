@@ -1,16 +1,26 @@
-"""dev, serve and worker."""
+"""up, dev, serve and worker."""
 
+import json
 import os
-import signal
-import subprocess
+import socket
 import sys
+import tempfile
 import threading
+import time
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
-from digest_assets.cli.console import home_of
+from digest_assets.cli.console import home_of, progress
+from digest_assets.cli.processes import ProcessGroup
 from digest_assets.cli.site_server import site_server
 from digest_assets.errors import DigestError, UsageError
+from digest_assets.home import Home
+from digest_assets.pipeline import locks
 from digest_assets.settings import load_settings
+
+_HISTORY_CHECK_SECONDS = 1800
 
 
 def serve(arguments: Namespace) -> None:
@@ -20,28 +30,74 @@ def serve(arguments: Namespace) -> None:
         server.serve_forever()
 
 
-def dev(arguments: Namespace) -> None:
-    from digest_assets.defs.instance.runs import DEFINITIONS, open_instance
-    from digest_assets.defs.jobs import REFRESH
+def up(arguments: Namespace) -> None:
+    """One code server, which the other two share: the daemon would otherwise start a new one every minute."""
+    home, python = home_of(arguments), [sys.executable, "-P", "-m"]
+    with _serving(home, arguments) as address, tempfile.TemporaryDirectory() as work, ProcessGroup(home.root) as group:
+        from digest_assets.defs.instance.runs import DEFINITIONS
+        from digest_assets.defs.instance.storage import set_aside_damaged_history
 
+        code, workspace = Path(work, "code.sock"), Path(work, "workspace.yaml")
+        location = {"grpc_server": {"socket": str(code), "location_name": DEFINITIONS}}
+        workspace.write_text(json.dumps({"load_from": [location]}))
+        serving = ["--module-name", DEFINITIONS, "--location-name", DEFINITIONS, "--socket", str(code)]
+        group.start("Dagster's code server", [*python, "dagster", "api", "grpc", *serving])
+        if not group.watch(until=code.exists):
+            return
+        group.start("Dagster's webserver", [*python, "dagster_webserver", "--workspace", str(workspace), *address])
+        group.start("Dagster's daemon", [*python, "dagster._daemon", "run", "--workspace", str(workspace)])
+        # With a damaged history the daemon would stay alive and run nothing.
+        while _watch_for(group, _HISTORY_CHECK_SECONDS):
+            if set_aside_damaged_history(home, progress):
+                raise DigestError("Digest has stopped, to be started again with a new run history")
+
+
+def _watch_for(group: ProcessGroup, seconds: float) -> bool:
+    end = time.monotonic() + seconds
+    return group.watch(until=lambda: time.monotonic() > end)
+
+
+def dev(arguments: Namespace) -> None:
     home = home_of(arguments)
-    open_instance(home).dispose()
-    command = [sys.executable, "-m", "dagster", "dev", "--module-name", DEFINITIONS]
-    command += ["--host", arguments.host, "--port", str(arguments.port)]
-    with site_server(home, arguments.host, arguments.site_port) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        print(f"Dagster UI: http://{arguments.host}:{arguments.port}/locations/{DEFINITIONS}/jobs/{REFRESH}")
-        print(f"Site:       http://{arguments.host}:{server.server_port}/", flush=True)
-        # A shell starts background commands with SIGINT ignored; Dagster would inherit that and never stop.
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+    with _serving(home, arguments) as address, ProcessGroup(home.root) as group:
+        from digest_assets.defs.instance.runs import DEFINITIONS
+
         quiet = {"PYTHONWARNINGS": "ignore:Function `dev_command`"}  # it advises `dg dev`, which needs a checkout
-        dagster = subprocess.Popen(command, cwd=home.root, env=quiet | dict(os.environ))
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: dagster.send_signal(signal.SIGINT))
-        code = dagster.wait()
-        server.shutdown()
-    if code > 0:
-        raise DigestError(f"Dagster ended with exit code {code}")
+        command = [sys.executable, "-m", "dagster", "dev", "--module-name", DEFINITIONS, *address]
+        group.start("Dagster", command, quiet | dict(os.environ))
+        group.watch()
+
+
+@contextmanager
+def _serving(home: Home, arguments: Namespace) -> Iterator[list[str]]:
+    """Serves the site and readies Dagster's instance. Gives the webserver's arguments for its address."""
+    if locks.is_held(daemon_lock := home.locks / "daemon.lock"):
+        raise UsageError(f"`digest up` or `digest dev` is running in {home.root} already")
+    host, site_host = arguments.host, arguments.site_host or arguments.host
+    with locks.hold(daemon_lock), site_server(home, site_host, arguments.site_port) as server:
+        port = _free_port(host, arguments.port)
+        from digest_assets.defs.instance.runs import DEFINITIONS
+        from digest_assets.defs.instance.storage import open_instance, set_aside_damaged_history
+        from digest_assets.defs.jobs import REFRESH
+
+        set_aside_damaged_history(home, progress)
+        open_instance(home).dispose()
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        print(f"Dagster UI: http://{host}:{port}/locations/{DEFINITIONS}/jobs/{REFRESH}")
+        print(f"Site:       http://{site_host}:{server.server_port}/", flush=True)
+        try:
+            yield ["--host", host, "--port", str(port)]
+        finally:
+            server.shutdown()
+
+
+def _free_port(host: str, port: int) -> int:
+    try:
+        with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+            return int(probe.getsockname()[1])
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise UsageError(f"cannot serve the UI on {host}:{port}: {cause}; choose another with --port") from None
 
 
 def worker(arguments: Namespace) -> None:

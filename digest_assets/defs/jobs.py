@@ -8,7 +8,7 @@ import dagster as dg
 from digest_assets.defs.graph import Graph
 from digest_assets.defs.instance.history import prune_runs
 from digest_assets.defs.reporting import as_metadata
-from digest_assets.defs.resources import Runtime, plain_failures
+from digest_assets.defs.resources import UNPUBLISH_TAG, Runtime, plain_failures
 from digest_assets.defs.typed_files import typed_files
 from digest_assets.home import utc_now
 from digest_assets.pipeline.publish.weekly_digest import last_full_week, monday_of
@@ -16,7 +16,7 @@ from digest_assets.settings import load_settings
 
 REFRESH, REPUBLISH = "refresh_job", "republish_job"
 MODEL, SEARCH, WEEKLY = "model_summaries_job", "search_index_job", "weekly_digest_job"
-RELATED = "related_articles_job"
+RELATED, BACKUP, CONFIRM = "related_articles_job", "backup_job", "confirm_unpublish_job"
 EMAIL, BACKFILL, PRUNE = "send_email_job", "backfill_job", "prune_history_job"
 
 
@@ -58,6 +58,16 @@ def prune_history(context: dg.OpExecutionContext, runtime: Runtime) -> None:
     context.add_output_metadata({"runs_deleted": prune_runs(context.instance, days)})
 
 
+@dg.op
+def backup(context: dg.OpExecutionContext, runtime: Runtime) -> None:
+    """Packs the typed files and the state into backups/, and deletes those beyond retention.backups."""
+    from digest_assets.pipeline.admin.backup import back_up_in_rotation
+
+    with plain_failures():
+        archive, files = back_up_in_rotation(runtime.home, runtime.logger(context))
+    context.add_output_metadata({"path": str(archive), "files": files})
+
+
 def all_jobs(graph: Graph) -> list[Any]:
     """Refreshing and republishing use the project's executor; the small jobs always run in one process."""
     here: dict[str, Any] = {"executor_def": dg.in_process_executor}
@@ -80,12 +90,22 @@ def all_jobs(graph: Graph) -> list[Any]:
     def prune_history_job() -> None:
         prune_history()
 
+    @dg.job(name=BACKUP, description=backup.description, **here)
+    def backup_job() -> None:
+        backup()
+
     return [
         dg.define_asset_job(
             REFRESH, everything, description="Polls, deduplicates, enriches, aggregates and publishes."
         ),
         dg.define_asset_job(
             REPUBLISH, offline, description="Re-files and republishes what is stored, without polling."
+        ),
+        dg.define_asset_job(
+            CONFIRM,
+            offline,
+            description="Republishes even if that unpublishes most of the site, which any other run holds back.",
+            run_tags={UNPUBLISH_TAG: "true"},
         ),
         dg.define_asset_job(MODEL, ["model_summaries"], description="Asks the language model for summaries.", **here),
         dg.define_asset_job(RELATED, ["related_articles"], description="Relates articles by embeddings.", **here),
@@ -94,4 +114,5 @@ def all_jobs(graph: Graph) -> list[Any]:
         send_email_job,
         backfill_job,
         prune_history_job,
+        backup_job,
     ]

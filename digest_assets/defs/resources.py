@@ -12,9 +12,11 @@ from digest_assets.defs.instance.connections import lasting_connections
 from digest_assets.defs.instance.history import fail_orphaned_runs, mark_alive
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
+from digest_assets.pipeline.recovery import advising_restore
 from digest_assets.pipeline.workspace import Log, Report, Workspace, open_workspace
 
 FORCE_TAG = "digest/force"
+UNPUBLISH_TAG = "digest/allow_unpublish"
 Context = dg.AssetExecutionContext | dg.OpExecutionContext | dg.AssetCheckExecutionContext
 
 
@@ -55,6 +57,7 @@ class Runtime(dg.ConfigurableResource["Runtime"]):
         if self._workspace is None:
             self._workspace = self._held.enter_context(open_workspace(self.home, self.logger(context)))
             self._workspace.force = is_forced(context.run)
+            self._workspace.allow_unpublish = context.run.tags.get(UNPUBLISH_TAG) == "true"
             fail_orphaned_runs(context.instance, self.home)
         return self._workspace
 
@@ -89,6 +92,7 @@ def is_forced(run: dg.DagsterRun) -> bool:
 def plain_failures() -> Iterator[None]:
     """Shows our own errors in the UI as their message, without a traceback to wade through."""
     try:
-        yield
+        with advising_restore(Home.locate()):
+            yield
     except DigestError as error:
         raise dg.Failure(str(error), metadata={"error": type(error).__name__}) from None

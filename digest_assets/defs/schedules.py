@@ -13,16 +13,21 @@ from digest_assets.pipeline import locks
 from digest_assets.pipeline.mail.approval import announce_draft
 from digest_assets.pipeline.mail.ledger import Ledger
 from digest_assets.pipeline.publish.weekly_digest import last_full_week
+from digest_assets.pipeline.recovery import kept_backups
 from digest_assets.settings import load_settings
 from digest_assets.warehouse.reading import has_issue
 
 Decision = dg.RunRequest | dg.SkipReason
+# Each schedule's job and decision, for `digest tick`.
+DECIDERS: dict[str, tuple[str, Callable[[Home, datetime], Decision]]] = {}
 
 
 def _schedule(job_name: str, cron: str) -> Callable[[Callable[[Home, datetime], Decision]], dg.ScheduleDefinition]:
     """The decorated function is given the home and the tick's time."""
 
     def define(decide: Callable[[Home, datetime], Decision]) -> dg.ScheduleDefinition:
+        DECIDERS[decide.__name__] = job_name, decide
+
         def evaluate(context: dg.ScheduleEvaluationContext) -> Any:
             now = context.scheduled_execution_time.astimezone(UTC).replace(tzinfo=None)
             try:
@@ -104,6 +109,18 @@ def prune_history_schedule(home: Home, now: datetime) -> Decision:
     return dg.RunRequest()
 
 
+@_schedule(jobs.BACKUP, "25 * * * *")
+def backup_schedule(home: Home, now: datetime) -> Decision:
+    """Once a day, in the first hour that Digest is running."""
+    if not load_settings(home.settings_file).retention.backups:
+        return dg.SkipReason("Backups are off (retention.backups).")
+    if not home.snapshot.exists():
+        return dg.SkipReason("Nothing is published yet.")
+    if any(f"-{now:%Y%m%d}-" in backup.name for backup in kept_backups(home)):
+        return dg.SkipReason("Today's backup is made.")
+    return dg.RunRequest()
+
+
 SCHEDULES = (
     refresh_schedule,
     model_summaries_schedule,
@@ -112,4 +129,5 @@ SCHEDULES = (
     weekly_digest_schedule,
     send_email_schedule,
     prune_history_schedule,
+    backup_schedule,
 )

@@ -5,14 +5,13 @@ from pathlib import Path
 
 import dagster as dg
 
-from digest_assets.clients.webhook import post_alert
 from digest_assets.defs import jobs
 from digest_assets.defs.failures import failure_cause
 from digest_assets.defs.typed_files import INTERVAL_SECONDS, editors_files, fingerprint, typed_files_sensor
-from digest_assets.errors import DigestError
+from digest_assets.errors import DigestError, FetchError
 from digest_assets.home import Home
+from digest_assets.pipeline.admin.alerts import deliver_waiting, report_failure
 from digest_assets.pipeline.admin.homes import check_editorial, check_sources
-from digest_assets.settings import load_settings
 
 ON = dg.DefaultSensorStatus.RUNNING
 Decision = dg.RunRequest | dg.SkipReason
@@ -56,11 +55,20 @@ def _on_change(
 @dg.run_failure_sensor(monitor_all_code_locations=True, minimum_interval_seconds=INTERVAL_SECONDS, default_status=ON)
 def failure_sensor(context: dg.RunFailureSensorContext) -> None:
     """Posts each failed run to alerts.webhook_url, if that is set."""
-    settings = load_settings(Home.locate().settings_file)
-    if url := settings.alerts.webhook_url:
-        run = context.dagster_run
-        cause = failure_cause([*context.get_step_failure_events(), context.failure_event])
-        post_alert(url, f"{settings.site.title}: {run.job_name} failed. {cause}", job=run.job_name, run_id=run.run_id)
+    run, cause = context.dagster_run, failure_cause([*context.get_step_failure_events(), context.failure_event])
+    try:
+        report_failure(Home.locate(), run.job_name, run.run_id, cause)
+    except FetchError as error:
+        context.log.warning(f"The alert waits for alert_retry_sensor: {error}")
 
 
-SENSORS = (sources_sensor, editorial_sensor, typed_files_sensor, failure_sensor)
+@dg.sensor(minimum_interval_seconds=120, default_status=ON)
+def alert_retry_sensor() -> dg.SkipReason:
+    """Posts the alerts that the webhook has not taken yet, for up to a day."""
+    try:
+        return dg.SkipReason(f"Alerts posted: {deliver_waiting(Home.locate())}. None is waiting.")
+    except FetchError as error:
+        raise dg.Failure(f"Alerts are waiting: {error}") from None
+
+
+SENSORS = (sources_sensor, editorial_sensor, typed_files_sensor, failure_sensor, alert_retry_sensor)

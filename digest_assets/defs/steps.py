@@ -9,8 +9,9 @@ from pydantic import Field
 
 from digest_assets.defs.graph import Step
 from digest_assets.defs.reporting import ROWS, announce, as_metadata, data_version, with_growth
-from digest_assets.defs.resources import Context, Runtime, plain_failures
+from digest_assets.defs.resources import Context, Runtime, plain_failures, selected_assets
 from digest_assets.home import Home
+from digest_assets.pipeline.admin.alerts import report_good_refresh
 from digest_assets.pipeline.sharding import ShardedStep
 from digest_assets.pipeline.workspace import Log, Report, Workspace
 from digest_assets.settings import Settings, load_settings
@@ -102,4 +103,7 @@ def materialize(
         report = with_growth(workspace, name, report)
     if warning := report.get("warning"):
         context.log.warning(warning)
+    ends_a_refresh = name == "site" and "raw_feeds" in selected_assets(context)
+    if ends_a_refresh and (trouble := report_good_refresh(runtime.home)):
+        runtime.logger(context)(f"Warning: {trouble}")
     return as_metadata(announce(name, report, started)), data_version(workspace, *writes)

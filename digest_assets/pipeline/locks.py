@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from digest_assets.files import ensure_folder
 from digest_assets.home import Home
 
 
@@ -21,7 +22,7 @@ def spread_run_lock(home: Home) -> Path:
 
 @contextmanager
 def hold(path: Path, on_wait: Callable[[], object] = lambda: None) -> Iterator[None]:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    ensure_folder(path.parent)
     with path.open("a") as file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -37,7 +38,7 @@ def is_held(path: Path) -> bool:
             fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except BlockingIOError:
         return True
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         pass
     return False
 

@@ -1,8 +1,9 @@
 """Reads digest.toml, and names the line of a mistake."""
 
+import os
 import re
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,8 +12,11 @@ from digest_assets.settings.email import EmailSettings
 from digest_assets.settings.fetch import FetchSettings
 from digest_assets.settings.model import EmbeddingSettings, ModelSettings
 from digest_assets.settings.operations import AlertSettings, RetentionSettings, ScaleSettings
-from digest_assets.settings.site import PublicationSettings, SiteSettings
+from digest_assets.settings.site import DEFAULT_BASE_URL, PublicationSettings, SiteSettings
 from digest_assets.text.typed_files import read_typed, suggestion
+
+# An address may be a secret, and an error is kept in the run history.
+_ADDRESS_ONWARDS = re.compile(r"""[^\s"'=]*/.*""")
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,10 @@ class Settings:
 
 
 def load_settings(path: Path) -> Settings:
-    return _parse(path, read_typed(path)) if path.exists() else Settings()
+    settings = _parse(path, read_typed(path)) if path.exists() else Settings()
+    if settings.site.base_url == DEFAULT_BASE_URL and (given := os.environ.get("DIGEST_BASE_URL")):
+        return replace(settings, site=replace(settings.site, base_url=given))  # a host that knows its own address
+    return settings
 
 
 @lru_cache(maxsize=4)
@@ -42,7 +49,8 @@ def _parse(path: Path, text: str) -> Settings:
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
         line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(text.rstrip().split("\n"))
-        raise InputError(path, line, f"not valid TOML at {lines[line - 1].strip()[:60]!r}: {cause}") from None
+        shown = _ADDRESS_ONWARDS.sub("…", lines[line - 1].strip())[:60]
+        raise InputError(path, line, f"not valid TOML at {shown!r}: {cause}") from None
 
     section_types = {name: type(section) for name, section in vars(Settings()).items()}
     sections = {}

@@ -10,11 +10,13 @@ class RetentionSettings:
     raw_days: int = key(14, "How long a parsed feed body is kept.", least=0)
     raw_per_source: int = key(3, "The most parsed bodies kept for one feed.", least=0)
     run_days: int = key(7, "How long Dagster's run history is kept.", least=1)
+    backups: int = key(5, "Daily backups kept in `backups/`; 0 turns them off.", least=0)
 
 
 @dataclass(frozen=True)
 class AlertSettings:
-    webhook_url: str = key("", "Receives a JSON POST when a run fails.", url=True)
+    webhook_url: str = key("", "Receives a JSON POST when a run fails.", url=True, secret=True)
+    heartbeat_url: str = key("", "Receives a GET after each good refresh.", url=True, secret=True)
 
 
 @dataclass(frozen=True)

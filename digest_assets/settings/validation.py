@@ -38,6 +38,8 @@ def validated(section: Any, values: Mapping[str, Any]) -> Any:
         try:
             checked[name] = TypeAdapter(_constrained(known[name].type, known[name].metadata)).validate_python(value)
         except ValidationError as error:
+            if known[name].metadata.get("secret"):
+                raise MistakeError(name, "expected an http(s) address in quotes, with no spaces") from None
             first = error.errors()[0]
             raise MistakeError(name, _CAUSES.get(first["type"], "{msg}").format(**first)) from None
     return section(**checked)

@@ -5,6 +5,8 @@ from typing import Any
 
 import duckdb
 
+from digest_assets.files import plain_path
+
 Row = dict[str, Any]
 Connection = duckdb.DuckDBPyConnection
 
@@ -18,7 +20,7 @@ def connect() -> Connection:
 
 def literal(text: str | Path) -> str:
     """For the few statements that take no parameter: ATTACH, COMMENT, COPY and SET."""
-    return "'" + str(text).replace("'", "''") + "'"
+    return "'" + str(plain_path(text) if isinstance(text, Path) else text).replace("'", "''") + "'"
 
 
 def fetch_rows(connection: Connection, sql: str, *parameters: object) -> list[Row]:

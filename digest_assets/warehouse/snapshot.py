@@ -4,7 +4,7 @@ import shutil
 from datetime import datetime
 from pathlib import Path
 
-from digest_assets.files import replace_durably
+from digest_assets.files import remove, replace_durably
 from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse.catalog import Model, public_models
 from digest_assets.warehouse.connection import connect, literal
@@ -83,5 +83,5 @@ def _log_of(database: Path) -> Path:
 
 
 def _remove(database: Path) -> None:
-    database.unlink(missing_ok=True)
-    _log_of(database).unlink(missing_ok=True)
+    remove(database)
+    remove(_log_of(database))

@@ -1,6 +1,7 @@
 """The working database: bulk writes, transactions, and a version for every table."""
 
 import json
+import re
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -9,12 +10,25 @@ from typing import Any
 
 import duckdb
 
-from digest_assets.errors import StateError
+from digest_assets.errors import DamagedStateError, StateError
 from digest_assets.warehouse.connection import Row, connect, fetch_rows, literal
 from digest_assets.warehouse.migrations import migrate
 
 # A quarter of DuckDB's default: dozens of small tables are rewritten all day, and each takes whole blocks.
 BLOCK_SIZE = 65536
+_DAMAGE = re.compile("Corrupt database file|Could not read enough bytes|Failed to deserialize")
+_NO_DAMAGE = re.compile("Could not set lock|Permission denied|No space left|Read-only file system|Out of Memory")
+
+
+@contextmanager
+def noticing_damage(database: Path) -> Iterator[None]:
+    """DuckDB finds a damaged block only when it reads it, which may be in any step."""
+    try:
+        yield
+    except duckdb.Error as error:
+        if _DAMAGE.search(str(error)):
+            raise DamagedStateError(f"{database} is damaged: {error}") from error
+        raise
 
 
 class Store:
@@ -32,7 +46,8 @@ class Store:
             self.versions: dict[str, str] = dict(self.connection.execute("from versions").fetchall())
         except duckdb.Error as error:
             self.close()
-            raise StateError(f"{database} cannot be opened: {error}") from error
+            kind = StateError if _NO_DAMAGE.search(str(error)) else DamagedStateError
+            raise kind(f"{database} cannot be opened: {error}") from error
         except BaseException:
             self.close()
             raise
@@ -42,10 +57,16 @@ class Store:
         draft = database.with_suffix(".new")
         draft.unlink(missing_ok=True)
         self.execute(f"attach {literal(draft)} as draft (block_size {BLOCK_SIZE}); detach draft")
+        database.with_name(f"{database.name}.wal").unlink(missing_ok=True)
         draft.rename(database)
 
     def close(self) -> None:
         self.connection.close()
+
+    def read_everything(self) -> None:
+        """Has DuckDB verify the checksum of every block that cannot be rebuilt."""
+        for table in self.column("select table_name from duckdb_tables() where schema_name = 'main'"):
+            self.content_hash(f'main."{table}"')
 
     def execute(self, sql: str, *parameters: object) -> None:
         self.connection.execute(sql, parameters)

@@ -1,25 +1,23 @@
 """Runs a job from the command line, in the home's own Dagster instance, so that it shows in the UI."""
 
-import os
-import shutil
+import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import dagster as dg
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DatabaseError
 
-from digest_assets.defs.failures import failure_cause
+from digest_assets.defs.failures import INTERRUPTED, failure_cause
 from digest_assets.defs.instance.connections import lasting_connections
 from digest_assets.defs.instance.history import prune_runs
+from digest_assets.defs.instance.storage import open_instance, set_aside_damaged_history
 from digest_assets.defs.project import build_definitions
 from digest_assets.defs.resources import Runtime
-from digest_assets.errors import DigestError, UsageError
+from digest_assets.errors import DigestError, RunFailedError
 from digest_assets.home import Home
-from digest_assets.pipeline import locks
 from digest_assets.pipeline.workspace import Log
 from digest_assets.settings import load_settings
-from digest_assets.text.typed_files import read_yaml
 
 DEFINITIONS = "digest_assets.definitions"
 # The label under which the UI lists a job's runs.
@@ -31,32 +29,6 @@ _PRUNED_PER_RUN = 20
 class Outcome:
     reports: dict[str, dict[str, Any]]  # each step's metadata
     failed_checks: dict[str, list[dict[str, Any]]]  # a sample of the rows at fault
-
-
-def open_instance(home: Home) -> dg.DagsterInstance:
-    os.environ.update(DIGEST_HOME=str(home.root), DAGSTER_HOME=str(home.root), DAGSTER_DISABLE_TELEMETRY="1")
-    typed = read_yaml(home.dagster_file).mapping() if home.dagster_file.exists() else {}
-    with locks.hold(home.locks / "dagster.lock"):
-        if "storage" not in typed and not (home.root / "history").exists():
-            _create_history(home)
-        try:
-            return dg.DagsterInstance.from_config(str(home.root))
-        except dg.DagsterError as error:
-            raise UsageError(f"{home.dagster_file}: {error}") from None
-
-
-def _create_history(home: Home) -> None:
-    """By rename: Dagster never finishes setting up a database whose creation was killed."""
-    draft = home.scratch / "dagster"
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
-    (draft / "dagster.yaml").write_text("telemetry: {enabled: false}")
-    with dg.DagsterInstance.from_config(str(draft)) as instance:
-        _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
-    for name in ("schedules", "history"):
-        if not (home.root / name).exists():
-            shutil.move(draft / name, home.root / name)
-    shutil.rmtree(draft)
 
 
 def job_by_name(name: str) -> dg.JobDefinition:
@@ -72,31 +44,56 @@ def run_job(
     ops: Mapping[str, Any] | None = None,
 ) -> Outcome:
     """Raises DigestError, with the cause, where the run fails."""
+    try:
+        try:
+            return _run(home, name, echo, tags or {}, ops or {})
+        except (DatabaseError, sqlite3.Error, OSError, RunFailedError) as error:
+            is_unrelated = isinstance(error, RunFailedError) and "sqlite3." not in error.cause
+            if is_unrelated or not set_aside_damaged_history(home, echo):
+                raise
+        return _run(home, name, echo, tags or {}, ops or {})
+    except DatabaseError as error:  # most often a full disk
+        raise DigestError(f"Dagster's run history cannot be written: {error.orig}") from None
+
+
+def run_decision(home: Home, name: str, decision: dg.RunRequest | dg.SkipReason, echo: Log) -> str:
+    """Does what a schedule has decided, and says what that was."""
+    if isinstance(decision, dg.SkipReason):
+        return str(decision.skip_message)
+    tags = {"dagster/partition": decision.partition_key} if decision.partition_key else {}
+    run_job(home, name, echo, tags, {op: given["config"] for op, given in decision.run_config.get("ops", {}).items()})
+    return "Done."
+
+
+def _run(home: Home, name: str, echo: Log, tags: Mapping[str, str], ops: Mapping[str, Any]) -> Outcome:
     settings = load_settings(home.settings_file)
     run_config = {
         "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-        "ops": {op: {"config": config} for op, config in (ops or {}).items()},
+        "ops": {op: {"config": config} for op, config in ops.items()},
     }
     arguments: dict[str, Any] = {"run_config": run_config, "raise_on_error": False}
+    result: dg.JobExecutionResult | dg.ExecuteInProcessResult
     Runtime.echo = echo
     try:
         with open_instance(home) as instance:
-            arguments |= {"instance": instance, "tags": {**_REPOSITORY_TAG, **(tags or {})}}
+            arguments |= {"instance": instance, "tags": {**_REPOSITORY_TAG, **tags}}
             if settings.scale.executor == "celery":
                 job = dg.build_reconstructable_job(__name__, job_by_name.__name__, (name,))
-                events = dg.execute_job(job, **arguments).all_events
+                result = dg.execute_job(job, **arguments)
             else:
                 with lasting_connections(instance):
-                    events = job_by_name(name).execute_in_process(**arguments).all_events
+                    result = job_by_name(name).execute_in_process(**arguments)
             # Without the daemon, no schedule prunes.
             prune_runs(instance, settings.retention.run_days, _PRUNED_PER_RUN)
-    except OperationalError as error:  # most often a full disk
-        raise DigestError(f"Dagster's run history cannot be written: {error.orig}") from None
+    except dg.DagsterExecutionInterruptedError:
+        raise KeyboardInterrupt from None
     finally:
         Runtime.echo = None
-    if not any(event.is_job_success for event in events):
-        raise DigestError(f"the run failed. {failure_cause(events)}")
-    return _outcome(events)
+    if any(event.is_job_success for event in result.all_events):
+        return _outcome(result.all_events)
+    if (cause := failure_cause(result.all_events)) == INTERRUPTED:
+        raise KeyboardInterrupt
+    raise RunFailedError(result.run_id, cause)
 
 
 def _outcome(events: Iterable[dg.DagsterEvent]) -> Outcome:

@@ -1,70 +1,94 @@
 """Packs a home's typed files and state into one archive, and unpacks it."""
 
 import gzip
+import os
 import shutil
 import tarfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from digest_assets.errors import InputError, UsageError
 from digest_assets.feeds.lists.source_list import read_sources
-from digest_assets.files import replace_durably
-from digest_assets.home import Home
+from digest_assets.files import ensure_folder, remove, replace_durably
+from digest_assets.home import Home, utc_now
 from digest_assets.pipeline import locks
+from digest_assets.pipeline.recovery import kept_backups
 from digest_assets.pipeline.workspace import WAITING, Log, open_workspace
 from digest_assets.settings import load_settings
-from digest_assets.warehouse.store import Store
+from digest_assets.warehouse.store import Store, noticing_damage
 
 
 def back_up(home: Home, archive: Path, log: Log) -> int:
-    """Returns the number of files packed."""
+    """Returns the number of files packed. Only its owner can read the archive, which holds credentials."""
     if archive.exists():
         raise UsageError(f"{archive} exists already; choose another name")
     draft = archive.with_name(f".{archive.name}.part")
+    with open_workspace(home, log) as workspace:  # migrates the database, and folds its log in
+        workspace.store.read_everything()  # a damaged state must not push the good backups out
     archive.parent.mkdir(parents=True, exist_ok=True)
-    with open_workspace(home, log):
-        pass  # creates or migrates the database, and folds its log in
     try:
-        with (
-            locks.hold(locks.writer_lock(home), on_wait=lambda: log(WAITING)),
-            tarfile.open(draft, "w:gz", compresslevel=1, dereference=True) as tar,
-        ):
+        with locks.hold(locks.writer_lock(home), on_wait=lambda: log(WAITING)):
             files = sorted(set(_precious_files(home)))
-            for file in files:
-                tar.add(file, file.relative_to(home.root).as_posix())
+            draft.unlink(missing_ok=True)
+            draft.touch(mode=0o600)
+            with tarfile.open(draft, "w:gz", compresslevel=1, dereference=True) as tar:
+                for file in files:
+                    tar.add(file, file.relative_to(home.root).as_posix())
         replace_durably(draft, archive)
     finally:
         draft.unlink(missing_ok=True)
     return len(files)
 
 
+def back_up_in_rotation(home: Home, log: Log) -> tuple[Path, int]:
+    """Adds one to backups/, and only then deletes the oldest."""
+    keep = max(1, load_settings(home.settings_file).retention.backups)
+    with locks.hold(home.locks / "backups.lock"):
+        home.backups.mkdir(mode=0o700, exist_ok=True)
+        for killed in home.backups.glob(".[0-9]*.part"):
+            killed.unlink()
+        serial = max((int(backup.name[:6]) for backup in kept_backups(home)), default=0) + 1
+        archive = home.backups / f"{serial:06}-{utc_now():%Y%m%d-%H%M%S}.tar.gz"
+        files = back_up(home, archive, log)
+        for old in kept_backups(home)[:-keep]:
+            old.unlink()
+    return archive, files
+
+
 def _precious_files(home: Home) -> Iterator[Path]:
-    typed = [home.settings_file, home.dagster_file, home.sources_file, home.topics_file]
+    typed = [home.settings_file, home.dagster_file, home.sources_file, home.topics_file, home.site / "CNAME"]
     named = [load_settings(home.settings_file).email.subscribers_file]
-    named += [row.feed_url for row in read_sources(home.sources_file) if "://" not in row.feed_url]
-    inside = [path for name in named if (path := (home.root / name).resolve()).is_relative_to(home.root)]
-    folders = [file for folder in (home.editorial, home.raw, home.mail_ledger) for file in folder.rglob("*")]
+    with suppress(InputError):  # a half-saved list is no reason to go without a backup
+        named += [row.feed_url for row in read_sources(home.sources_file) if "://" not in row.feed_url]
+    inside = [path for name in named if (path := Path(os.path.normpath(home.root / name))).is_relative_to(home.root)]
+    folders = [file for folder in (*_typed_folders(home), home.raw, home.mail_ledger) for file in folder.rglob("*")]
     return filter(Path.is_file, [*typed, *inside, *folders, *home.state.glob(f"{home.database.name}*")])
 
 
-def restore(archive: Path, home: Home, replace: bool, log: Log) -> None:
-    """The archive is unpacked and opened beside the home first, so a bad one changes nothing."""
-    if not replace and (home.database.exists() or home.sources_file.exists()):
-        raise UsageError(f"{home.root} is a home already; pass --force to replace its state and typed files")
+def _typed_folders(home: Home) -> tuple[Path, ...]:
+    return home.editorial, home.root / "theme"
+
+
+def restore(archive: Path, home: Home, replace: bool, log: Log, state_only: bool = False) -> None:
+    """The archive is unpacked and read beside the home first, so a bad one changes nothing."""
+    if not (replace or state_only) and (home.database.exists() or home.sources_file.exists()):
+        raise UsageError(
+            f"{home.root} is a home already; pass --state-only to keep its typed files, or --force to replace them too"
+        )
     with locks.hold(locks.writer_lock(home), on_wait=lambda: log(WAITING)):
         unpacked = Home(home.state / "restoring")
-        shutil.rmtree(unpacked.root, ignore_errors=True)
+        remove(unpacked.root)
         try:
             _unpack(archive, unpacked.root)
             if not unpacked.database.is_file():
                 raise InputError(archive, None, "is not a Digest backup: it holds no database")
-            with closing(Store(unpacked.database, unpacked.scratch)):
-                pass
-            _move_in(unpacked, home)
+            with noticing_damage(archive), closing(Store(unpacked.database, unpacked.scratch)) as store:
+                store.read_everything()
+            _move_in(unpacked, home, state_only)
         finally:
-            shutil.rmtree(unpacked.root, ignore_errors=True)
+            remove(unpacked.root)
 
 
 def _unpack(archive: Path, folder: Path) -> None:
@@ -76,6 +100,7 @@ def _unpack(archive: Path, folder: Path) -> None:
                     raise InputError(archive, None, f"is not a Digest backup: it holds {member.name!r}")
                 if source := tar.extractfile(member):
                     target.parent.mkdir(parents=True, exist_ok=True)
+                    target.touch(mode=member.mode & 0o666 | 0o600)
                     with target.open("wb") as file:
                         shutil.copyfileobj(source, file)
             stream.read()  # the checksum is at the very end
@@ -83,13 +108,23 @@ def _unpack(archive: Path, folder: Path) -> None:
         raise InputError(archive, None, f"cannot be read as a backup: {error}") from None
 
 
-def _move_in(unpacked: Home, home: Home) -> None:
-    shutil.rmtree(home.scratch, ignore_errors=True)
-    shutil.rmtree(home.editorial, ignore_errors=True)
-    home.database.with_name(f"{home.database.name}.wal").unlink(missing_ok=True)
+def _move_in(unpacked: Home, home: Home, state_only: bool) -> None:
+    remove(home.scratch)
+    for packed, folder in zip(_typed_folders(unpacked), _typed_folders(home), strict=True):
+        # An earlier release's backups hold no theme, which is no reason to delete one.
+        if not state_only and (packed.exists() or folder == home.editorial):
+            shutil.rmtree(folder, ignore_errors=True)
+    if home.database.exists():  # it may hold posts that the backup and the feeds do not
+        remove(home.state / "replaced.duckdb.wal")
+        for suffix in (".wal", ""):
+            with suppress(FileNotFoundError):
+                Path(f"{home.database}{suffix}").replace(home.state / f"replaced.duckdb{suffix}")
+    Path(f"{home.database}.wal").unlink(missing_ok=True)
+    ensure_folder(home.raw)
     for file in sorted(filter(Path.is_file, unpacked.root.rglob("*"))):
         target = home.root / file.relative_to(unpacked.root)
         # A ledger only grows, and forgetting its newer lines would mail people again.
-        if not (target.parent == home.mail_ledger and target.exists()):
+        stays = target.parent == home.mail_ledger and target.exists()
+        if not stays and (not state_only or target.is_relative_to(home.state)):
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(file, target)

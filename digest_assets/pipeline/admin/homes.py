@@ -12,7 +12,13 @@ from digest_assets.home import Home, utc_now
 from digest_assets.records import SourceRow
 from digest_assets.settings import load_settings
 
-STARTER_FILES = ("digest.toml", "dagster.yaml", "data/topics.yaml", "data/editorial/overrides.yaml")
+STARTER_FILES = (
+    "digest.toml",
+    "dagster.yaml",
+    "data/topics.yaml",
+    "data/editorial/overrides.yaml",
+    "data/editorial/entities.yaml",
+)
 
 
 def starter_folder() -> Path:
@@ -56,6 +62,7 @@ def check_sources(home: Home) -> None:
 def check_editorial(home: Home) -> None:
     from digest_assets.articles.editorial.files import read_editorial
     from digest_assets.articles.editorial.issue_files import read_issue_edits
+    from digest_assets.articles.entities.edits import read_edits
     from digest_assets.articles.explainers.files import read_explainer_file
     from digest_assets.articles.topics.taxonomy import load_taxonomy
     from digest_assets.pipeline.enrich.editor_explainers import explainer_files
@@ -63,6 +70,7 @@ def check_editorial(home: Home) -> None:
     load_settings(home.settings_file)
     load_taxonomy(home.topics_file)
     read_editorial(home.editorial)
+    read_edits(home.editorial)
     read_issue_edits(home.issue_edits)
     for path in explainer_files(home):
         read_explainer_file(path)

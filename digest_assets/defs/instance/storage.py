@@ -1,0 +1,91 @@
+"""Opens a home's Dagster instance. Its SQLite history is disposable, so a damaged one is set aside."""
+
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import dagster as dg
+from dagster._core.scheduler.instigation import SensorInstigatorData
+
+from digest_assets.errors import UsageError
+from digest_assets.files import ensure_folder, plain_path, remove
+from digest_assets.home import Home
+from digest_assets.pipeline import locks
+from digest_assets.pipeline.workspace import Log
+from digest_assets.text.typed_files import read_yaml
+
+# Each folder, with the tables that its shared databases must have.
+_TABLES = {"history": {"runs.db": "runs", "runs/index.db": "event_logs"}, "schedules": {"schedules.db": "instigators"}}
+
+
+def open_instance(home: Home) -> dg.DagsterInstance:
+    folder = str(plain_path(home.dagster_file).parent)
+    os.environ.update(DIGEST_HOME=str(home.root), DAGSTER_HOME=folder, DAGSTER_DISABLE_TELEMETRY="1")
+    with locks.hold(home.locks / "dagster.lock"):
+        is_new = _keeps_its_own(home) and not (home.root / "history").is_dir()
+        if is_new:
+            _create_history(home)
+        try:
+            instance = dg.DagsterInstance.from_config(folder)
+        except dg.DagsterError as error:
+            raise UsageError(f"{home.dagster_file}: {error}") from None
+        if is_new:
+            _rewind_failure_sensor(instance)
+        return instance
+
+
+def _keeps_its_own(home: Home) -> bool:
+    return not home.dagster_file.exists() or "storage" not in read_yaml(home.dagster_file).mapping()
+
+
+def _create_history(home: Home) -> None:
+    """By rename: Dagster never finishes setting up a database whose creation was killed."""
+    draft = ensure_folder(home.scratch) / "dagster"
+    remove(draft)
+    draft.mkdir()
+    (draft / "dagster.yaml").write_text("telemetry: {enabled: false}")
+    with dg.DagsterInstance.from_config(str(plain_path(draft))) as instance:
+        _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
+    for name in ("schedules", "history"):
+        if not (home.root / name).is_dir():
+            remove(home.root / name)
+            shutil.move(draft / name, home.root / name)
+    shutil.rmtree(draft)
+
+
+def _rewind_failure_sensor(instance: dg.DagsterInstance) -> None:
+    """Its cursor is an event's number, and a new history counts from 1: it would stay silent for weeks."""
+    for state in instance.all_instigator_state():
+        if state.name == "failure_sensor" and isinstance(data := state.instigator_data, SensorInstigatorData):
+            instance.update_instigator_state(state.with_data(data._replace(cursor=None)))
+
+
+def set_aside_damaged_history(home: Home, log: Log) -> bool:
+    """Reads every database whole, so it is for a server's start and for after a failure. True if any was damaged."""
+    with locks.hold(home.locks / "dagster.lock"):
+        damaged = [name for name in _TABLES if _keeps_its_own(home) and _is_damaged(home.root / name)]
+        for name in damaged:
+            remove(aside := home.root / f"{name}.damaged")
+            (home.root / name).rename(aside)
+            log(f"Dagster's {name}/ was damaged, and starts afresh; no article is affected. The old one is {aside}")
+    return bool(damaged)
+
+
+def _is_damaged(folder: Path) -> bool:
+    tables = {folder / name: table for name, table in _TABLES[folder.name].items()}
+    in_the_way = (path for file in tables for path in (folder, file.parent) if path.exists() and not path.is_dir())
+    return any(in_the_way) or not all(_is_sound(file, tables.get(file)) for file in folder.rglob("*.db"))
+
+
+def _is_sound(database: Path, table: str | None) -> bool:
+    try:
+        with closing(sqlite3.connect(f"{database.as_uri()}?mode=rw", uri=True, timeout=30)) as connection:
+            connection.execute(f"select 1 from {table or 'sqlite_master'} limit 1").fetchall()
+            return bool(connection.execute("pragma quick_check(1)").fetchone()[0] == "ok")
+    except sqlite3.DatabaseError as error:
+        # A full disk, a lock or a missing permission is no damage.
+        return database.is_file() and not error.sqlite_errorname.startswith(
+            ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+        )

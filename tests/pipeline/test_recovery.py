@@ -1,0 +1,170 @@
+import shutil
+import tarfile
+
+import duckdb
+import pytest
+
+from digest_assets.cli.main import main
+from digest_assets.errors import InputError, PublishRefusedError, StateError
+from digest_assets.pipeline.admin.backup import back_up, back_up_in_rotation, restore
+from digest_assets.pipeline.publish.warehouse import publish_snapshot
+from digest_assets.pipeline.recovery import kept_backups
+from digest_assets.pipeline.workspace import open_workspace
+from digest_assets.warehouse.connection import connect, literal
+from tests.support import TestHome, post, rss
+
+
+def feed(name, count):
+    site = f"{name}.example"
+    return rss(*(post(f"Kafka at {name}, part {n}", site=site) for n in range(count)), title=name, site=site)
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    home = TestHome(tmp_path_factory.mktemp("original"))
+    home.write_feeds(big=feed("big", 12), small=feed("small", 3))
+    home.refresh()
+    return home
+
+
+@pytest.fixture
+def home(home, original):
+    shutil.copytree(original.root, home.root, dirs_exist_ok=True)
+    return home
+
+
+def digest(home, *words):
+    return main([*words, "--home", str(home.root)])
+
+
+@pytest.mark.parametrize("words", ["backup --rotate", "sources retry big", "email preview", "status"])
+def test_no_command_makes_an_empty_state_in_a_home_that_has_published(home, capsys, words):
+    shutil.rmtree(home.state)
+    assert digest(home, *words.split()) == 1
+    assert "digest restore" in capsys.readouterr().err
+    assert (home.database.exists(), kept_backups(home), len(home.titles())) == (False, [], 15)
+
+
+def test_a_lost_state_is_restored_from_the_newest_backup_and_later_typing_is_kept(home):
+    archive, _ = back_up_in_rotation(home, print)
+    for lost in (home.database, home.snapshot):
+        lost.unlink()
+    home.configure('[site]\ntitle = "Typed since"')
+    with pytest.raises(StateError, match=f"digest restore --state-only .*{archive.name}"):
+        home.refresh()
+    assert digest(home, "restore", "--state-only", "--no-republish") == 0
+    home.write_feeds(big=feed("big", 0), small=feed("small", 0))
+    home.refresh()
+    assert (len(home.titles()), "Typed since" in home.settings_file.read_text()) == (15, True)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda whole: b"", lambda whole: whole[:20_000], lambda whole: whole[:12288] + b"\xff" * (len(whole) - 12288)],
+)
+def test_a_damaged_state_points_to_restore_and_is_never_backed_up(home, damage):
+    home.database.write_bytes(damage(home.database.read_bytes()))
+    with pytest.raises(StateError, match="digest restore"):
+        back_up_in_rotation(home, print)
+    assert kept_backups(home) == []
+
+
+def test_damage_that_shows_only_when_it_is_read_points_to_restore_too(home):
+    with home.workspace() as workspace:
+        workspace.store.execute("create table notes as select md5(range::text) as note from range(20000); checkpoint")
+        block = workspace.store.value("select max(block_id) from pragma_storage_info('notes')")
+    with home.database.open("r+b") as file:
+        file.seek(12288 + block * 65536 + 100)
+        file.write(b"\xff" * 100)
+    with home.workspace():
+        pass
+    with pytest.raises(StateError, match=r"(?s)is damaged.*digest restore"):
+        back_up_in_rotation(home, print)
+
+
+def test_backups_rotate_in_the_order_made_whatever_the_clock_and_only_their_owner_reads_them(home, monkeypatch):
+    home.configure("[retention]\nbackups = 2")
+    for year in (2031, 2027, 2026):
+        monkeypatch.setenv("DIGEST_NOW", f"{year}-01-01")
+        back_up_in_rotation(home, print)
+    assert [file.name[:11] for file in kept_backups(home)] == ["000002-2027", "000003-2026"]
+    assert [path.stat().st_mode & 0o077 for path in (home.backups, *kept_backups(home))] == [0, 0, 0]
+
+
+def test_a_backup_holds_all_that_is_typed_even_while_the_list_has_a_mistake(home, tmp_path):
+    typed = ["theme/templates/layout.html", "data/editorial/issues/2026-06-01.yaml", "data/subscribers.csv"]
+    for name in typed:
+        (home.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (home.root / name).write_text(name)
+    home.sources_file.write_text("name,feed_url,enabled\na,a.xml,perhaps\n")
+    back_up(home, tmp_path / "b.tar.gz", print)
+    other = TestHome(tmp_path / "other")
+    restore(tmp_path / "b.tar.gz", other, True, print)
+    assert [(other.root / name).read_text() for name in typed] == typed
+
+
+def test_restoring_keeps_the_state_that_it_replaces_and_a_bad_archive_replaces_nothing(home, tmp_path):
+    back_up(home, tmp_path / "good.tar.gz", print)
+    before = home.database.read_bytes()
+    with tarfile.open(tmp_path / "bad.tar.gz", "w:gz") as tar:
+        tar.add(home.topics_file, "data/topics.yaml")
+    with pytest.raises(InputError, match="no database"):
+        restore(tmp_path / "bad.tar.gz", home, False, print, state_only=True)
+    restore(tmp_path / "good.tar.gz", home, False, print, state_only=True)
+    assert (home.state / "replaced.duckdb").read_bytes() == before
+
+
+def test_unpublishing_most_of_the_site_waits_until_it_is_confirmed(home):
+    home.snapshot.unlink()  # as on a runner that has only the state
+    home.write_feeds(small=feed("small", 3), other=feed("other", 12))
+    for _ in range(2):
+        with pytest.raises(PublishRefusedError, match=r"12 of 15 articles \(source removed\).*--allow-unpublish"):
+            home.refresh()
+    with home.workspace() as workspace:
+        workspace.allow_unpublish = True
+        publish_snapshot(workspace)
+    home.refresh()
+    assert not any("big" in title for title in home.titles())
+
+
+def test_a_list_cut_to_its_header_is_held_back_and_a_small_removal_is_not(home):
+    home.list_sources()
+    with pytest.raises(PublishRefusedError, match="15 of 15"):
+        home.refresh()
+    assert len(home.titles()) == 15
+    home.list_sources(big="big.xml")
+    home.refresh()
+    assert len(home.titles()) == 12
+
+
+def test_a_scope_that_matches_nothing_is_held_back(home):
+    home.configure('[publication]\ntopics = ["gpu"]')
+    with pytest.raises(PublishRefusedError, match=r"\[publication\]"):
+        home.refresh()
+
+
+def test_a_state_that_another_program_made_anew_does_not_replace_the_archive(home):
+    home.database.unlink()
+    duckdb.connect(home.database).close()
+    home.write_feeds(big=feed("big", 1), small=feed("small", 1))
+    with pytest.raises(PublishRefusedError, match=r"13 of 15 articles \(not in the state\)"):
+        home.refresh()
+
+
+@pytest.mark.parametrize("name", ["scratch", "scratch/spill", "scratch/warehouse.duckdb/x", "locks"])
+def test_a_file_or_a_folder_in_the_way_of_a_disposable_one_stops_nothing(home, name):
+    shutil.rmtree(home.state / name, ignore_errors=True)
+    (home.state / name).parent.mkdir(parents=True, exist_ok=True)
+    (home.state / name).touch()
+    with open_workspace(home) as workspace:
+        assert publish_snapshot(workspace)["articles"] == 15
+
+
+@pytest.mark.parametrize("name", ["what?", "50%25", "[a]*", "a\\b", "it's #1 é"])
+def test_duckdb_writes_in_a_folder_of_any_name(tmp_path, name):
+    (folder := tmp_path / name / "data").mkdir(parents=True)
+    with connect() as connection:
+        connection.execute(f"attach {literal(folder / 'a.duckdb')} as a; create table a.t as select 1")
+        connection.execute(f"copy a.t to {literal(folder / 't.parquet')}")
+        assert connection.execute(f"from {literal(folder / 't.parquet')}").fetchall() == [(1,)]
+    assert [path.name for path in tmp_path.iterdir()] == [name]
