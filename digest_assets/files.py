@@ -1,15 +1,9 @@
-"""Writes that a crash cannot leave half done, and paths that nothing can trip over."""
+"""Writes that a crash cannot leave half done, and clearing of what is disposable."""
 
-import hashlib
 import os
-import re
 import shutil
-import tempfile
 from contextlib import suppress
 from pathlib import Path
-
-# DuckDB and SQLAlchemy read these as a query, an escape or a pattern, and neither can be told not to.
-_MISREAD = re.compile(r"[?%*\[\\]")
 
 
 def replace_durably(draft: Path, target: Path) -> None:
@@ -44,19 +38,3 @@ def ensure_folder(path: Path) -> Path:
             path.unlink(missing_ok=True)
         path.mkdir(parents=True, exist_ok=True)
     return path
-
-
-def plain_path(path: Path) -> Path:
-    """The same file, by way of a link if the name of a folder above it would be misread."""
-    if not _MISREAD.search(str(path.parent)):
-        return path
-    path = path.absolute()
-    odd = next(folder for folder in path.parents if _MISREAD.search(folder.name))
-    links = Path(tempfile.gettempdir(), f"digest-links-{os.getuid()}")
-    links.mkdir(mode=0o700, exist_ok=True)
-    if links.lstat().st_uid != os.getuid():
-        raise PermissionError(f"{links} belongs to another user; set TMPDIR to a folder of your own")
-    link = links / hashlib.sha256(bytes(odd)).hexdigest()[:16]
-    with suppress(FileExistsError):
-        link.symlink_to(odd)
-    return link / path.relative_to(odd)

@@ -10,8 +10,11 @@ def load(tmp_path, text, encoding="utf-8"):
     return load_settings(tmp_path / "digest.toml")
 
 
-def test_the_starter_file_and_a_missing_one_give_the_defaults(tmp_path):
-    assert load_settings(starter_folder() / "digest.toml") == load_settings(tmp_path / "none.toml") == Settings()
+def test_a_new_home_is_in_english_and_waits_for_approval_while_the_defaults_do_neither(tmp_path):
+    starter, defaults = load_settings(starter_folder() / "digest.toml"), load_settings(tmp_path / "none.toml")
+    assert (starter.publication.languages, starter.email.require_approval) == (("en",), True)
+    assert (defaults.publication.languages, defaults.email.require_approval) == ((), False)
+    assert defaults == Settings()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

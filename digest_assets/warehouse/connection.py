@@ -1,11 +1,11 @@
 """DuckDB connections that never download anything."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import duckdb
-
-from digest_assets.files import plain_path
 
 Row = dict[str, Any]
 Connection = duckdb.DuckDBPyConnection
@@ -20,7 +20,27 @@ def connect() -> Connection:
 
 def literal(text: str | Path) -> str:
     """For the few statements that take no parameter: ATTACH, COMMENT, COPY and SET."""
-    return "'" + str(plain_path(text) if isinstance(text, Path) else text).replace("'", "''") + "'"
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def log_of(database: Path) -> Path:
+    """DuckDB's write-ahead log. It takes a `?` for the start of a query, and puts `.wal` before the first."""
+    start, mark, rest = str(database.resolve()).partition("?")
+    return Path(f"{start}.wal{mark}{rest}")
+
+
+@contextmanager
+def room_for_log(database: Path) -> Iterator[None]:
+    """Under a folder with a `?` in its name, the log's folder is another one, which has to be made."""
+    folder = log_of(database).parent
+    made = [each for each in (folder, *folder.parents) if ".wal?" in str(each)]
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # not empty
+            for each in made:
+                each.rmdir()
 
 
 def fetch_rows(connection: Connection, sql: str, *parameters: object) -> list[Row]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from digest_assets.files import remove, replace_durably
 from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse.catalog import Model, public_models
-from digest_assets.warehouse.connection import connect, literal
+from digest_assets.warehouse.connection import connect, literal, log_of, room_for_log
 from digest_assets.warehouse.marts import Marts
 from digest_assets.warehouse.migrations import FORMAT_VERSION
 from digest_assets.warehouse.store import Store
@@ -33,11 +33,12 @@ def write_snapshot(marts: Marts, target: Path, scratch: Path, now: datetime) -> 
         if not changed:
             shutil.copyfile(target, draft)
         models = [m for m in public_models() if m.in_marts and (changed or m.name in _CHANGE_AT_EVERY_POLL)]
-        _copy_tables(store, draft, models)
-        if changed:
-            _add_views(draft)
+        with room_for_log(draft):
+            _copy_tables(store, draft, models)
+            if changed:
+                _add_views(draft)
         draft.chmod(0o444)
-        _log_of(target).unlink(missing_ok=True)
+        log_of(target).unlink(missing_ok=True)
         replace_durably(draft, target)
     finally:
         _remove(draft)
@@ -78,10 +79,6 @@ def _identity(path: Path, content_version: str) -> str:
     return f"{content_version}:{stat.st_size}:{stat.st_mtime_ns}"
 
 
-def _log_of(database: Path) -> Path:
-    return database.with_name(database.name + ".wal")
-
-
 def _remove(database: Path) -> None:
     remove(database)
-    remove(_log_of(database))
+    remove(log_of(database))

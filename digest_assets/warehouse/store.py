@@ -4,14 +4,14 @@ import json
 import re
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from digest_assets.errors import DamagedStateError, StateError
-from digest_assets.warehouse.connection import Row, connect, fetch_rows, literal
+from digest_assets.warehouse.connection import Row, connect, fetch_rows, literal, log_of, room_for_log
 from digest_assets.warehouse.migrations import migrate
 
 # A quarter of DuckDB's default: dozens of small tables are rewritten all day, and each takes whole blocks.
@@ -37,7 +37,9 @@ class Store:
     def __init__(self, database: Path, spill_folder: Path, memory_megabytes: int = 1024) -> None:
         self.connection = connect()
         self._in_transaction = False
+        self._open = ExitStack()
         try:
+            self._open.enter_context(room_for_log(database))
             self.execute(f"set memory_limit = '{memory_megabytes}MB'; set temp_directory = {literal(spill_folder)}")
             if not database.exists():
                 self._create(database)
@@ -57,11 +59,12 @@ class Store:
         draft = database.with_suffix(".new")
         draft.unlink(missing_ok=True)
         self.execute(f"attach {literal(draft)} as draft (block_size {BLOCK_SIZE}); detach draft")
-        database.with_name(f"{database.name}.wal").unlink(missing_ok=True)
+        log_of(database).unlink(missing_ok=True)
         draft.rename(database)
 
     def close(self) -> None:
-        self.connection.close()
+        with self._open:
+            self.connection.close()
 
     def read_everything(self) -> None:
         """Has DuckDB verify the checksum of every block that cannot be rebuilt."""

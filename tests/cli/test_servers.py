@@ -41,7 +41,9 @@ def test_a_signal_to_stop_is_no_failure(tmp_path):
 
 
 def test_status_gives_stale_feeds_one_line(home, capsys):
-    home.write_feeds(**{f"old{n}": rss(post(f"Kafka {n}", 900, f"{n}.example"), site=f"{n}.example") for n in range(12)})
+    home.write_feeds(
+        **{f"old{n}": rss(post(f"Kafka {n}", 900, f"{n}.example"), site=f"{n}.example") for n in range(12)}
+    )
     home.refresh()
     assert main(["status", "--home", str(home.root)]) == 0
     short = capsys.readouterr().out

@@ -1,5 +1,6 @@
 import shutil
 import tarfile
+from contextlib import closing
 
 import duckdb
 import pytest
@@ -10,7 +11,7 @@ from digest_assets.pipeline.admin.backup import back_up, back_up_in_rotation, re
 from digest_assets.pipeline.publish.warehouse import publish_snapshot
 from digest_assets.pipeline.recovery import kept_backups
 from digest_assets.pipeline.workspace import open_workspace
-from digest_assets.warehouse.connection import connect, literal
+from digest_assets.warehouse.store import Store
 from tests.support import TestHome, post, rss
 
 
@@ -160,11 +161,11 @@ def test_a_file_or_a_folder_in_the_way_of_a_disposable_one_stops_nothing(home, n
         assert publish_snapshot(workspace)["articles"] == 15
 
 
-@pytest.mark.parametrize("name", ["what?", "50%25", "[a]*", "a\\b", "it's #1 é"])
+@pytest.mark.parametrize("name", ["what?", "[a]* a\\b 50%25 it's #1 é"])
 def test_duckdb_writes_in_a_folder_of_any_name(tmp_path, name):
     (folder := tmp_path / name / "data").mkdir(parents=True)
-    with connect() as connection:
-        connection.execute(f"attach {literal(folder / 'a.duckdb')} as a; create table a.t as select 1")
-        connection.execute(f"copy a.t to {literal(folder / 't.parquet')}")
-        assert connection.execute(f"from {literal(folder / 't.parquet')}").fetchall() == [(1,)]
+    with closing(Store(folder / "a.duckdb", folder / "spill")) as store:
+        store.execute("create table t as select 1")
+    with closing(Store(folder / "a.duckdb", folder / "spill")) as store:
+        assert store.column("from t") == [1]
     assert [path.name for path in tmp_path.iterdir()] == [name]

@@ -1,19 +1,22 @@
 """Opens a home's Dagster instance. Its SQLite history is disposable, so a damaged one is set aside."""
 
 import os
+import re
 import shutil
 import sqlite3
-from contextlib import closing
+import tempfile
+from contextlib import closing, suppress
 from pathlib import Path
 
 import dagster as dg
 from dagster._core.scheduler.instigation import SensorInstigatorData
 
 from digest_assets.errors import UsageError
-from digest_assets.files import ensure_folder, plain_path, remove
+from digest_assets.files import ensure_folder, remove
 from digest_assets.home import Home
 from digest_assets.pipeline import locks
 from digest_assets.pipeline.workspace import Log
+from digest_assets.text.slugs import short_hash
 from digest_assets.text.typed_files import read_yaml
 
 # Each folder, with the tables that its shared databases must have.
@@ -21,7 +24,7 @@ _TABLES = {"history": {"runs.db": "runs", "runs/index.db": "event_logs"}, "sched
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:
-    folder = str(plain_path(home.dagster_file).parent)
+    folder = _plain_path(home.root)
     os.environ.update(DIGEST_HOME=str(home.root), DAGSTER_HOME=folder, DAGSTER_DISABLE_TELEMETRY="1")
     with locks.hold(home.locks / "dagster.lock"):
         is_new = _keeps_its_own(home) and not (home.root / "history").is_dir()
@@ -36,6 +39,20 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         return instance
 
 
+def _plain_path(folder: Path) -> str:
+    """Dagster puts the path in a URL and a glob unescaped, so an odd one is reached through a link."""
+    if not re.search(r"[?%*\[]", str(folder)):
+        return str(folder)
+    links = Path(tempfile.gettempdir(), f"digest-links-{os.getuid()}")
+    links.mkdir(mode=0o700, exist_ok=True)
+    if links.lstat().st_uid != os.getuid():
+        raise UsageError(f"{links} belongs to another user; set TMPDIR to a folder of your own")
+    link = links / short_hash(str(folder), length=16)
+    with suppress(FileExistsError):
+        link.symlink_to(folder)
+    return str(link)
+
+
 def _keeps_its_own(home: Home) -> bool:
     return not home.dagster_file.exists() or "storage" not in read_yaml(home.dagster_file).mapping()
 
@@ -46,7 +63,7 @@ def _create_history(home: Home) -> None:
     remove(draft)
     draft.mkdir()
     (draft / "dagster.yaml").write_text("telemetry: {enabled: false}")
-    with dg.DagsterInstance.from_config(str(plain_path(draft))) as instance:
+    with dg.DagsterInstance.from_config(_plain_path(draft)) as instance:
         _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
     for name in ("schedules", "history"):
         if not (home.root / name).is_dir():

@@ -17,6 +17,7 @@ from digest_assets.pipeline import locks
 from digest_assets.pipeline.recovery import kept_backups
 from digest_assets.pipeline.workspace import WAITING, Log, open_workspace
 from digest_assets.settings import load_settings
+from digest_assets.warehouse.connection import log_of
 from digest_assets.warehouse.store import Store, noticing_damage
 
 
@@ -68,7 +69,7 @@ def _precious_files(home: Home) -> Iterator[Path]:
 
 
 def _typed_folders(home: Home) -> tuple[Path, ...]:
-    return home.editorial, home.root / "theme"
+    return home.editorial, home.theme
 
 
 def restore(archive: Path, home: Home, replace: bool, log: Log, state_only: bool = False) -> None:
@@ -116,10 +117,10 @@ def _move_in(unpacked: Home, home: Home, state_only: bool) -> None:
             shutil.rmtree(folder, ignore_errors=True)
     if home.database.exists():  # it may hold posts that the backup and the feeds do not
         remove(home.state / "replaced.duckdb.wal")
-        for suffix in (".wal", ""):
-            with suppress(FileNotFoundError):
-                Path(f"{home.database}{suffix}").replace(home.state / f"replaced.duckdb{suffix}")
-    Path(f"{home.database}.wal").unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            shutil.move(log_of(home.database), home.state / "replaced.duckdb.wal")
+        home.database.replace(home.state / "replaced.duckdb")
+    log_of(home.database).unlink(missing_ok=True)
     ensure_folder(home.raw)
     for file in sorted(filter(Path.is_file, unpacked.root.rglob("*"))):
         target = home.root / file.relative_to(unpacked.root)
