@@ -20,6 +20,8 @@ class Home:
     def require(self) -> "Home":
         if not self.sources_file.exists() and not self.settings_file.exists():
             raise UsageError(f"{self.root} is not a Digest home: pass --home DIR, or make one with `digest init DIR`")
+        if "\\" in str(self.root):
+            raise UsageError(f"{self.root} has a backslash, which DuckDB reads as a slash: rename the folder")
         return self
 
     @property

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 from digest_assets.cli.main import main
-from digest_assets.errors import InputError, PublishRefusedError, StateError
+from digest_assets.errors import InputError, PublishRefusedError, StateError, UsageError
 from digest_assets.pipeline.admin.backup import back_up, back_up_in_rotation, restore
 from digest_assets.pipeline.publish.warehouse import publish_snapshot
 from digest_assets.pipeline.recovery import kept_backups
@@ -161,7 +161,7 @@ def test_a_file_or_a_folder_in_the_way_of_a_disposable_one_stops_nothing(home, n
         assert publish_snapshot(workspace)["articles"] == 15
 
 
-@pytest.mark.parametrize("name", ["what?", "[a]* a\\b 50%25 it's #1 é"])
+@pytest.mark.parametrize("name", ["what?", "[a]* 50%25 it's #1 é"])
 def test_duckdb_writes_in_a_folder_of_any_name(tmp_path, name):
     (folder := tmp_path / name / "data").mkdir(parents=True)
     with closing(Store(folder / "a.duckdb", folder / "spill")) as store:
@@ -169,3 +169,8 @@ def test_duckdb_writes_in_a_folder_of_any_name(tmp_path, name):
     with closing(Store(folder / "a.duckdb", folder / "spill")) as store:
         assert store.column("from t") == [1]
     assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_a_backslash_in_the_homes_path_is_named_as_the_cause(tmp_path):
+    with pytest.raises(UsageError, match="backslash"), TestHome(tmp_path / "a\\b").workspace():
+        pass
