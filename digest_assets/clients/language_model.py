@@ -175,7 +175,8 @@ class LanguageModel:
             return asyncio.run(send())
         except TimeoutError:
             limit = self._settings.timeout_seconds
-            raise ModelError(f"{self._label} gave no answer in {limit:g} s (model.timeout_seconds)") from None
+            advice = "raise model.timeout_seconds, or lower model.max_input_words"
+            raise ModelError(f"{self._label} gave no answer in {limit:g} s; {advice}") from None
         except aiohttp.ClientConnectorError as error:
             raise ModelError(f"{self._label} cannot be reached: {error.strerror}") from None
         except TypeError as error:

@@ -18,7 +18,7 @@ class ModelSettings:
     articles_per_run: int = key(50, "The most articles sent for a summary or an explainer in one run.", least=0)
     verdicts_per_run: int = key(200, "The most articles sent for their kind and topics in one run.", least=0)
     minutes_per_run: float = key(20.0, "No further article is started after this long.", least=0)
-    timeout_seconds: float = key(120.0, "Time for one answer.", least=0.1)
+    timeout_seconds: float = key(600.0, "Time for one answer.", least=0.1)
     max_input_words: int = key(6000, "A longer article is sent as its most telling sentences.", least=100)
     explainers: bool = key(True, "Whether the model is also asked for explainers of each topic's best posts.")
 

@@ -73,9 +73,9 @@ def editor_explainers(workspace: Workspace) -> Report:
     return build_explainers(workspace)
 
 
-# Its queue goes by article_judgments and article_topics. Those read its verdicts in turn, so their sources stand here.
+# Its queue also goes by article_judgments and article_topics, which read its verdicts and so cannot be its parents.
 @slow_step(
-    deps=[*TEXTS, "article_edits", "filings", "judgments", "summaries", "taxonomy"],
+    deps=[*TEXTS, "article_edits", "summaries", "taxonomy"],
     writes=["model_results", "model_judgments", "model_explainers"],
     bookkeeping=["model_failures"],
     off=lambda settings: None if settings.model.base_url else "no model is configured (model.base_url)",
