@@ -61,6 +61,14 @@ class Home:
         return self.data / "warehouse.duckdb"
 
     @property
+    def texts(self) -> Path:
+        return self.data / "texts"
+
+    @property
+    def text_index(self) -> Path:
+        return self.data / "search" / "index.sqlite"
+
+    @property
     def site(self) -> Path:
         return self.data / "site"
 

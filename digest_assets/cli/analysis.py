@@ -1,25 +1,26 @@
-"""query, export and evaluate."""
+"""query, search, mcp, export and evaluate."""
 
 import csv
 import json
-import math
 import sys
+import textwrap
 from argparse import Namespace
 from collections.abc import Sequence
-from datetime import date, time
-from decimal import Decimal
+from importlib.util import find_spec
 
-from digest_assets.cli.console import counted, given_home, home_of, print_table, progress
-from digest_assets.text.cells import safe_cell
-from digest_assets.warehouse.reading import run_query
+from digest_assets.cli.console import counted, given_home, home_of, print_table, printable, progress
+from digest_assets.errors import UsageError
+from digest_assets.text.cells import as_json, safe_cell
 
 
 def query(arguments: Namespace) -> None:
+    from digest_assets.warehouse.reading import run_query
+
     names, rows = run_query(home_of(arguments).snapshot, arguments.sql)
     if arguments.format == "json":
         # Two columns of one name would otherwise lose one of them.
         keys = [f"{name}_{names[:at].count(name)}" if name in names[:at] else name for at, name in enumerate(names)]
-        print(json.dumps([_plain(dict(zip(keys, row, strict=True))) for row in rows], ensure_ascii=False, indent=1))
+        print(json.dumps([as_json(dict(zip(keys, row, strict=True))) for row in rows], ensure_ascii=False, indent=1))
         return
     flat: list[Sequence[object]] = [list(map(_flat, row)) for row in rows]
     if arguments.format == "csv":
@@ -33,23 +34,33 @@ def _flat(value: object) -> object:
     if isinstance(value, list | tuple):
         return "; ".join(str(_flat(member)) for member in value if member is not None)
     if isinstance(value, dict):
-        return json.dumps(_plain(value), ensure_ascii=False)
+        return json.dumps(as_json(value), ensure_ascii=False)
     return str(value).lower() if isinstance(value, bool) else value
 
 
-def _plain(value: object) -> object:
-    """A value that JSON can hold."""
-    if isinstance(value, dict):
-        return {str(key): _plain(member) for key, member in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(member) for member in value]
-    if isinstance(value, Decimal) and value == value.to_integral_value():
-        return int(value)
-    if isinstance(value, float | Decimal):
-        return float(value) if math.isfinite(value) else None
-    if isinstance(value, date | time):
-        return value.isoformat()
-    return value if isinstance(value, str | int | None) else str(value)
+def search(arguments: Namespace) -> None:
+    from digest_assets.warehouse.texts.search import Filters, search
+
+    filters = Filters(*(getattr(arguments, name) for name in Filters._fields))
+    hits = search(home_of(arguments), " ".join(arguments.query), arguments.limit, filters, progress)
+    if arguments.format == "json":
+        print(json.dumps(hits, ensure_ascii=False, indent=1))
+        return
+    for number, hit in enumerate(hits, 1):
+        about = "  ".join(filter(None, (hit["company"], hit["published_at"][:10], hit["url"])))
+        lines = [hit["title"], about, *textwrap.wrap(hit["snippet"], 100)]
+        print(f"{number:>2}.", "\n    ".join(map(printable, lines)), end="\n\n")
+    if not hits:
+        progress("No article matches.")
+
+
+def mcp(arguments: Namespace) -> None:
+    home = home_of(arguments)
+    if not find_spec("mcp"):
+        raise UsageError("the MCP server needs the extra `mcp`: pip install 'digest-assets[mcp]'")
+    from digest_assets.cli.mcp_server import build_server
+
+    build_server(home).run()
 
 
 def export(arguments: Namespace) -> None:

@@ -32,6 +32,10 @@ def quoted(path: Path) -> str:
     return shlex.quote(str(path))
 
 
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], widest: int = 80) -> None:
     def cell(value: object) -> str:
         text = _CONTROL.sub(" ", "" if value is None else str(value))

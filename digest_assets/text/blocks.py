@@ -45,6 +45,12 @@ def unpack_blocks(packed: bytes) -> tuple[Block, ...]:
     return tuple(blocks)
 
 
+def plain_text(packed: bytes) -> str:
+    """The stored blocks but boilerplate, one a line, without the cost of unpacking them."""
+    lines = zstandard.decompress(packed).decode().split("\n") if packed else ()
+    return "\n".join([line.partition(" ")[2] for line in lines if line[0] != _LETTERS["boilerplate"]])
+
+
 @lru_cache(maxsize=1024)
 def _read_prefix(prefix: str) -> tuple[BlockKind, int]:
     return _KINDS[prefix[0]], int(prefix[1:])

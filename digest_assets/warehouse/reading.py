@@ -8,41 +8,71 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from digest_assets.errors import UsageError
+from digest_assets.errors import DigestError, UsageError
+from digest_assets.home import Home
 from digest_assets.warehouse.connection import Connection, Row, connect, fetch_rows, literal
 
 if TYPE_CHECKING:
     import pandas
 
+TEXTS = "article_texts"
+
+
+def attach_snapshot(path: Path, name: str, failure: type[DigestError] = UsageError) -> Connection:
+    """A new in-memory database, with the snapshot attached under this name."""
+    if not path.exists():
+        raise failure(f"there is no warehouse at {path} yet: run `digest refresh`")
+    connection = connect()
+    try:
+        return connection.execute(f"attach {literal(path)} as {name} (read_only)")
+    except duckdb.Error as error:
+        connection.close()
+        raise failure(str(error)) from None
+
 
 @contextmanager
 def open_snapshot(path: Path) -> Iterator[Connection]:
-    if not path.exists():
-        raise UsageError(f"there is no warehouse at {path} yet: run `digest refresh`")
-    with connect() as connection:
+    """For questions. An error of DuckDB's is taken to be the asker's."""
+    with attach_snapshot(path, "warehouse") as connection:
         try:
-            connection.execute(f"attach {literal(path)} as warehouse (read_only); use warehouse")
+            connection.execute("use warehouse")
             yield connection
         except duckdb.Error as error:
             raise UsageError(str(error)) from None
 
 
-def run_query(path: Path, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-    """Column names and rows. The query can read the snapshot, and read or write nothing else."""
+def add_texts(connection: Connection, snapshot: Path) -> None:
+    from digest_assets.warehouse.texts.parts import as_dataset
+
+    connection.register(TEXTS, as_dataset(Home(snapshot.parents[1]).texts))
+
+
+@contextmanager
+def ask(path: Path, sql: str, *settings: str) -> Iterator[Connection]:
+    """A query's result. It can read the snapshot and the texts, and read or write nothing else."""
     with open_snapshot(path) as connection:
+        if TEXTS in sql.lower():  # only then, since importing Arrow takes longer than most queries
+            add_texts(connection, path)
         # The first setting alone would still let COPY and ATTACH at the snapshot's own path.
-        connection.execute(
-            "set enable_external_access = false; set disabled_filesystems = 'LocalFileSystem'; "
-            "set lock_configuration = true"
-        )
+        sealed = ("enable_external_access = false", "disabled_filesystems = 'LocalFileSystem'")
+        connection.execute("; ".join(f"set {each}" for each in (*settings, *sealed, "lock_configuration = true")))
         if not connection.extract_statements(sql):
             raise UsageError("the query is empty")
-        result = connection.execute(sql)
+        yield connection.execute(sql)
+
+
+def run_query(path: Path, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+    """Column names and rows."""
+    with ask(path, sql) as result:
         return [column[0] for column in result.description], result.fetchall()
 
 
 def export_parquet(connection: Connection, table: str, target: Path) -> None:
     connection.execute(f"copy (from {table}) to {literal(target)} (format parquet, compression zstd)")
+
+
+def text_columns(connection: Connection, table: str) -> list[str]:
+    return [name for name, kind, *_ in connection.execute(f"describe {table}").fetchall() if kind.startswith("VARCHAR")]
 
 
 def frames(connection: Connection, table: str) -> Iterator["pandas.DataFrame"]:

@@ -10,6 +10,8 @@ from digest_assets.defs.reporting import as_metadata, data_version
 from digest_assets.defs.resources import Runtime, plain_failures, selected_assets
 from digest_assets.defs.steps import as_asset, slow_step, step
 from digest_assets.home import Home
+from digest_assets.pipeline.publish.article_texts import publish_texts
+from digest_assets.pipeline.publish.count_history import record_counts
 from digest_assets.pipeline.publish.issue_edits import store_issue_edits
 from digest_assets.pipeline.publish.warehouse import publish_output, publish_snapshot
 from digest_assets.pipeline.publish.weekly_digest import build_issue, last_full_week
@@ -20,6 +22,18 @@ from digest_assets.warehouse.catalog import public_models
 warnings.filterwarnings("ignore", ".*`backfill_policy`", dg.BetaWarning)
 
 WEEKS = dg.WeeklyPartitionsDefinition(start_date="2026-01-05", day_offset=1)
+
+
+@step(deps=["article_edits", "article_heads", "article_inputs", "entries", "full_texts"], writes=["texts"])
+def article_texts(workspace: Workspace) -> Report:
+    """data/texts: the articles' whole texts as Parquet files, and the index of `digest search`."""
+    return publish_texts(workspace)
+
+
+@step(deps=["entities", "topic_stats"], writes=["count_changes"], implied=True)
+def count_history(workspace: Workspace) -> Report:
+    """Each topic's and entity's counts, on every day that they changed."""
+    return record_counts(workspace)
 
 
 @step(deps=[model.name for model in public_models()], writes=["snapshot_content"])

@@ -50,6 +50,8 @@ def restamp(
         store.execute("update fetch_state set next_poll_at = null where last_polled_at = ?", instead)
         if store.value("update full_texts set retry_at = $3 where retry_at between $1 and $2", since, until, instead):
             store.touch("full_texts")
+        if store.value("delete from count_changes where day > $2::date and day <= $1::date", until, instead):
+            store.touch("count_changes")
         corrected = store.value(
             """
             update entries

@@ -10,6 +10,7 @@ import duckdb
 
 from digest_assets.errors import StateError
 from digest_assets.warehouse.connection import literal
+from digest_assets.warehouse.reading import attach_snapshot
 
 SQL = Path(__file__).parent / "sql"
 _ARTICLES_PER_MEGABYTE = 400
@@ -21,18 +22,10 @@ Row = tuple[Any, ...]
 @contextmanager
 def open_snapshot(snapshot: Path, spill: Path, memory_megabytes: int) -> Iterator[Connection]:
     """An in-memory database with the snapshot attached as `snapshot`."""
-    if not snapshot.exists():
-        raise StateError(f"there is no warehouse at {snapshot} to publish from: run `digest refresh` first")
-    shutil.rmtree(spill, ignore_errors=True)
-    spill.parent.mkdir(parents=True, exist_ok=True)
-    config: dict[str, Any] = {
-        "temp_directory": str(spill),
-        "preserve_insertion_order": False,
-        "autoinstall_known_extensions": False,
-    }
-    with duckdb.connect(":memory:", config=config) as connection:
-        connection.execute("SET enable_progress_bar = false")
-        connection.execute(f"ATTACH {literal(snapshot)} AS snapshot (READ_ONLY)")
+    with attach_snapshot(snapshot, "snapshot", StateError) as connection:
+        shutil.rmtree(spill, ignore_errors=True)
+        spill.parent.mkdir(parents=True, exist_ok=True)
+        connection.execute(f"SET temp_directory = {literal(spill)}; SET preserve_insertion_order = false")
         connection.execute(f"SET memory_limit = '{memory_limit(memory_megabytes, article_count(connection))}MB'")
         yield connection
 

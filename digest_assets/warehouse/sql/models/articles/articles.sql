@@ -4,7 +4,7 @@
 -- slug VARCHAR: The last part of its page's address, ending in the id. It outlives an edited title.
 -- title VARCHAR: The newest title, or an editor's.
 -- url VARCHAR: The publisher's link without tracking parameters; NULL where the feed gives none.
--- authors VARCHAR[]: The authors' names.
+-- authors VARCHAR[]: The people who wrote it. The company's own name, a team or a role is left out.
 -- company VARCHAR: The company of the original; for an aggregator's post, that of the linked site.
 -- company_slug VARCHAR: The last part of the company page's address.
 -- source_id VARCHAR: The feed that carried the original.
@@ -36,7 +36,8 @@ with edits as (
 written as (
     select
         article_id, address.slug, coalesce(edits.title, entry.title) as title,
-        nullif(entry.link, '') as url, entry.authors,
+        nullif(entry.link, '') as url,
+        if(bylines is null, entry.authors, list_filter(entry.authors, lambda name: name not in bylines)) as authors,
         head.company, head.company_slug, head.source_id, head.published_at, head.first_seen_at,
         filings.content_type, filings.language, entry.excerpt,
         coalesce(edits.overview, model.overview, extracts.overview, '') as overview,
@@ -57,6 +58,7 @@ written as (
     left join filings using (article_id)
     left join extracts using (article_id)
     left join marts.model_texts model using (article_id)
+    left join marts.group_bylines on group_bylines.company = head.company
     left join edits using (article_id)
 )
 select *, hash(excerpt, overview, summary) as text_version

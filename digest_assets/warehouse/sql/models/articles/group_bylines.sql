@@ -1,0 +1,31 @@
+-- One row per company that signs posts with something other than a person's name.
+-- kind: private table
+-- company VARCHAR: The company.
+-- bylines VARCHAR[]: Its own name, its blog's, a team or a role, as its feeds give them for an author.
+with signed as (
+    select distinct company, head.source_id, unnest(authors) as byline
+    from marts.article_heads head
+    join entries on seq = entry_seq
+),
+compared as (
+    select
+        signed.company, byline,
+        -- "Acme", "Acme AI" and "The Acme Engineering Blog" are one name.
+        list_transform([byline, signed.company, source.name], lambda name: regexp_replace(
+            lower(name),
+            '\b(the|ai|labs?|inc|corp|ltd|llc|tech|technology|engineering|research|developers?|blog|news|online)\b'
+            || '|\.(com|org|io|dev)\b|[^\pL\pN]',
+            '', 'g'
+        )) as names
+    from signed
+    join marts.sources source using (source_id)
+)
+select company, list(distinct byline order by byline) as bylines
+from compared
+where lower(byline) = lower(company) or (names[1] != '' and names[1] in (names[2], names[3])) or regexp_matches(
+    lower(byline),
+    '(^|\s)(team|staff|editors?|editorial|blog|bloggers|maintainers|contributors|authors?|newsroom|automation'
+    || '|admin|administrator|webmaster|unknown|anonymous)$|^team\s'
+)
+group by company
+order by company

@@ -1,0 +1,1 @@
+"""Articles' whole texts: Parquet files for analysts, and the search index that is made from those."""
