@@ -33,7 +33,7 @@ def sample(tmp_path_factory):
 def year_old(tmp_path_factory):
     """Refreshed 40 days ago and today. The feed of Latecomer reaches back two weeks, the others over a year."""
     home = TestHome(tmp_path_factory.mktemp("year"))
-    (home.editorial / "entities.yaml").write_text("add:\n  - vLLM\n  - H100\n  - {name: NVIDIA, vendor: true}\n")
+    (home.editorial / "entities.yaml").write_text("add:\n  - vLLM\n  - H100\n  - NVIDIA\n")
 
     def told(title, days_ago, site, opening=""):
         return post(title, days_ago, f"{site}.example", text=f"<p>{opening} {prose(title, 80)}</p>")
@@ -101,7 +101,9 @@ def test_answers_about_technologies_agree_with_a_scan_of_the_texts(year_old):
     assert [row[:2] for row in answer("speed-ups")] == [(2.8, "acme")]
     for name in ("vllm", "nvidia"):
         scanned = year_old.column(f"select article_id from article_texts where text ilike '%{name}%' order by 1")
-        assert year_old.column(f"select article_id from article_entities where entity_id = '{name}' order by 1") == scanned
+        assert (
+            year_old.column(f"select article_id from article_entities where entity_id = '{name}' order by 1") == scanned
+        )
 
 
 def test_a_feed_whose_window_starts_late_is_no_growth(year_old):

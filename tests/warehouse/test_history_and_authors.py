@@ -15,7 +15,9 @@ def test_history_keeps_each_days_last_counts_and_only_where_they_changed(home):
         def record(day, posts):
             store.execute("delete from marts.entities")
             if posts:
-                store.execute("insert into marts.entities by name select 'x' entity_id, ? post_count, 1 company_count", posts)
+                store.execute(
+                    "insert into marts.entities by name select 'x' entity_id, ? post_count, 1 company_count", posts
+                )
             record_changes(store, date(2026, 6, day))
             return [(row["day"].day, row["post_count"]) for row in store.rows("from count_changes order by day")]
 

@@ -70,7 +70,10 @@ def titles(home, query):
     [
         *((query, ["Templates"]) for query in ("C++", "c++20", "2.8x", "2.8×", "H100", "machine", "templ*")),
         *((query, ["Pointers"]) for query in ("C", "C#", ".net", "28x", "CAFE")),
-        *((query, ["Kafka upgrades"]) for query in ('"cold start"', "“cold start”", '"cold start', "kafka -why", "net")),
+        *(
+            (query, ["Kafka upgrades"])
+            for query in ('"cold start"', "“cold start”", '"cold start', "kafka -why", "net")
+        ),
         ("kafka", ["Kafka upgrades", "Mornings"]),
         ("--verbose kafka", ["Mornings"]),
         ("kafka AND brokers OR absent", ["Kafka upgrades"]),
