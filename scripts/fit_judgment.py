@@ -110,8 +110,8 @@ def word_field(entries: list[Entry], seen: list[Features], field: int, labelled:
     by_cue /= (matrix @ by_cue).std(0) ** 0.5
     views = []
     for view, weight in zip((by_word, by_meaning, by_cue), VIEW_WEIGHTS, strict=True):
-        sizes = np.asarray(sparse.csr_matrix(matrix[labelled] @ view).power(2).sum(1))
-        views.append(view * float(weight * FIELD_WEIGHTS[field] / sizes[sizes > 0].mean()) ** 0.5)
+        norms = np.asarray(sparse.csr_matrix(matrix[labelled] @ view).power(2).sum(1))
+        views.append(view * float(weight * FIELD_WEIGHTS[field] / norms[norms > 0].mean()) ** 0.5)
     return Field(vocabulary, matrix, views)
 
 
