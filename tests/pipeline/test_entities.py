@@ -1,5 +1,7 @@
 """Entities, claims and links as a refresh builds them. Every product here is invented."""
 
+import duckdb
+
 from tests.support import TestHome, post, prose, rss
 
 ASSETS = ["entities", "entity_redirects", "claims", "article_links"]
@@ -25,9 +27,10 @@ def refresh(home, **feeds):
 
 
 def rows(home, sql):
-    with home.workspace() as workspace:
+    with duckdb.connect(home.database, read_only=True) as connection:
+        connection.execute("set search_path = 'main,marts'")
         titles = "with articles as (select article_id, title from article_heads join entries using (entry_id))"
-        return workspace.store.connection.execute(f"{titles} {sql}").fetchall()
+        return connection.execute(f"{titles} {sql}").fetchall()
 
 
 def pages(home):

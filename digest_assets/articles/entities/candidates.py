@@ -11,6 +11,7 @@ from math import log
 from digest_assets.articles.entities.lexicon import Ordinariness, lexicon, ordinariness, technical_words
 from digest_assets.articles.entities.spellings import Name, key_of, keys_in, names_in
 from digest_assets.records import Document
+from digest_assets.text.sentences import is_unspaced
 
 LONGEST_NAME = 4  # words
 NOWHERE = 10**9
@@ -85,6 +86,8 @@ def read(document: Document) -> Reading:
             words[key] = words.get(key, 0) + count
     opening = tokens[:100]
     english = len(opening) < 15 or sum(map(_ordinary_tokens().__contains__, opening)) > ENGLISH_SHARE * len(opening)
+
+    english = english and not is_unspaced(title)
 
     found = _Found(prose)
     found.read_prose()

@@ -115,15 +115,14 @@ def _qualified(names: dict[str, Tally], seen: Mapping[str, Tally], apart: set[st
             maker, key = names.get(key_of("".join(words[:cut]))), key_of("".join(words[cut:]))
             if maker and maker.key != key and (key in names or maker.vendor > 0):
                 makers[key].append((tally, maker, words[cut:]))
-                if key in names:
-                    break
     for key, qualified in sorted(makers.items()):
-        main, maker, words = max(qualified, key=lambda found: (found[0].posts, found[0].key))
+        main, maker, words = max(qualified, key=lambda found: (_weight([found[0]]), found[0].key))
         kin = [tally for tally, other, _ in qualified if other.key in maker.key or maker.key in other.key]
         posts = sum(tally.posts for tally in kin)
+        rivals = [tally for tally, _, _ in qualified if tally not in kin]
         distinctive = any(not ordinariness(word) and not (word.isupper() and len(word) < 4) for word in words)
         bare = seen.get(key)
-        if key in apart or posts < 0.7 * sum(tally.posts for tally, _, _ in qualified):
+        if key in apart or _weight(kin) < 2 * _weight(rivals):
             continue
         if key in names:
             share = 0.08 if maker.vendor > 0 else 0.25
@@ -138,6 +137,10 @@ def _qualified(names: dict[str, Tally], seen: Mapping[str, Tally], apart: set[st
         for tally in kin:
             if tally.key not in apart:
                 yield (tally.key, key) if shorter_leads or tally is not main else (key, tally.key)
+
+
+def _weight(tallies: Iterable[Tally]) -> int:
+    return sum(tally.posts + 3 * tally.subjects for tally in tallies)
 
 
 def _abbreviated(

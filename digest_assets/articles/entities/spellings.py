@@ -60,7 +60,9 @@ def names_in(run: str) -> tuple[Name, ...]:
 
     for written in run.split(" "):
         word, lowered = _family_word(written), written.lower()
-        if _VERSION.fullmatch(written) or (lowered in _EDITIONS and (versioned or _has_unusual(words))):
+        if _VERSION.fullmatch(written) or (
+            lowered.partition("-")[0] in _EDITIONS and (versioned or _has_unusual(words))
+        ):
             close(" ".join([*words, written]))
             versioned = True
             continue

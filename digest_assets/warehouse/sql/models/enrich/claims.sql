@@ -9,7 +9,8 @@
 -- entity_id VARCHAR: The entity that the sentence credits with it; NULL where it names none, or only a baseline.
 with named as (
     select article_id, rank, entity_id, is_subject, sentence, figure, spelling, instr(sentence, spelling) as starts
-    from marts.key_figures
+    from (select * replace (replace(sentence, '‑', '-') as sentence, replace(figure, '‑', '-') as figure)
+        from marts.key_figures)
     join entity_mentions using (article_id)
     where contains(sentence, spelling)
 ),
@@ -25,9 +26,14 @@ credited as (
         and not regexp_matches(
             left(sentence, starts - 1),
             '(?i)\b(than|over|versus|vs\.?|against|compared|relative to|instead of|unlike|outperform\w*|beat\w*'
-            || '|replac\w+|(migrat|mov|switch)\w+ fro[m])\b[^,;:]*$'
+            || '|replac\w+|(migrat|mov|switch)\w+ from)\b[^,;:]*$'
         )
-        and (is_subject or starts < instr(sentence, figure))
+        -- Anything but the subject must be a product that comes shortly before the result, and not as its setting.
+        and (is_subject or (
+            not is_vendor and instr(sentence, figure) - starts between 1 and 70
+            and not regexp_matches(left(sentence, starts - 1), '(?i)\b(on|in|for)( an?| the)? $')
+            and not contains(substr(sentence, starts, instr(sentence, figure) - starts), '. ')
+        ))
     group by article_id, rank
 )
 select article_id, rank, sentence, value, unit, figure, entity_id
