@@ -148,6 +148,17 @@ def test_a_topic_merges_its_abbreviations_but_not_its_relatives():
     }
 
 
+def test_a_short_code_does_not_bridge_two_families():
+    found = families(tally("Wispa"), tally("Wispa K2"), tally("K2"), tally("Krill", acronym="K2"))
+    assert sorted(found) == ["Krill", "Wispa"]
+
+
+def test_the_commoner_of_singular_and_plural_is_the_name():
+    assert families(tally("Zorba Function", posts=2), tally("Zorba Functions")) == {
+        "Zorba Functions": ["Zorba Function"]
+    }
+
+
 def test_many_doubtful_votes_make_no_entity():
     assert families(tally("Studio", posts=50_000, technology=-0.5)) == {}
 

@@ -61,6 +61,8 @@ def decide(
     for tally in [names[key] for key in sorted(names)]:
         if tally.key not in edited.apart and (root := _shorter_name(tally, names)):
             families.join(tally.key, root)
+            if tally.key == root + "s" and tally.posts >= names[root].posts:
+                families.lead(tally.key)
     for key, root in (*_qualified(names, seen, edited.apart), *_abbreviated(names, topics, edited.apart)):
         families.join(key, root)
     for topic_names in topics.values():
@@ -101,7 +103,10 @@ def _shorter_name(tally: Tally, names: Mapping[str, Tally]) -> str:
         return ""
     if found := _PRODUCT_ENDING.fullmatch(spelling) or _COMPANY_ENDING.fullmatch(spelling):
         shorter_one = names.get(key_of(found[1]))
-        if shorter_one and (shorter_one.vendor > 0) == (found.re is _COMPANY_ENDING):
+        # `Kling AI` is Kling, but `Workers AI` is not Workers, and `Amazon S3` is not Amazon.
+        if shorter_one and found.re is _COMPANY_ENDING:
+            return shorter_one.key if shorter_one.vendor > 0 or not ordinariness(shorter_one.key) else ""
+        if shorter_one and shorter_one.vendor <= 0:
             return shorter_one.key
     return ""
 
@@ -159,7 +164,8 @@ def _abbreviated(
 
 def _abbreviates(short: str, long: str) -> bool:
     letters = iter(long)
-    return all(letter in letters for letter in short if not letter.isdigit())
+    wanted = [letter for letter in short if not letter.isdigit()]
+    return len(wanted) > 1 and all(letter in letters for letter in wanted)
 
 
 class _Families:
