@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from digest_assets.articles.topics.taxonomy import BUNDLED, Topic, load_taxonomy
+from digest_assets.articles.topics.taxonomy import Topic, load_taxonomy, packaged_taxonomy
 from digest_assets.errors import InputError
 
 GPU = "- id: gpu\n  name: GPU\n  description: Chips.\n  keywords: [H100, VRAM]\n"
@@ -74,7 +74,7 @@ def test_mistakes_name_file_line_and_key(load, text, line, cause):
 
 
 def test_bundled_taxonomy_is_broad_and_described():
-    topics = load_taxonomy(BUNDLED).topics
+    topics = packaged_taxonomy().topics
     assert len(topics) >= 150
     assert all(topic.description.endswith(".") for topic in topics)
     assert all(topic.keywords or topic.broad for topic in topics)

@@ -5,7 +5,7 @@ import pytest
 
 from digest_assets.articles.topics.conversion import RELEASED, to_yaml, written
 from digest_assets.articles.topics.successors import FormerTopic, successors
-from digest_assets.articles.topics.taxonomy import BUNDLED, Topic, load_taxonomy
+from digest_assets.articles.topics.taxonomy import Topic, load_taxonomy, packaged_taxonomy
 from digest_assets.cli.main import main
 from digest_assets.errors import InputError
 from digest_assets.pipeline.admin.homes import starter_folder
@@ -14,8 +14,8 @@ from digest_assets.pipeline.admin.topics import convert_topics
 STARTER = starter_folder() / "data/topics.yaml"
 
 
-def by_id(path):
-    return {topic.topic_id: topic for topic in load_taxonomy(path).topics}
+def by_id(taxonomy):
+    return {topic.topic_id: topic for topic in taxonomy.topics}
 
 
 @pytest.fixture
@@ -23,15 +23,15 @@ def changed(tmp_path):
     def changed(text):
         path = tmp_path / "topics.yaml"
         path.write_text("- extends: bundled\n" + text, encoding="utf-8")
-        return by_id(path)
+        return by_id(load_taxonomy(path))
 
     return changed
 
 
 def test_the_starter_is_the_bundled_taxonomy_and_its_examples_work(changed):
-    assert load_taxonomy(STARTER) == load_taxonomy(BUNDLED)
+    assert load_taxonomy(STARTER) == packaged_taxonomy()
     examples = re.findall(r"^# (- id.*\n(?:#   .*\n)*)", STARTER.read_text(), re.M)
-    topics, bundled = changed("".join(examples).replace("# ", "")), by_id(BUNDLED)
+    topics, bundled = changed("".join(examples).replace("# ", "")), by_id(packaged_taxonomy())
     assert topics.keys() ^ bundled.keys() == {"home-automation", "blockchain", "web-frameworks", "vue", "angular"}
     assert set(topics["gpu"].keywords) ^ set(bundled["gpu"].keywords) == {"Voodoo3", "GeForce", "RTX"}
     assert (topics["gpu"].name, topics["gpu"].description) == ("GPU", "Everything that runs on our accelerators.")
@@ -42,7 +42,7 @@ def test_the_starter_is_the_bundled_taxonomy_and_its_examples_work(changed):
 
 def test_subtopics_follow_a_renamed_parent_and_move_up_from_a_removed_one(changed):
     topics = changed("- {id: gpus, was: gpu}\n- {id: frontend, remove: yes}\n- {id: javascript, remove: yes}\n")
-    assert topics["gpus"] == replace(by_id(BUNDLED)["gpu"], topic_id="gpus", was=("gpu",))
+    assert topics["gpus"] == replace(by_id(packaged_taxonomy())["gpu"], topic_id="gpus", was=("gpu",))
     assert topics["cuda"].parent_id == "gpus"
     assert (topics["react"].parent_id, topics["react"].also) == ("web-development", ())
 
@@ -81,14 +81,14 @@ def test_mistakes_name_their_line(changed, text, line, cause):
 
 
 def test_an_untouched_copy_converts_to_the_starter(home):
-    home.topics_file.write_bytes(RELEASED.read_bytes())
+    home.topics_file.write_text(to_yaml(map(written, packaged_taxonomy(RELEASED).topics)))
     assert convert_topics(home) == (0, home.data / "topics.yaml.bak")
     assert home.topics_file.read_text() == STARTER.read_text()
     assert convert_topics(home) is None
 
 
 def test_conversion_keeps_every_edit_and_earlier_backups(home):
-    topics = by_id(RELEASED)
+    topics = by_id(packaged_taxonomy(RELEASED))
     del topics["blockchain"]
     topics["own"] = Topic("own", "Café: no", keywords=("no", "C#", "1e3"), parent_id="gpu")
     topics["ziglang"] = replace(topics.pop("zig"), topic_id="ziglang")
@@ -100,7 +100,7 @@ def test_conversion_keeps_every_edit_and_earlier_backups(home):
     assert convert_topics(home) == (5, home.data / "topics.yaml.bak1")
 
     assert (home.data / "topics.yaml.bak1").read_text(encoding="utf-8") == copy
-    now, bundled = by_id(home.topics_file), by_id(BUNDLED)
+    now, bundled = by_id(load_taxonomy(home.topics_file)), by_id(packaged_taxonomy())
     assert now.keys() ^ bundled.keys() == {"blockchain", "own", "zig", "ziglang"}
     assert (now["own"], now["gpu"], now["ziglang"].was) == (topics["own"], bundled["gpu"], ("zig",))
     assert (now["git"].name, now["git"].parent_id, now["git"].incidental) == ("Git", "", False)
@@ -113,7 +113,7 @@ def test_show_prints_a_taxonomy_that_reads_back(home, capsys):
     home.configure("")
     main(["topics", "show", "--home", str(home.root)])
     home.topics_file.write_text(capsys.readouterr().out, encoding="utf-8")
-    assert load_taxonomy(home.topics_file) == load_taxonomy(BUNDLED)
+    assert load_taxonomy(home.topics_file) == packaged_taxonomy()
 
 
 def test_a_former_id_leads_to_the_topic_that_claims_it_or_has_its_name_or_to_its_heirs():

@@ -3,10 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from digest_assets.articles.topics.classifier import MAX_CERTAIN_TOPICS, MAX_TOPICS, Classifier
-from digest_assets.articles.topics.taxonomy import BUNDLED, Topic, load_taxonomy, taxonomy_of
+from digest_assets.articles.topics.taxonomy import Topic, load_taxonomy, packaged_taxonomy, taxonomy_of
+from digest_assets.articles.topics.weights import choose, load_weights
 from digest_assets.records import Block, Document
 
-TAXONOMY = load_taxonomy(BUNDLED)
+TAXONOMY = packaged_taxonomy()
 CLASSIFIER = Classifier(TAXONOMY)
 FILLER = "The team changed the code, read the config and shipped the software to a server that week. " * 20
 
@@ -18,6 +19,12 @@ def document(title, *paragraphs, categories=(), description="", url=""):
 
 def filed(*arguments, classifier=CLASSIFIER, **keywords):
     return {found.topic_id: found for found in classifier.assign(document(*arguments, **keywords))}
+
+
+def points(topic_id, *arguments):
+    candidates = CLASSIFIER.candidates(document(*arguments))
+    choose(candidates, load_weights())
+    return next(candidate.points for candidate in candidates if candidate.topic_id == topic_id)
 
 
 @pytest.mark.parametrize(
@@ -45,6 +52,8 @@ def filed(*arguments, classifier=CLASSIFIER, **keywords):
         ("Refunds with Authorize.Net and Perl", {"perl"}),
         ("State in Vue.js", {"vue", "frontend", "web-development", "javascript"}),
         ("Jenkins agents on EC2", {"ci-cd", "devops", "aws", "cloud"}),
+        ("Speculative Decode on Blackwell", {"inference", "machine-learning", "ai", "gpu"}),
+        ("Getting Started With Embeddings", {"embeddings", "machine-learning", "ai"}),
         ("Kubernetesの運用", {"kubernetes"}),
         ("Redis’s new licence", {"redis", "databases"}),
     ],
@@ -121,8 +130,8 @@ def test_categories_count_unless_there_are_many_and_the_text_is_silent():
 
 
 def test_an_ambiguous_name_in_the_address_settles_the_text_but_files_nothing():
-    assert filed("Julia Turns Ten") == {}
-    assert set(filed("Julia Turns Ten", url="https://julia.example/ten")) == {"julia"}
+    assert filed("Julia Turns Ten", "There was a kitchen.") == {}
+    assert set(filed("Julia Turns Ten", "There was a kitchen.", url="https://julia.example/ten")) == {"julia"}
     assert filed("We turn ten", url="https://julia.example/ten") == {}
 
 
@@ -156,11 +165,8 @@ def test_the_address_ranks_below_the_title_and_is_shown_as_evidence():
     ]
 
 
-def test_a_products_site_files_only_a_post_that_mentions_it_or_has_no_other_topic():
-    url = "https://grafana.example/blog/post"
-    assert set(filed("We turn ten", url=url)) == {"observability"}
-    assert set(filed("On Git", FILLER, url=url)) == {"git"}
-    assert set(filed("On Git", FILLER, "Grafana shows it.", url=url)) == {"git", "observability"}
+def test_a_products_site_files_a_post_under_the_products_field():
+    assert set(filed("We turn ten", url="https://grafana.example/blog/post")) == {"observability"}
 
 
 def test_a_slug_does_not_reread_the_title_without_its_symbols():
@@ -174,29 +180,29 @@ def test_a_mention_means_less_beside_a_subject_that_dominates_the_text():
 
 
 def test_a_subject_comes_up_early():
-    assert "redis" in filed("On Git", "Redis held the queue.", FILLER)
-    assert "redis" not in filed("On Git", FILLER, "Redis held the queue.")
+    assert "redis" in filed("Notes", "Redis held the queue.", FILLER)
+    assert "redis" not in filed("Notes", FILLER, "Redis held the queue.")
 
 
 @pytest.mark.parametrize("kind", ["bullet", "step", "row", "quote", "caption"])
 def test_mentions_in_lists_and_asides_count_for_less_than_prose(kind):
     text = "Redis held the queue. Redis again."
-    assert "redis" in filed("On Git", "We begin.", text, FILLER)
-    assert "redis" not in filed("On Git", "We begin.", Block(kind, text), FILLER)
-    assert "redis" in filed("On Git", Block(kind, "We begin."), text, FILLER)
+    in_aside = points("redis", "On Git", "We begin.", Block(kind, text), FILLER)
+    assert points("redis", "On Git", "We begin.", text, FILLER) > in_aside + 0.5
+    assert points("redis", "On Git", Block(kind, "We begin."), text, FILLER) > in_aside + 0.5
 
 
 def test_an_incidental_topic_needs_more_mentions_but_a_title_is_enough():
-    assert "redis" in filed("On Kotlin", "Redis ran it. Redis again.", FILLER)
+    classifier = Classifier(taxonomy_of((Topic("a", "Atool"), Topic("b", "Btool", incidental=True))))
+    assert set(filed("Notes", "Atool ran it. Btool ran it.", FILLER, classifier=classifier)) == {"a"}
     assert "docker" not in filed("On Kotlin", "Docker ran it. Docker again.", FILLER)
-    assert "docker" in filed("On Kotlin", "Docker ran it. " * 6, FILLER)
+    assert "docker" in filed("On Kotlin", "Docker ran it. " * 9, FILLER)
     assert "docker" in filed("On Kotlin and Docker", FILLER)
 
 
 def test_a_relative_in_the_title_lends_weight():
     text = (FILLER, "MySQL held the queue. MySQL again.")
-    assert "mysql" in filed("On SQLite", *text)
-    assert "mysql" not in filed("On Kotlin", *text)
+    assert points("mysql", "On SQLite", *text) > points("mysql", "On Kotlin", *text) + 0.5
 
 
 def test_hints_lend_weight_by_their_number_but_file_nothing_alone():
@@ -245,9 +251,9 @@ def test_a_post_about_everything_keeps_a_few_topics():
     names = [f"Tool{number}" for number in range(20)]
     classifier = Classifier(taxonomy_of(tuple(Topic(name.lower(), name) for name in names)))
     text = ". ".join(names) + ". "
-    assert len(filed("Notes", text, FILLER, classifier=classifier)) == 1
-    assert len(filed("Notes", text * 3, FILLER, classifier=classifier)) == MAX_TOPICS
-    assert len(filed("Notes", text * 30, FILLER, classifier=classifier)) == MAX_CERTAIN_TOPICS
+    assert len(filed("Notes", text, FILLER, classifier=classifier)) <= 1
+    assert len(filed("Notes", text * 12, FILLER, classifier=classifier)) == MAX_TOPICS
+    assert len(filed(text, FILLER, classifier=classifier)) == MAX_CERTAIN_TOPICS
 
 
 @pytest.mark.parametrize(

@@ -166,4 +166,4 @@ def test_evaluate_counts_each_post_once_and_skips_what_is_not_a_feed(digest, tmp
     code, output, errors = digest("evaluate", tmp_path)
     figures = {(part, name): value for part, name, value in map(str.split, output.splitlines()[2:])}
     assert (code, "3.json" in errors) == (0, True)
-    assert (figures["topics", "articles"], figures["topics", "recall"]) == ("2", "0.5")
+    assert (figures["topics", "articles"], figures["topics", "english_articles"]) == ("2", "2")

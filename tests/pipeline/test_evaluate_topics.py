@@ -5,7 +5,7 @@ from digest_assets.records import Document
 TAXONOMY = taxonomy_of((Topic("gpu", "GPU", keywords=("VRAM",)), Topic("redis", "Redis")))
 
 
-def test_recall_hides_the_categories_and_coverage_does_not():
+def test_coverage_counts_english_articles():
     documents = [
         ("a", Document("Saving VRAM", "", (), ("GPUs", "Company"))),
         ("b", Document("Notes from the week", "", (), ("GPU", "Redis"))),
@@ -18,11 +18,6 @@ def test_recall_hides_the_categories_and_coverage_does_not():
         "articles_with_topic": 2,
         "coverage": 0.667,
         "topics_per_filed_article": 1.5,
-        "category_labels": 3,
-        "category_labels_found": 1,
-        "recall": 0.333,
-        "feeds_with_labels": 2,
-        "mean_recall_per_feed": 0.5,
     }
 
 

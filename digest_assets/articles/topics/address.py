@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from digest_assets.articles.topics.tags import spelling_key
+from digest_assets.articles.topics.tags import label_key, spelling_key
 from digest_assets.articles.topics.taxonomy import Topic
 from digest_assets.articles.topics.terms import Kind, TermMatcher, fold, is_overruled, words_of
-from digest_assets.text.slugs import slugify
 
 MAX_ADDRESS = 500
 _ADDRESS = re.compile(r"https?://(?:[^/?#@]*@)?([^/?#:]*)[^/?#]*([^?#]*)")
@@ -39,14 +38,14 @@ class AddressReader:
         self._matcher = matcher
         self._subjects: dict[str, dict[str, AddressTerm]] = {}
         for topic in topics:
-            doubtful = {_key(label) for label in topic.ambiguous + topic.hints}
+            doubtful = {label_key(label) for label in topic.ambiguous + topic.hints}
             for clue, labels in (
                 (Clue.AMBIGUOUS, (topic.topic_id, *sorted(topic.ambiguous))),
                 (Clue.KEYWORD, sorted(topic.keywords)),
                 (Clue.NAME, (*sorted(topic.aliases), topic.name)),
             ):
                 for label in labels:
-                    if len(key := _key(label)) > 1:  # forums have their /c/ and /r/
+                    if len(key := label_key(label)) > 1:  # forums have their /c/ and /r/
                         term = AddressTerm(Clue.AMBIGUOUS if key in doubtful else clue, label)
                         self._subjects.setdefault(key, {})[topic.topic_id] = term
 
@@ -80,7 +79,3 @@ class AddressReader:
 
     def _named_by(self, name: str) -> dict[str, AddressTerm]:
         return self._subjects.get(spelling_key(name)) or self._subjects.get(spelling_key(_SITE_AFFIX.sub("", name)), {})
-
-
-def _key(label: str) -> str:
-    return spelling_key(slugify(label))

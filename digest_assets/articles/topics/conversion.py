@@ -1,15 +1,15 @@
 """Writes topics as YAML, and turns a whole copy of the taxonomy into the changes that its operator made."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 import yaml
 
-from digest_assets.articles.topics.taxonomy import BUNDLED, Taxonomy, load_taxonomy
+from digest_assets.articles.topics.taxonomy import Taxonomy, packaged_taxonomy
 from digest_assets.articles.topics.topic import ATTRIBUTES, LIST_KEYS, Topic
 
-RELEASED = Path(__file__).with_name("released.yaml")
+# What `digest init` once copied whole into a home. That file is never edited: an operator's edits are found by it.
+RELEASED = "released"
 Written = dict[str, Any]
 
 
@@ -36,8 +36,8 @@ def written(topic: Topic) -> Written:
 
 def edits_of(copy: Taxonomy) -> Iterator[Written]:
     """What differs from the released taxonomy, as changes to the bundled one."""
-    released = {topic.topic_id: topic for topic in load_taxonomy(RELEASED).topics}
-    bundled = {topic.topic_id: topic for topic in load_taxonomy(BUNDLED).topics}
+    released = {topic.topic_id: topic for topic in packaged_taxonomy(RELEASED).topics}
+    bundled = {topic.topic_id: topic for topic in packaged_taxonomy().topics}
     gone = (released.keys() & bundled.keys()) - {topic.topic_id for topic in copy.topics}
     for topic in copy.topics:
         own = topic.topic_id

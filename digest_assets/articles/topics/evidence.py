@@ -14,6 +14,7 @@ from digest_assets.records import Document
 MAX_TEXT = 10_000
 MAX_TITLE = 500
 LEAD_LENGTH = 350
+TEASER_LENGTH = 600
 CODE_AS_WORDS = 2  # a code block shows that a text is technical, although its words are not read
 TITLE, LEAD, BODY = range(3)
 _TECHNICAL_HOST = re.compile(r"\b(?:engineering|eng|tech|techblog|dev|developers?|github)\b|lang\.org$")
@@ -34,6 +35,7 @@ class Mention:
     # Not kept for hints:
     in_asides: int = 0  # occurrences in a list, a table, a caption or a quotation
     first: int = 0  # how far into the text it first occurs
+    last: int = 0
 
 
 @dataclass(slots=True)
@@ -52,7 +54,7 @@ class Reading:
     @property
     def may_be_technical(self) -> bool:
         """Digest reads engineering blogs, so a text too short to show its field is presumed to be technical."""
-        return self.is_technical or (self.length < LEAD_LENGTH and not self.has_everyday_words)
+        return self.is_technical or (self.length < TEASER_LENGTH and not self.has_everyday_words)
 
 
 def read(document: Document, matcher: TermMatcher) -> Reading:
@@ -84,10 +86,10 @@ def read(document: Document, matcher: TermMatcher) -> Reading:
                 mention = found[term] = Mention(term, [0, 0, 0], kind is not Kind.HINT and is_in_list(text, start, end))
                 reading.mentions.setdefault(term.topic_id, []).append(mention)
             mention.counts[BODY if start >= body_start else LEAD if start >= lead_start else TITLE] += 1
-            if kind is Kind.HINT:
-                continue
-            mention.in_asides += text.startswith(aside, text.rfind(b"\n", 0, start) + 1)
-            mention.first = max(0, start - lead_start)  # matches come last first
+            if kind is not Kind.HINT and start >= lead_start:
+                mention.in_asides += text.startswith(aside, text.rfind(b"\n", 0, start) + 1)
+                mention.first = start - lead_start  # matches come last first
+                mention.last = mention.last or mention.first
             if sense > mention.sense:
                 mention.sense = sense
     reading.technical_words = len(technical) + bool(_TECHNICAL_HOST.search(host))

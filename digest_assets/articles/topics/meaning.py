@@ -4,16 +4,14 @@ from collections.abc import Mapping
 
 from digest_assets.articles.topics.address import Clue
 from digest_assets.articles.topics.evidence import TITLE, Mention, Reading
+from digest_assets.articles.topics.lineage import Lineage
 from digest_assets.articles.topics.senses import Sense
 from digest_assets.articles.topics.terms import Kind
 
 INSISTENT_COUNT = 4  # a term used this often needs no other context
-SHORT_LENGTH = 1000
 
 
-def meant_topics(
-    reading: Reading, categories: Mapping[str, str], ancestors: Mapping[str, tuple[str, ...]]
-) -> list[str]:
+def meant_topics(reading: Reading, categories: Mapping[str, str], lineage: Lineage) -> list[str]:
     """The topics that the article really mentions, however briefly, as opposed to using their words."""
     meant = set(categories)
     for topic_id, term in reading.address.items():
@@ -32,24 +30,18 @@ def meant_topics(
             elif kind is Kind.COMMON and reading.may_be_technical:
                 common_words.setdefault(topic_id, []).append(mention)
     is_technical = reading.is_technical or bool(meant)
-    families = {family_of(topic_id, ancestors) for topic_id in meant}
+    families = {lineage.family[topic_id] for topic_id in meant}
     for topic_id, mentions in common_words.items():
         in_title = any(mention.counts[TITLE] for mention in mentions)
-        if ancestors[topic_id]:
-            is_headline = in_title and reading.length < SHORT_LENGTH
+        if lineage.ancestors[topic_id]:
             # "Fine-tuning Llama" is about models, and "Fine-tuning PostgreSQL" is not.
-            is_supported = family_of(topic_id, ancestors) in families or (is_headline and not title_has_keyword)
+            is_supported = lineage.family[topic_id] in families or (in_title and not title_has_keyword)
         else:
             is_supported = in_title or sum(sum(mention.counts) for mention in mentions) >= INSISTENT_COUNT
         has_company = len(reading.mentions[topic_id]) > 1
-        if (has_company or is_supported) if is_technical else (has_company and in_title):
+        if (has_company or is_supported) and (is_technical or in_title):
             meant.add(topic_id)
     return sorted(meant)
-
-
-def family_of(topic_id: str, ancestors: Mapping[str, tuple[str, ...]]) -> str:
-    """The topmost parent that collects the topic's posts, or the topic itself."""
-    return (topic_id, *ancestors[topic_id])[-1]
 
 
 def _is_the_name(mention: Mention, reading: Reading, has_company: bool) -> bool:
@@ -62,5 +54,5 @@ def _is_the_name(mention: Mention, reading: Reading, has_company: bool) -> bool:
     if mention.sense is Sense.UNSURE:
         if has_company:
             return reading.is_technical or (in_title and reading.may_be_technical)
-        return reading.is_technical and in_title and len(label) > 2
+        return reading.may_be_technical and in_title and len(label) > 2
     return reading.is_technical or (reading.may_be_technical and (in_title or has_company))

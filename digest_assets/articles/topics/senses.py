@@ -15,7 +15,7 @@ class Sense(IntEnum):
 
 
 _VERSION = re.compile(rb"[ -]v?\d{1,2}\.\d")
-_MAJOR_VERSION = re.compile(rb" v?\d{1,2}(?![\w,%-])(?! [A-Za-z]+s\b)")
+_MAJOR_VERSION = re.compile(rb" [vKMRV]?\d{1,2}(?![\w,%-])(?! [A-Za-z]+s\b)")
 _PREVIOUS_WORD = re.compile(rb"([A-Za-z]+)(,?) \(?$")
 _NEXT_WORD = re.compile(rb" ([A-Za-z]+)")
 _LIST_BEFORE = re.compile(rb"(?:,| and| or|such as| like|including) $")

@@ -65,3 +65,9 @@ def _singular(key: str) -> str:
     if len(key) > 4 and key.endswith("ie"):
         return f"{key[:-2]}y"
     return key[:-1] if key.endswith("che") else key
+
+
+@lru_cache(maxsize=16_384)
+def label_key(label: str) -> str:
+    """The spelling key of the tag that a taxonomy's term would be."""
+    return spelling_key(slugify(label))

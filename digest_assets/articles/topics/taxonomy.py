@@ -1,7 +1,8 @@
 """Reads data/topics.yaml: a whole taxonomy, or changes to the bundled one."""
 
+import json
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from digest_assets.articles.topics.changes import apply_changes
@@ -10,9 +11,16 @@ from digest_assets.errors import InputError
 from digest_assets.text.slugs import short_hash
 from digest_assets.text.typed_files import YamlValue, parse_yaml, read_typed, suggestion
 
-__all__ = ["BUNDLED", "Taxonomy", "Topic", "extends_bundled", "load_taxonomy", "parse_taxonomy", "taxonomy_of"]
+__all__ = [
+    "Taxonomy",
+    "Topic",
+    "extends_bundled",
+    "load_taxonomy",
+    "packaged_taxonomy",
+    "parse_taxonomy",
+    "taxonomy_of",
+]
 
-BUNDLED = Path(__file__).with_name("bundled.yaml")
 _CHANGE_KEYS = ("remove", "without")
 
 
@@ -33,6 +41,15 @@ def taxonomy_of(topics: tuple[Topic, ...]) -> Taxonomy:
     return Taxonomy(topics, short_hash(sorted(filing)))
 
 
+@cache
+def packaged_taxonomy(name: str = "bundled") -> Taxonomy:
+    """As JSON, since every refresh reads it, and YAML is far slower to parse."""
+    topics = json.loads(Path(__file__).with_name(f"{name}.json").read_bytes())
+    return taxonomy_of(
+        tuple(Topic(**(topic | {key: tuple(topic.get(key, ())) for key in (*LIST_KEYS, "was")})) for topic in topics)
+    )
+
+
 def load_taxonomy(path: Path) -> Taxonomy:
     return parse_taxonomy(read_typed(path), path)
 
@@ -43,8 +60,8 @@ def parse_taxonomy(text: str, path: Path) -> Taxonomy:
     entries = _entries(root)
     if extends_bundled(root):
         if not entries:
-            return load_taxonomy(BUNDLED)
-        topics = apply_changes(load_taxonomy(BUNDLED).topics, entries)
+            return packaged_taxonomy()
+        topics = apply_changes(packaged_taxonomy().topics, entries)
     else:
         topics = {topic_id: _whole_topic(topic_id, entry) for topic_id, entry in entries.items()}
     if not topics:

@@ -87,6 +87,7 @@ def _fold_run(error: UnicodeError) -> tuple[bytes, int]:
 codecs.register_error("digest_fold", _fold_run)
 _SYMBOL_NAMES = ((b"++", b"pp "), (b"C#", b"Csharp"), (b"c#", b"csharp"), (b"F#", b"Fsharp"), (b"f#", b"fsharp"))
 _DOT_NET = re.compile(rb"\.(?:NET|Net|(?<![\w-]\.)net|(?<=[Aa][Ss][Pp]\.)net)(?![a-zA-Z])")
+_JOINT = re.compile(r"(?<=\w)[-.](?=\w)")
 _TO_WORDS = bytes(code if code > 127 else ord(chr(code).lower() if chr(code).isalnum() else " ") for code in range(256))
 
 
@@ -120,9 +121,7 @@ class TermMatcher:
 
     def find(self, folded: bytes) -> Iterator[tuple[int, int, Phrase, tuple[Term, ...]]]:
         """Each match, last first: its start, its end, and the terms of the longer matches that enclose it."""
-        matches = sorted(
-            self._automaton.iter(words_of(folded)), key=lambda match: (match[0], match[1].length), reverse=True
-        )
+        matches = sorted(self._automaton.iter(words_of(folded)), reverse=True)  # by end, then by length
         outer_start, outer_terms = len(folded), ()
         for end, phrase in matches:
             start = end - phrase.length
@@ -144,6 +143,8 @@ def is_overruled(term: Term, enclosing: tuple[Term, ...]) -> bool:
 
 
 def _key(label: str) -> str:
+    if label.isascii() and label.replace(" ", "").isalnum() and "  " not in label:  # most are; `fold` is slow to start
+        return label.lower().strip(" ")
     return words_of(fold(label)).strip(" ")
 
 
@@ -160,8 +161,8 @@ def _spellings(topic: Topic) -> dict[str, Term]:
         if term.kind in (Kind.COMMON, Kind.PROPER):
             continue  # "window" is not Windows
         forms = [key]
-        if re.search(r"\w[-.]\w", term.label):
-            forms.append(_key(re.sub(r"(?<=\w)[-.](?=\w)", "", term.label)))  # "nodejs", "finetuning"
+        if ("-" in term.label or "." in term.label) and _JOINT.search(term.label):
+            forms.append(_key(_JOINT.sub("", term.label)))  # "nodejs", "finetuning"
         if "&" in term.label:
             forms.append(_key(term.label.replace("&", "and")))
         if term.label == topic.name or term.label.split()[-1].islower():
