@@ -161,7 +161,7 @@ def test_the_graph_has_every_python_steps_edges_as_it_reads_them(home, web, monk
         in_database = set(graph.parents[name]) & stored
         if reads != in_database:
             wrong[name] = {"undeclared": reads - in_database, "unread": in_database - reads}
-    assert wrong == {}
+    assert not wrong, "\n".join(f"{name}: {faults}" for name, faults in wrong.items())
 
 
 def test_every_asset_has_a_description_a_group_and_code_and_every_table_its_columns():
