@@ -14,14 +14,19 @@ FACTS = ("The reader loads 500 rows at once.", "The packer shrinks each batch by
 def exercise_every_step(home, web, graph):
     """Yields each step's name once it has run."""
     long = post("CUDA graphs", text=" ".join(FACTS) + prose("graphs", 900), categories=["CUDA"])
-    teaser = post("Kafka at rest", link=web.put("/post", f"<h1>Kafka at rest</h1><p>{prose(1)}".encode()), text="Soon.")
+    page = f"<title>Kafka at rest</title><article><h1>Kafka at rest</h1><p>{prose(1, 400)}</p></article>"
+    link = web.put("/post", page.encode(), Content_Type="text/html")
+    teaser = post("Kafka at rest", link=link, text=prose(1, 20))
     feeds = {"a": rss(long, teaser), "planet": rss(long, site="planet.example")}
     home.list_sources(*(SourceRow(web.put(f"/{name}", body), name, full_text=True) for name, body in feeds.items()))
     (home.editorial / "overrides.yaml").write_text(f"pin: [{long['link']}]\n")
     (home.editorial / "explainers").mkdir()
-    parts = (f"\n## Step {n}\n\n{fact}\n\n> {fact}\n\nSource: {long['link']}\n" for n, fact in enumerate(FACTS, 1))
+    parts = [f"\n## Step {n}\n\n{fact}\n\n> {fact}\n\nSource: {long['link']}\n" for n, fact in enumerate(FACTS, 1)]
+    (home.editorial / "issues").mkdir()
+    (home.editorial / "issues/2026-06-08.yaml").write_text(f"add: [{long['link']}]")
     head = "---\ntitle: A batch\nblurb: How rows get to disk.\nshape: pipeline\n---\n"
     (home.editorial / "explainers/batch.md").write_text(head + "".join(parts))
+    (home.editorial / "explainers/paged.md").write_text(head + "".join(parts).replace(long["link"], teaser["link"]))
     home.configure(f'[model]\nbase_url = "{web.url("/v1")}"\nname = "absent"\n[embeddings]\nenabled = true')
 
     for _ in range(2):  # the second round finds what the first stored
@@ -32,6 +37,8 @@ def exercise_every_step(home, web, graph):
                 yield name
             build_issue(workspace, date(2026, 6, 8))
             yield "weekly_digest"
+        with home.workspace() as workspace:  # as an earlier release stored them
+            workspace.store.execute("update entries set links = null; delete from outgoing_links")
     for name in ("model_summaries", "related_articles"):
         with suppress(DigestError):
             graph.steps[name].function(home, print)

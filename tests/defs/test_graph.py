@@ -59,7 +59,7 @@ def test_a_new_sql_file_joins_the_graph_and_stays_fresh(home, models_folder):
     assert "filed_titles" in asset_graph().parents["warehouse"]
     assert asset_graph().parents["filed_titles"] == ["article_topics", "articles"]
     assert schema.column_origins(catalog.models()["filed_titles"]) == {
-        "Title": {("articles", "title")},
+        "title": {("articles", "title")},
         "topic_id": {("article_topics", "topic_id")},
     }
     home.refresh()
@@ -101,6 +101,14 @@ def test_the_graph_has_every_models_edges_as_duckdb_binds_them(home):
                     execute(f"describe {model.select}")
             if model.name in (graph := asset_graph()).models:
                 assert set(graph.parents[model.name]) == {graph.owners[t.removeprefix("marts.")] for t in model.inputs}
+
+
+# Edges that no query of the step's own shows.
+NOT_BY_QUERY = {
+    "filings": {"taxonomy"},  # it reads the same file
+    "category_tags": {"taxonomy"},
+    "editor_explainers": {"summaries", "model_summaries"},  # through featured_choice, which is also its child
+}
 
 
 class Recording:
@@ -157,8 +165,8 @@ def test_the_graph_has_every_python_steps_edges_as_it_reads_them(home, web, monk
     wrong = {}
     for name in graph.steps:
         # What a step reads of its own descendants is what the run before left there.
-        reads = read.get(name, set()) - {name, *graph.descendants(name)}
-        in_database = set(graph.parents[name]) & stored
+        reads = read.get(name, set()) - {name, *graph.descendants(name), *NOT_BY_QUERY.get(name, ())}
+        in_database = set(graph.parents[name]) & stored - NOT_BY_QUERY.get(name, set())
         if reads != in_database:
             wrong[name] = {"undeclared": reads - in_database, "unread": in_database - reads}
     assert not wrong, "\n".join(f"{name}: {faults}" for name, faults in wrong.items())
@@ -172,8 +180,8 @@ def test_every_asset_has_a_description_a_group_and_code_and_every_table_its_colu
         assert spec.group_name in ("ingest", "articles", "enrich", "aggregates", "published")
         assert spec.metadata["dagster/code_references"].code_references, name
     assert {"sketch", "held"} < {column.name for column in specs["entries"].metadata["dagster/column_schema"].columns}
-    origins = specs["company_weeks"].metadata["dagster/column_lineage"].deps_by_column
-    assert origins["week"] == [dg.TableColumnDep("article_heads", "published_at")]
+    origins = specs["topic_stats"].metadata["dagster/column_lineage"].deps_by_column
+    assert origins["company_count"] == [dg.TableColumnDep("article_heads", "company")]
     assert specs["model_summaries"].description.startswith("Switched off")
     assert specs["site"].freshness_policy and specs["warehouse"].freshness_policy
 

@@ -36,7 +36,9 @@ def count_history(workspace: Workspace) -> Report:
     return record_counts(workspace)
 
 
-@step(deps=[model.name for model in public_models()], writes=["snapshot_content"])
+@step(
+    deps=["article_entries", "article_heads", *(model.name for model in public_models())], writes=["snapshot_content"]
+)
 def warehouse(workspace: Workspace) -> Report:
     """data/warehouse.duckdb: the analysts' read-only snapshot, swapped in whole once the blocking checks pass."""
     return publish_snapshot(workspace)
@@ -100,6 +102,7 @@ weekly_issues = as_asset(
     weekly_digest,
     Step(weekly_digest, ("issue_stories", "issues", "issue_approvals"), in_refresh=False),
     deps=[
+        "editorial",
         *("articles", "article_judgments", "article_links", "article_topics", "entry_articles", "filings"),
         *("article_heads", "issue_edits", "publication_articles"),
     ],
