@@ -2,7 +2,8 @@
 
     python -m scripts.fit_entities ARTICLES.jsonl
 
-ARTICLES.jsonl is described in labels/README.md; only its `fit` publishers are read. Needs scikit-learn and SciPy.
+ARTICLES.jsonl holds the labelled feeds' entries, as labels/README.md says; only `fit` publishers are read.
+Needs scikit-learn and SciPy.
 """
 
 import json

@@ -2,7 +2,8 @@
 
     python -m scripts.fit_lexicon ARTICLES.jsonl DICTIONARY
 
-ARTICLES.jsonl is described in labels/README.md; only its `fit` publishers are read. DICTIONARY is a list of words, one
+ARTICLES.jsonl holds the labelled feeds' entries, as labels/README.md says; only `fit` publishers are read.
+DICTIONARY is a list of words, one
 a line, such as /usr/share/dict/words. It only tells which of the texts' rare words are English.
 """
 

@@ -83,6 +83,12 @@ def test_people_places_and_headings_get_no_vote():
     assert [name for name, value in found.items() if value > 0] == ["ZorbFlow"]
 
 
+def test_the_start_of_a_title_s_phrase_gets_no_vote_but_the_phrase_is_kept():
+    titled = document("Summer At Hugging Face")
+    assert "Hugging" not in odds(titled)
+    assert mentions(titled)["huggingface"].is_subject
+
+
 def test_german_nouns_get_no_vote():
     text = (
         "Die Datenbank speichert jede Zeile auf einer Seite, und der Speicher von QuillDB wird durch Sperren nie knapp."

@@ -19,7 +19,7 @@ class Ordinariness(IntEnum):
 @cache
 def _classes() -> dict[str, list[str]]:
     """Each line of the file is a class and some of its words, in lower case."""
-    classes = defaultdict(list)
+    classes: dict[str, list[str]] = defaultdict(list)
     for name, *words in map(str.split, LEXICON_FILE.read_text(encoding="utf-8").splitlines()):
         classes[name] += words
     return classes

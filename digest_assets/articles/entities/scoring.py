@@ -7,7 +7,7 @@ from math import exp
 from pathlib import Path
 from typing import NamedTuple
 
-from digest_assets.articles.entities.candidates import Candidate, Reading, read
+from digest_assets.articles.entities.candidates import NOWHERE, Candidate, Reading, read
 from digest_assets.articles.entities.features import (
     Features,
     Rivals,
@@ -86,9 +86,16 @@ def find_names(document: Document) -> tuple[list[Mention], list[Vote]]:
     votes = [
         Vote(key, name.spelling, name.variant, name.acronym, round(100 * real), round(100 * vendor), key in subjects)
         for key, (real, vendor) in odds.items()
-        if (name := reading.candidates[key])
+        for name in [reading.candidates[key]]
+        if not _may_be_a_fragment(key, name, reading)
     ]
     return mentions, votes
+
+
+def _may_be_a_fragment(key: str, name: Candidate, reading: Reading) -> bool:
+    """An English word that only a title's capitals set apart from the next: the `Hugging` of `Hugging Face`."""
+    in_title_only = name.first == NOWHERE and not name.variant
+    return in_title_only and key in lexicon() and any(phrase.startswith(key) for phrase in reading.title_phrases)
 
 
 def _only_in_other_names(key: str, name: Candidate, odds: dict[str, tuple[float, float]]) -> bool:
