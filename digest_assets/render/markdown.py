@@ -9,6 +9,7 @@ _ESCAPES = (
     *(("\\", "\\\\"), ("`", "\\`"), ("*", "\\*"), ("~", "\\~"), ("[", "\\["), ("]", "\\]")),
     *(("](", "]\\("), ("<", "&lt;"), (" #", " \\#")),
 )
+_SPECIAL = re.compile(r"[\\`*~\[\]<#&_]")
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 _EMPHASIS = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-])")
@@ -17,6 +18,8 @@ _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-])")
 def text(value: str) -> str:
     """One line that reads the same in any position: a paragraph, a heading, a list item or a link."""
     value = one_line(value)
+    if value[:1].isalpha() and not _SPECIAL.search(value):
+        return value
     if "&" in value:
         value = _ENTITY.sub("&amp;", value)
     for character, escaped in _ESCAPES:

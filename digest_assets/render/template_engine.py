@@ -21,6 +21,7 @@ class Templates:
             loader=theme.template,
             auto_escape_callback=lambda name: not name.endswith(".txt"),
             undefined_behavior="semi_strict",
+            debug=False,
             trim_blocks=True,
             lstrip_blocks=True,
             keep_trailing_newline=True,

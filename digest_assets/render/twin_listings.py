@@ -72,6 +72,7 @@ class TwinListings:
             field("Feed", [link("Atom", self._links.file(data["feed"]))]),
             section("Key figures, as their publishers state them:", "\n".join(figures)),
             section(f"Best of {name}:", "\n".join(lines["best"])),
+            section(f"Also named in {counted(data['mention_count'], 'post')}, lately:", "\n".join(lines["mentions"])),
             self._posts(data, cards, lines),
         )
 
@@ -110,8 +111,9 @@ class TwinListings:
         onward = " Follow Next page for older posts." if data["next"] else ""
         archive = f"Archive: {self._link('Every post, by month', data['archive'])}" if data["archive"] else ""
         steps = blocks(pager(self._links, data), archive)
+        order = "new and notable first" if data["listing"]["kind"] == "home" else "newest first"
         return blocks(
-            f"This is page {data['page']} of {data['pages']}, newest first.{onward} "
+            f"This is page {data['page']} of {data['pages']}, {order}.{onward} "
             "These are previews: each links to the full article at its publisher.",
             steps,
             *cards,

@@ -80,7 +80,7 @@ def test_older_leads_through_every_post_once(site, start):
     pages = list(pages_from(site, f"/eng/{start}"))
     met = [title for page in pages for title in texts(page, ".card h3, .posts .rows a, .archive .rows a")]
     assert len(met) == len(set(met)) == int(site.texts(start, ".counts li")[0].split()[0])
-    assert len(texts(pages[0], ".card h3")) >= min(20, len(met))
+    assert len(texts(pages[0], ".card h3")) >= (10 if start.startswith("sources") else 20)
 
 
 def test_each_count_links_to_the_posts_behind_it(site):

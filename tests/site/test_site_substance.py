@@ -10,7 +10,8 @@ from digest_assets.settings import EmailSettings, PublicationSettings
 
 @pytest.fixture(scope="module")
 def mixed(new_publication):
-    return new_publication().edit("""
+    return new_publication().add_posts(-2, -2).edit("""
+        UPDATE articles SET merit = 0, published_at = '2026-02-26' WHERE article_id = 'a-2';
         UPDATE articles SET kind = 'corporate' WHERE article_id IN ('a2', 'a44');
         UPDATE articles SET kind = 'offtopic' WHERE article_id = 'a3';
         UPDATE articles SET kind = 'release' WHERE article_id = 'a4';
@@ -37,7 +38,7 @@ def test_company_news_is_folded_and_still_counted(mixed):
     assert mixed.texts("topics/gpu", ".news a") == ["Post 2", "Post 3"]
     assert not {"Post 2", "Post 3"} & set(mixed.texts("topics/gpu", "h2, h3"))
     shown = [mixed.texts(path, ".card h3, .posts .rows a") for path in ("topics/gpu", "topics/gpu/page/2")]
-    assert len({*shown[0], *shown[1]}) == 44
+    assert len({*shown[0], *shown[1]}) == 45
     assert "## Post 2\n" not in mixed.text("topics/gpu.md")
     assert "[Post 2]" in mixed.text("topics/gpu.md").partition("Company news:")[2]
 
@@ -56,7 +57,7 @@ def test_an_undated_post_is_never_new_and_in_no_chart(mixed):
     assert mixed.texts("companies/bolt", ".card .meta")[-1] == "Bolt Undated 4 min read"
     assert not mixed.page("articles/post-a10").css(".intro time")
     assert "Published: undated" in mixed.text("articles/post-a10.md")
-    assert sum(map(int, mixed.texts("topics/gpu", ".chart b"))) == 43
+    assert sum(map(int, mixed.texts("topics/gpu", ".chart b"))) == 44
     assert mixed.texts("topics/gpu/archive", "#at-undated + .rows a") == ["Post 10"]
 
 
@@ -99,6 +100,7 @@ def test_a_technology_has_a_page_a_twin_and_a_feed(small):
     path = "technologies/tessel"
     assert small.texts(path, ".counts li") == ["3 posts", "2 companies"]
     assert small.texts(path, ".card h3") == small.entries(f"{path}/feed.xml") == ["Post 5", "Post 6", "Post 40"]
+    assert small.texts(path, ".mentions a") == ["Post 13"]
     assert small.texts(path, ".earliest a") == ["Post 40"]
     assert small.texts(path, ".writers a") == ["Acme 2", "Bolt 1"]
     assert small.texts(path, ".results p") == ["Tessel is 3x faster."]
@@ -122,6 +124,11 @@ def test_no_company_floods_the_first_screen(publication):
     """).built()
     assert Counter(publication.texts("", ".card .meta a")[:10])["Flood"] == 2
     assert publication.texts("", ".card h3")[0] == "Post -40"
+
+
+def test_merit_keeps_a_post_ahead_of_slighter_ones_on_the_home_page_alone(mixed):
+    assert mixed.texts("", ".card h3")[:2] == ["Post 1", "Post -2"]
+    assert mixed.texts("topics/gpu", ".card h3")[:2] == ["Post -2", "Post 1"]
 
 
 def test_a_scope_leaves_nothing_else_on_the_site(publication):

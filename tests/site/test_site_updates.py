@@ -33,6 +33,7 @@ EDITS = """
     UPDATE source_coverage SET covered_from = '2025-12-15' WHERE source_id = 'acme-blog';
     INSERT INTO article_links VALUES ('a10', 'a43');
     INSERT INTO related_articles VALUES ('a20', 'a44', 1);
+    INSERT INTO article_entities VALUES ('a19', 'tessel', 1, false);
     DELETE FROM picks
 """
 REMOVALS = """

@@ -46,7 +46,7 @@ _QUERIES = {
     "explainers": """
         SELECT
             'explainers/' || slug AS path, title, blurb, shape, origin,
-            published_at::DATE::VARCHAR AS published, featured
+            published_at::DATE::VARCHAR AS published, epoch(published_at) AS seconds, featured
         FROM explainers ORDER BY published_at DESC, slug
     """,
     "explainer_topics": """

@@ -75,7 +75,10 @@ class Posts:
                 SELECT post, hash(hash(card_version), merit, covered) AS version
                 FROM versions JOIN post_columns USING (post)
             )
-            SELECT listing, digest_of(version) FROM members JOIN each USING (post) GROUP BY listing
+            SELECT listing, digest_of(hash(version, is_member))
+            FROM (SELECT *, true AS is_member FROM members UNION ALL SELECT *, false FROM passing)
+            JOIN each USING (post)
+            GROUP BY listing
         """
         return dict(self._connection.execute(query).fetchall())
 
@@ -97,6 +100,12 @@ class Posts:
     def figures(self, listings: Collection[int]) -> list[Row]:
         self._choose("chosen", "listing", listings)
         return self._connection.execute(_sql("figures")).fetchall()
+
+    def mentions(self, listings: Collection[int]) -> dict[int, tuple[int, list[int]]]:
+        """How many posts name each technology in passing, and the newest of them."""
+        self._choose("chosen", "listing", listings)
+        query = "SELECT listing, (count(*), min(post, 12)) FROM passing SEMI JOIN chosen USING (listing) GROUP BY listing"
+        return dict(self._connection.execute(query).fetchall())
 
     def by_arrival(self) -> list[int]:
         return self._lists("SELECT post FROM posts WHERE has_page ORDER BY first_seen_at, post DESC")[0]

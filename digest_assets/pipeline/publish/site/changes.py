@@ -80,10 +80,13 @@ class Changes:
         self.manifest.groups[group] = (version, versions)
 
     def _planned(self, listings: Iterable[Listing]) -> Iterator[tuple[Listing, list[Page]]]:
-        by_number = {listing.number: listing for listing in listings}
+        if not (by_number := {listing.number: listing for listing in listings}):
+            return
         companions, figures = _grouped(self.posts.companions(by_number)), _grouped(self.posts.figures(by_number))
+        mentions = self.posts.mentions(by_number)
         for number, posts in self.posts.members(by_number):
-            listing, found = by_number[number], Found(posts, companions[number], figures[number])
+            listing = by_number[number]
+            found = Found(posts, companions[number], figures[number], mentions.get(number, (0, ())))
             yield listing, listing_pages(listing, found, facts_of(listing, self.catalogue), self.catalogue)
 
     def _other_pages(self, of_listings: Set[str]) -> list[Page]:

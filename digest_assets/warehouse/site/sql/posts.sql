@@ -94,6 +94,14 @@ SELECT listing, post FROM labels SEMI JOIN (FROM listings WHERE key IN (SELECT a
 
 CREATE VIEW members AS SELECT listing, post FROM labels UNION ALL FROM inherited;
 
+-- The posts that name a technology without being about it.
+CREATE TABLE passing AS
+SELECT listing, post
+FROM snapshot.article_entities
+JOIN (FROM listings WHERE kind = 'technology' AND has_page) ON key = entity_id
+JOIN posts USING (article_id)
+WHERE leads AND NOT is_subject;
+
 CREATE TABLE citing AS
 SELECT DISTINCT cited.post, citer.post AS other
 FROM snapshot.article_links AS link

@@ -11,10 +11,16 @@ DAY = 86_400
 # A company has at most this many of any run of cards, while others have posts nearly as new.
 _MOST_IN_RUN, _RUN = 2, 10
 _BEST = 5
+_FRESH_DAYS = 3
+
+
+def notable_first(posts: Iterable[int], columns: Columns) -> list[int]:
+    """Newest first, but merit keeps a post fresh for longer."""
+    return sorted(posts, key=lambda post: -columns.seconds[post] - columns.merit[post] * _FRESH_DAYS * DAY)
 
 
 def spread(posts: Iterable[int], count: int, columns: Columns, days: int) -> list[int]:
-    """The first `count` by date, except that a company that has had its share waits behind posts up to `days` older."""
+    """The first `count`, except that a company that has had its share waits behind posts up to `days` older."""
     waiting, company, seconds = list(posts), columns.company, columns.seconds
     chosen: list[int] = []
     while waiting and len(chosen) < count:

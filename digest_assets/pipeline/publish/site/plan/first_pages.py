@@ -31,6 +31,7 @@ def _home(catalogue: Catalogue) -> Data:
     return {
         "topic_count": len(topics),
         "featured": featured and {**featured, "parts": catalogue.rows("explainer_parts", featured["path"])},
+        "is_featured_first": bool(featured and _is_fresh_or_chosen(featured, catalogue)),
         "rising": [
             row | topic.link()
             for row in catalogue.facts["rising"]
@@ -41,6 +42,12 @@ def _home(catalogue: Catalogue) -> Data:
         "technologies": [each.counted() for each in _new_technologies(catalogue)[:8]],
         "last_issue": next((issue for issue in catalogue.facts["issues"] if not issue["is_draft"]), None),
     }
+
+
+def _is_fresh_or_chosen(explainer: Data, catalogue: Catalogue) -> bool:
+    """An explainer that is featured only for being the newest gives up the top of the page when it grows old."""
+    is_chosen = explainer["origin"] == "editor" or explainer is not catalogue.facts["explainers"][0]
+    return is_chosen or explainer["seconds"] > catalogue.columns.seconds[0] - _NEW_DAYS * DAY
 
 
 def _new_technologies(catalogue: Catalogue) -> list[Listing]:

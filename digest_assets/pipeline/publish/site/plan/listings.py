@@ -16,14 +16,14 @@ from digest_assets.pipeline.publish.site.plan.archives import (
 )
 from digest_assets.pipeline.publish.site.plan.catalogue import Catalogue, Listing
 from digest_assets.pipeline.publish.site.plan.charts import chart
-from digest_assets.pipeline.publish.site.plan.choice import DAY, among, best_of, spread
+from digest_assets.pipeline.publish.site.plan.choice import DAY, among, best_of, notable_first, spread
 from digest_assets.render.links import numbered, under
 from digest_assets.render.rows import Data, Page
 
 CARDS_PER_PAGE = 20
 FEED_ENTRIES = 30
-# After this many pages of cards, a listing goes on with one line a post.
-CARD_PAGES = {"home": 10, "topic": 2, "technology": 1, "company": 1, "source": 1, "tag": 1}
+# After this many cards, a listing goes on with one line a post.
+CARDS = {"home": 200, "topic": 40, "technology": 20, "company": 20, "source": 10, "tag": 10}
 WITH_FEED = ("home", "topic", "technology", "company")
 # How much older a post may be and still go ahead of one from a company that has had its share.
 _SPREAD_DAYS = {"home": 90, "topic": 30, "technology": 30}
@@ -40,6 +40,7 @@ class Found(NamedTuple):
     posts: Sequence[int]
     companions: Sequence[tuple[int, int]] = ()  # other listings, with the posts that they share
     figures: Sequence[tuple[int, str, str]] = ()  # post, sentence, figure
+    mentions: tuple[int, Sequence[int]] = (0, ())  # how many more posts name it, and the newest of those
 
 
 def listing_pages(listing: Listing, found: Found, facts: Data, catalogue: Catalogue) -> list[Page]:
@@ -82,7 +83,9 @@ def listing_pages(listing: Listing, found: Found, facts: Data, catalogue: Catalo
                 for each, count in writers
             ],
             "figures": [(sentence, figure) for _, sentence, figure in found.figures],
+            "mention_count": found.mentions[0],
         }
+        lines["mentions"] = found.mentions[1]
         lines |= {"best": best_of(posts, columns), "first": dated[-1:], "figures": [post for post, *_ in found.figures]}
     if listing.kind in WITH_FEED:
         pages.append(feed_page(listing, posts, catalogue))
@@ -105,10 +108,11 @@ def _card_pages(listing: Listing, posts: Sequence[int], archive: Archive, catalo
     pins = among(catalogue.pinned, posts) if listing.kind in _WITH_PINS else []
     newest = list(islice(filter(leads, posts), 5 * ROWS_PER_PAGE)) if is_home else posts[:ROWS_PER_PAGE]
     leading = [post for post in filter(leads, newest) if post not in pins]
-    room = CARD_PAGES[listing.kind] * CARDS_PER_PAGE
+    room = CARDS[listing.kind]
     wanted = len(leading) if len(pins) + len(leading) <= room + _FEW_CARDS else max(0, room - len(pins))
     days = _SPREAD_DAYS.get(listing.kind)
-    cards = [*pins, *(spread(leading, wanted, columns, days) if days else leading[:wanted])]
+    ranked = notable_first(leading, columns) if is_home else leading
+    cards = [*pins, *(spread(ranked, wanted, columns, days) if days else ranked[:wanted])]
     starts = range(0, max(1, len(cards) - _FEW_CARDS), CARDS_PER_PAGE)
     folded = list(filterfalse(leads, newest))
 
