@@ -19,6 +19,7 @@ from digest_assets.pipeline.publish.weekly_digest import (
     preview_issue,
 )
 from digest_assets.pipeline.workspace import open_workspace
+from digest_assets.render.theme import Theme
 from digest_assets.settings import load_settings
 from digest_assets.warehouse.connection import Row
 
@@ -58,7 +59,7 @@ def preview(arguments: Namespace) -> None:
     home, week = home_of(arguments), _week(arguments)
     with open_workspace(home, progress) as workspace:
         issue, stories = preview_issue(workspace, week)
-    message = compose(workspace.settings, week, stories, issue=issue)
+    message = compose(workspace.settings, week, stories, issue=issue, theme=Theme.load(home.theme))
     text, html = (part.get_content() for part in message.iter_parts())
     write_atomically(home.data / "email-preview.eml", message.as_bytes())
     write_atomically(home.data / "email-preview.html", html.encode())

@@ -6,8 +6,9 @@ from datetime import date
 from typing import Any
 from urllib.parse import quote
 
-from digest_assets.render.environment import environment
 from digest_assets.render.links import Links, web_address
+from digest_assets.render.template_engine import templates_for
+from digest_assets.render.theme import NO_THEME, Theme
 from digest_assets.render.wording import SUMMARY_ORIGINS, clip, day, one_line
 from digest_assets.settings import SiteSettings
 
@@ -23,28 +24,39 @@ _UNSUBSCRIBE = "\0unsubscribe"
 
 
 def render_email(
-    site: SiteSettings, week: date, stories: Sequence[Row], unsubscribe_url: str, issue: Row | None = None
+    site: SiteSettings,
+    week: date,
+    stories: Sequence[Row],
+    unsubscribe_url: str,
+    issue: Row | None = None,
+    theme: Theme = NO_THEME,
 ) -> tuple[str, str, str]:
     """Subject, text and HTML, from rows of `digest_articles` and `digest_issues`. The link is https or mailto."""
     is_mailto = unsubscribe_url.startswith("mailto:")
     unsubscribe = quote(unsubscribe_url, ":@?&=%+,") if is_mailto else web_address(unsubscribe_url)
-    subject, text, html = _render(site, week, stories, unsubscribe, issue or {}, ("issue.txt", "issue.html"))
+    subject, text, html = _render(site, theme, week, stories, unsubscribe, issue or {}, ("issue.txt", "issue.html"))
     return subject, text, html
 
 
 def render_campaign(
-    site: SiteSettings, week: date, stories: Sequence[Row], unsubscribe_tag: str, issue: Row
+    site: SiteSettings, week: date, stories: Sequence[Row], unsubscribe_tag: str, issue: Row, theme: Theme = NO_THEME
 ) -> tuple[str, str]:
     """Subject and HTML to go inside a provider's template. An invisible joiner keeps `{{` in a title from running."""
-    rendered = _render(site, week, stories, _UNSUBSCRIBE, issue, ("body.html",))
+    rendered = _render(site, theme, week, stories, _UNSUBSCRIBE, issue, ("body.html",))
     subject, html = (_TEMPLATE_CODE.sub("\\g<0>\u2060", text) for text in rendered)
     return subject, html.replace(_UNSUBSCRIBE, unsubscribe_tag)
 
 
 def _render(
-    site: SiteSettings, week: date, stories: Sequence[Row], unsubscribe: str, issue: Row, templates: Sequence[str]
+    site: SiteSettings,
+    theme: Theme,
+    week: date,
+    stories: Sequence[Row],
+    unsubscribe: str,
+    issue: Row,
+    templates: Sequence[str],
 ) -> list[str]:
-    links, jinja = Links(site.base_url), environment(site)
+    links, render = Links(site.base_url), templates_for(site, theme).render
     issue_url = links.absolute(f"digest/{week:%Y-%m-%d}")
     dateline = f"{clip(one_line(site.title), 80)}: the week of {day(week)}"
     subject = clip(one_line(issue.get("subject") or ""), 150) or dateline
@@ -53,12 +65,12 @@ def _render(
             "subject": subject,
             "dateline": dateline,
             "introduction": list(filter(None, map(one_line, (issue.get("introduction") or "").split("\n\n")))),
-            "week": week,
+            "week": week.isoformat(),
             "issue_url": issue_url,
             "unsubscribe": unsubscribe,
             "stories": [_story(story, links, issue_url, room) for story in stories],
         }
-        rendered = [subject, *(jinja.get_template(f"email/{name}").render(values) for name in templates)]
+        rendered = [subject, *(render(f"email/{name}", **values) for name in templates)]
         if len("".join(rendered).encode()) <= MAX_BYTES:
             break
     return rendered

@@ -7,7 +7,7 @@ from pathlib import Path
 from digest_assets.render import html, machine, twins
 from digest_assets.render.posts import filed
 from digest_assets.render.rows import SINGLE_FILES, Around, Page, Piece, Post, PostRow
-from digest_assets.render.template_engine import Templates
+from digest_assets.render.template_engine import templates_for
 from digest_assets.render.theme import Theme
 from digest_assets.settings import SiteSettings
 
@@ -20,7 +20,7 @@ class Renderer:
     """Posts are rendered first, as lines or cards; a page is given those pieces ready-made."""
 
     def __init__(self, site: SiteSettings, theme: Theme) -> None:
-        templates = Templates(site, theme)
+        templates = templates_for(site, theme)
         self._theme = theme
         self._html, self._machine = html.HtmlRenderer(site, templates), machine.MachineRenderer(site, templates)
         self._twins = twins.TwinRenderer(site)

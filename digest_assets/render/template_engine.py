@@ -1,5 +1,6 @@
-"""The site's templates, rendered by MiniJinja."""
+"""The templates of the site and the email, rendered by MiniJinja."""
 
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -45,3 +46,8 @@ class Templates:
                 raise
             cause = ": ".join(filter(None, (error.kind, error.detail)))
             raise InputError(self._theme.template_file(error.name or name), error.line, cause) from None
+
+
+@lru_cache(maxsize=2)
+def templates_for(site: SiteSettings, theme: Theme) -> Templates:
+    return Templates(site, theme)

@@ -67,6 +67,9 @@ class Theme:
         return " ".join(f"{self.folder / name} is not used: {_place_for(name)}." for name in unused[:5])
 
 
+NO_THEME = Theme()
+
+
 def _place_for(name: str) -> str:
     file_name = name.rpartition("/")[2].lower()
     bundled = (file.relative_to(FOLDER).as_posix() for file in sorted(FOLDER.glob("[st]*/**/*.*")))

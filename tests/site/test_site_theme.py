@@ -1,6 +1,10 @@
+from datetime import date
+
 import pytest
 
 from digest_assets.errors import InputError
+from digest_assets.render.email import render_email
+from digest_assets.render.theme import Theme
 
 
 def save(publication, name, content):
@@ -46,6 +50,12 @@ def test_a_mistake_names_its_file_and_line_and_leaves_the_site(publication, mist
         publication.publish()
     assert (error.value.file, error.value.line) == (file, 2)
     assert publication.files() == before
+
+
+def test_the_email_follows_the_theme(publication):
+    save(publication, "templates/email/issue.txt", "{{ site.title }} <{{ week|day }}>")
+    theme = Theme.load(publication.home.theme)
+    assert render_email(publication.settings.site, date(2026, 2, 16), [], "", None, theme)[1] == "Digest <16 Feb 2026>"
 
 
 def test_a_misplaced_file_is_pointed_out(publication):

@@ -9,6 +9,7 @@ from digest_assets.pipeline.mail.approval import release_issue
 from digest_assets.pipeline.mail.ledger import CAMPAIGN, SENT, UNSURE, Ledger
 from digest_assets.pipeline.workspace import Log, Report
 from digest_assets.render.email import render_campaign
+from digest_assets.render.theme import Theme
 from digest_assets.settings import Settings
 from digest_assets.text.slugs import short_hash
 
@@ -33,7 +34,9 @@ def hand_over(home: Home, settings: Settings, week: date, ledger: Ledger, log: L
         if campaign := next((campaign for campaign in found if campaign.status != "draft"), None):
             note = f"{provider.name} had it already, as campaign {campaign.id} ({campaign.status})."
         else:
-            subject, html = render_campaign(settings.site, week, stories, provider.unsubscribe_tag, issue)
+            subject, html = render_campaign(
+                settings.site, week, stories, provider.unsubscribe_tag, issue, Theme.load(home.theme)
+            )
             name = f"{settings.site.title[:80]}: the week of {week}"
             campaign = found[0] if found else provider.create_draft(mark, name, subject, html)
             ledger.record(CAMPAIGN, UNSURE, f"{provider.name} {campaign.id}")

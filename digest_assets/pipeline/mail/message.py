@@ -12,6 +12,7 @@ from urllib.parse import quote
 from digest_assets.home import utc_now
 from digest_assets.pipeline.mail.subscribers import plain_address
 from digest_assets.render.email import render_email
+from digest_assets.render.theme import NO_THEME, Theme
 from digest_assets.render.wording import clip, one_line
 from digest_assets.settings import Settings
 from digest_assets.text.slugs import short_hash
@@ -30,13 +31,14 @@ def compose(
     recipient: str = _EXAMPLE_READER,
     issue: Row | None = None,
     own_link: str = "",
+    theme: Theme = NO_THEME,
 ) -> EmailMessage:
     """`issue` is the week's row of `digest_issues`, and `own_link` the recipient's unsubscribe link."""
     sender = plain_address(settings.email.sender) or _EXAMPLE_SENDER
     one_click = own_link or settings.email.unsubscribe_url.replace("{email}", quote(recipient, safe=""))
     one_click = quote(one_click, safe="%/:?#[]@!$&'()*+,;=")
     by_mail = f"mailto:{quote(sender, safe='@')}?subject=unsubscribe"
-    subject, text, html = render_email(settings.site, week, stories, one_click or by_mail, issue)
+    subject, text, html = render_email(settings.site, week, stories, one_click or by_mail, issue, theme)
     message = EmailMessage(SMTP)
     message.set_content(text, cte=_shorter_encoding(text))
     message.add_alternative(html, subtype="html", cte=_shorter_encoding(html))

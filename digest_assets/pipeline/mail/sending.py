@@ -18,6 +18,7 @@ from digest_assets.pipeline.mail.ledger import CAMPAIGN, DEFERRED, REFUSED, SENT
 from digest_assets.pipeline.mail.message import compose
 from digest_assets.pipeline.mail.subscribers import plain_address, read_subscriptions
 from digest_assets.pipeline.workspace import Log, Report
+from digest_assets.render.theme import Theme
 from digest_assets.settings import DEFAULT_BASE_URL, EmailSettings, Settings, load_settings
 
 # Servers hang up after so many messages, and then take a new connection. One that keeps doing it is in trouble,
@@ -81,9 +82,10 @@ def send_issue(home: Home, week: date, log: Log, resend_unsure: bool = False) ->
                 log(f"The mail server is throttling: {error}")
                 return report | {"paused": len(waiting)}
             issue, stories = release_issue(home, week, log)
+            theme = Theme.load(home.theme)
 
             def message_to(address: str) -> bytes:
-                return compose(settings, week, stories, address, issue, everyone[address]).as_bytes()
+                return compose(settings, week, stories, address, issue, everyone[address], theme).as_bytes()
 
             failure = _deliver(settings.email, message_to, waiting, ledger, log)
         outcomes = Counter(map(ledger.outcome, everyone))
