@@ -18,6 +18,7 @@ def site(tmp_path_factory):
 def test_older_meets_each_post_once_and_newer_leads_back(visit, site):
     page, met, addresses = visit(site, "topics/gpu/"), [], []
     while True:
+        page.wait_for_load_state()
         met += page.eval_on_selector_all(".card h3, .posts .rows a, .archive .rows a", TITLES)
         addresses.append(page.url)
         if not (older := page.get_by_role("link", name="Older")).count():

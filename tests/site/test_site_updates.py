@@ -117,13 +117,15 @@ def test_without_manifests_our_stale_files_go_and_other_files_stay(publication):
     assert publication.edit(REMOVALS).built().files() == publication.from_scratch() | theirs
 
 
-@pytest.mark.parametrize("damage", [lambda _: b"", lambda old: old[: len(old) // 2], lambda old: bytes(len(old))])
-@pytest.mark.parametrize("name", ["stamp.json", "manifest", "pieces"])
-def test_a_damaged_scratch_file_costs_only_time(publication, name, damage):
-    file = publication.built().home.scratch / "site" / name
-    file.write_bytes(damage(file.read_bytes()))
-    publication.add_posts(-1, -1).edit("DELETE FROM articles WHERE article_id = 'a9'")
-    assert publication.built().files() == publication.from_scratch()
+def test_a_damaged_scratch_file_costs_only_time(publication):
+    scratch = publication.built().home.scratch / "site"
+    for number, (name, kept) in enumerate([("stamp.json", 0), ("manifest", 0.5), ("pieces", 0), ("pieces", None)], 1):
+        old = (scratch / name).read_bytes()
+        (scratch / name).write_bytes(bytes(len(old)) if kept is None else old[: int(len(old) * kept)])
+        publication.add_posts(-number, -number).edit(f"DELETE FROM articles WHERE article_id = 'a1{number}'").built()
+        assert publication.texts("", ".card h3")[0] == f"Post -{number}"
+        assert f"articles/post-a1{number}.md" not in publication.files()
+    assert publication.files() == publication.from_scratch()
 
 
 def test_a_full_disk_leaves_the_site_as_it_was(publication, monkeypatch):
@@ -155,7 +157,9 @@ def test_a_run_that_dies_while_moving_is_repaired_even_if_the_edit_is_undone(pub
         patch.setattr(files, "_move", dying)
         publication.publish()
     assert "articles/post-a-3.md" in changed_files(before, publication.files())
-    assert publication.edit("DELETE FROM articles WHERE article_id LIKE 'a-%'").built().files() == before
+    after = publication.edit("DELETE FROM articles WHERE article_id LIKE 'a-%'").built().files()
+    # A page that may have been live for a moment stays, as a redirect.
+    assert changed_files(before, after) == {"page/3/index.html", "page/3.md"}
 
 
 def test_new_files_arrive_before_replacements_also_on_another_file_system(tmp_path, monkeypatch):

@@ -25,11 +25,12 @@ _QUERIES = {
     "technologies": """
         SELECT
             path, is_vendor, coalesce(aliases, [])[:8] AS aliases,
-            max(post) FILTER (NOT undated) AS first_post, coalesce(bool_or(undated), false) AS has_undated,
-            count(*) FILTER (leads) AS leading
+            max(post) AS first_post, count(*) FILTER (leads AND is_subject) AS leading
         FROM (FROM listings WHERE kind = 'technology' AND has_page)
         JOIN snapshot.entities ON entity_id = key
-        JOIN labels USING (listing)
+        JOIN (
+            SELECT listing, post, true AS is_subject FROM labels UNION ALL SELECT *, false FROM passing
+        ) USING (listing)
         JOIN posts USING (post)
         GROUP BY ALL ORDER BY path
     """,

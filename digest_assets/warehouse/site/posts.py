@@ -104,7 +104,9 @@ class Posts:
     def mentions(self, listings: Collection[int]) -> dict[int, tuple[int, list[int]]]:
         """How many posts name each technology in passing, and the newest of them."""
         self._choose("chosen", "listing", listings)
-        query = "SELECT listing, (count(*), min(post, 12)) FROM passing SEMI JOIN chosen USING (listing) GROUP BY listing"
+        query = (
+            "SELECT listing, (count(*), min(post, 12)) FROM passing SEMI JOIN chosen USING (listing) GROUP BY listing"
+        )
         return dict(self._connection.execute(query).fetchall())
 
     def by_arrival(self) -> list[int]:
@@ -137,12 +139,7 @@ class Posts:
         self._connection.execute(f"{query} AS {column}")
 
     def _lists(self, query: str) -> Sequence[list[Any]]:
-        result = self._connection.execute(query)
-        columns: list[list[Any]] = [[] for _ in result.description]
-        for rows in in_chunks(result, 10_000):
-            for column, values in zip(columns, zip(*rows, strict=True), strict=True):
-                column += values
-        return columns
+        return [column.tolist() for column in self._connection.execute(query).fetchnumpy().values()]
 
 
 def _sql(name: str) -> str:

@@ -13,12 +13,13 @@ _PACKAGE = Path(__file__).parents[3]
 
 @dataclass(frozen=True)
 class Stamp:
-    look: str  # the settings, the theme and the code
-    content: str
     witnesses: dict[str, int]  # some of the site's files, with their sizes
     totals: dict[str, int]  # the files of each output
     unreported: dict[str, list[int]]  # the files written and removed, until that output's asset has reported them
     warning: str
+    look: str = ""  # the settings, the theme and the code
+    content: str = ""  # of the snapshot
+    snapshot: str = ""  # the very file
 
     @classmethod
     def read(cls, file: Path) -> "Stamp | None":

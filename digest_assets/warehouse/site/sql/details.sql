@@ -18,9 +18,9 @@ WITH chosen AS MATERIALIZED (
     SELECT post, list_sort(list(other)) AS citers FROM citing SEMI JOIN batch USING (post) GROUP BY post
 ), embedded AS (
     SELECT post, list(other ORDER BY rank) AS nearest FROM nearest SEMI JOIN batch USING (post) GROUP BY post
-), shared AS (
+), shared AS MATERIALIZED (
     SELECT
-        own.post, other.post AS other, count(*) AS labels,
+        own.post, other.post AS other,
         sum((100 * own.relates * least(own.strength, other.strength) * ln(3 + least(greatest(own.days, 0), 700)))::INTEGER)
             AS score
     FROM (
@@ -30,9 +30,27 @@ WITH chosen AS MATERIALIZED (
     JOIN neighbours AS other ON other.listing = own.listing AND other.place = own.earlier
     WHERE other.leads OR NOT own.leads
     GROUP BY own.post, other.post
-    HAVING score >= 450
+    HAVING score >= 200
+), titled AS MATERIALIZED (
+    SELECT post, list_distinct([
+        hash(left(word, 6)) FOR word IN regexp_extract_all(lower(post_title), '\pL[\pL\pN]{2,}')
+        IF NOT regexp_full_match(
+            word,
+            'the|and|for|with|from|how|why|what|our|your|you|new|now|are|into|using|part|post|introducing|announcing'
+            || '|build\w*|models?|updates?|releases?d?'
+        )
+    ]) AS words
+    FROM posts
+    WHERE post IN (SELECT post FROM shared UNION SELECT other FROM shared)
 ), related AS (
-    SELECT post, list_sort(list(((1000000 - score)::BIGINT << 32) + other))[:4] AS packed FROM shared GROUP BY post
+    -- One narrow topic in common is not enough: it takes a subject, a second topic or a word of the title.
+    SELECT post, list_sort(list(((1000000 - total)::BIGINT << 32) + other))[:4] AS packed
+    FROM (
+        SELECT shared.post, other, score + 250 * least(3, len(list_intersect(own.words, theirs.words))) AS total
+        FROM shared JOIN titled AS own USING (post) JOIN titled AS theirs ON theirs.post = other
+    )
+    WHERE total >= 700
+    GROUP BY post
 )
 SELECT
     post, needs_card, needs_page,

@@ -4,7 +4,7 @@
 CREATE TABLE posts AS
 SELECT
     (row_number() OVER (ORDER BY undated, published_at DESC, article_id) - 1)::INTEGER AS post,
-    article_id, slug, company, company_slug, source_id, published_at, first_seen_at, undated, merit, pinned,
+    article_id, slug, title AS post_title, company, company_slug, source_id, published_at, first_seen_at, undated, merit, pinned,
     kind IN ('engineering', 'release') OR pinned AS leads,
     url IS NOT NULL AS has_link,
     true AS has_page,

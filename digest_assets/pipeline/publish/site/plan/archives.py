@@ -77,7 +77,9 @@ def by_company(listing: Listing, posts: Sequence[int], catalogue: Catalogue) -> 
     company_of = catalogue.columns.company.__getitem__
     sheets: list[tuple[str, str, list[Section]]] = [(index, "", [])]
     placed: list[tuple[int, Section, str, bool]] = []
-    filled = 0
+    # A long list leaves its first page to the counts, which every new post changes.
+    is_long = listing.total > ROWS_PER_PAGE
+    filled = ROWS_PER_PAGE
     for company, group in groupby(sorted(posts, key=company_of), key=company_of):
         label = catalogue.labels[company]
         section = (label.path.removeprefix("companies/"), label.name, list(group))
@@ -89,7 +91,7 @@ def by_company(listing: Listing, posts: Sequence[int], catalogue: Catalogue) -> 
             continue
         # Rounded up to a power of two, so that a new post seldom moves the breaks between pages.
         room = 1 << (count - 1).bit_length()
-        if filled + room > 1.5 * ROWS_PER_PAGE and listing.total > ROWS_PER_PAGE:
+        if is_long and filled + room > ROWS_PER_PAGE:
             sheets.append((numbered(index, len(sheets) + 1), f"companies from {label.name}", []))
             filled = 0
         filled += room
@@ -130,6 +132,7 @@ def _pages(
             "heading": heading,
             "total": listing.total if is_index else sum(len(posts) for *_, posts in sections),
             "directory": directory if is_index else [],
+            "parts": [(each[0], each[2][0][1]) for each in sheets[1:]] if is_index and facet == "companies" else [],
             "sections": [(key, label, len(posts)) for key, label, posts in sections],
             "previous": paths[place],
             "next": paths[place + 2],

@@ -51,14 +51,14 @@ def _is_fresh_or_chosen(explainer: Data, catalogue: Catalogue) -> bool:
 
 
 def _new_technologies(catalogue: Catalogue) -> list[Listing]:
-    """Those that nobody had written about until lately, the most written about first."""
+    """Those that nobody had named until lately, the most written about first."""
     seconds = catalogue.columns.seconds
     new = [
         row
         for row in catalogue.facts["technologies"]
         if row["leading"] >= 2
-        and not (row["is_vendor"] or row["has_undated"])
-        and seconds[row["first_post"]] > seconds[0] - _NEW_DAYS * DAY
+        and not row["is_vendor"]
+        and seconds[row["first_post"]] > max(0, seconds[0] - _NEW_DAYS * DAY)
     ]
     return catalogue.with_posts(row["path"] for row in sorted(new, key=lambda row: -row["leading"]))
 
