@@ -33,6 +33,7 @@
 #   aliases      other names for the topic itself
 #   keywords     terms that mean the topic wherever they appear, in any case, singular or plural
 #   ambiguous    terms that are also ordinary words (Go, agent), and so need context; capitals must match
+#   contextual   words that mean the topic in a title, if the post is on a relative of it (serving, beside a model)
 #   hints        terms that only add weight to other evidence
 #   ignore       phrases in which the topic's terms mean something else (Taylor Swift)
 

@@ -86,7 +86,7 @@ def read(document: Document, matcher: TermMatcher) -> Reading:
                 mention = found[term] = Mention(term, [0, 0, 0], kind is not Kind.HINT and is_in_list(text, start, end))
                 reading.mentions.setdefault(term.topic_id, []).append(mention)
             mention.counts[BODY if start >= body_start else LEAD if start >= lead_start else TITLE] += 1
-            if kind is not Kind.HINT and start >= lead_start:
+            if start >= lead_start and (kind is not Kind.HINT or term.is_contextual):
                 mention.in_asides += text.startswith(aside, text.rfind(b"\n", 0, start) + 1)
                 mention.first = start - lead_start  # matches come last first
                 mention.last = mention.last or mention.first

@@ -41,6 +41,14 @@ def meant_topics(reading: Reading, categories: Mapping[str, str], lineage: Linea
         has_company = len(reading.mentions[topic_id]) > 1
         if (has_company or is_supported) and (is_technical or in_title):
             meant.add(topic_id)
+    # "Serving Llama" is about inference, and "Serving images" is not.
+    families = {lineage.family[topic_id] for topic_id in meant}
+    for topic_id, mentions in reading.mentions.items():
+        if lineage.family[topic_id] in families:
+            for mention in mentions:
+                if mention.term.is_contextual and mention.counts[TITLE]:
+                    mention.term = mention.term._replace(kind=Kind.COMMON)
+                    meant.add(topic_id)
     return sorted(meant)
 
 

@@ -27,6 +27,7 @@ class Term(NamedTuple):
     topic_id: str
     kind: Kind
     label: str  # as typed in the taxonomy
+    is_contextual: bool = False  # a hint that names the topic in the title of a post on its family
 
 
 class Phrase(NamedTuple):
@@ -156,6 +157,7 @@ def _spellings(topic: Topic) -> dict[str, Term]:
         *((Kind.IGNORE, label) for label in sorted(topic.ignore)),
     ]
     typed = {_key(label): Term(topic.topic_id, kind, label) for kind, label in listed}
+    typed |= {_key(label): Term(topic.topic_id, Kind.HINT, label, is_contextual=True) for label in topic.contextual}
     derived: dict[str, Term] = {}
     for key, term in typed.items():
         if term.kind in (Kind.COMMON, Kind.PROPER):

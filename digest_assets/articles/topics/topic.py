@@ -7,7 +7,7 @@ from typing import Any
 from digest_assets.text.slugs import slugify
 from digest_assets.text.typed_files import YamlValue
 
-TERM_KEYS = ("aliases", "keywords", "ambiguous", "hints", "ignore")
+TERM_KEYS = ("aliases", "keywords", "ambiguous", "contextual", "hints", "ignore")
 LIST_KEYS = (*TERM_KEYS, "also")
 ATTRIBUTES = {"name": "name", "description": "description", "parent": "parent_id"} | {
     key: key for key in ("broad", "incidental", *LIST_KEYS, "was")
@@ -31,6 +31,7 @@ class Topic:
     also: tuple[str, ...] = ()  # ids of topics beside the parent that collect this one's posts
     incidental: bool = False  # many posts use or mention it without being about it
     was: tuple[str, ...] = ()  # former ids, whose addresses redirect here
+    contextual: tuple[str, ...] = ()  # words that mean the topic in the title of a post on its family
 
 
 def read_attributes(entry: Entry) -> dict[str, Any]:
