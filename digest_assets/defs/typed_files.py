@@ -16,7 +16,7 @@ INTERVAL_SECONDS = 15
 
 def editors_files(home: Home) -> list[Path]:
     typed = sorted(path for path in home.editorial.rglob("[!.~]*") if path.suffix.lower() in (".yaml", ".yml", ".md"))
-    return [home.topics_file, home.settings_file, *typed]
+    return [home.topics_file, home.settings_file, *typed, *sorted(home.theme.rglob("[!.~]*"))]
 
 
 def fingerprint(files: Iterable[Path]) -> str:

@@ -30,6 +30,7 @@ if [ ! -e "$home/data" ]; then
   lock=../data/state/locks/writer.lock
   if [ -e "$lock" ]; then flock "$lock" cp -a ../. "$home"; else cp -a ../. "$home"; fi
 fi
+mkdir -p "$home/data/state"
 chown -R digest:digest "$home"
 # A web server may read the site, but not the credentials in the typed files and the state.
 chmod 711 "$home" "$home/data"
