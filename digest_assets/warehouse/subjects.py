@@ -164,6 +164,6 @@ def filtered_ids(
             since and f"not undated and published_at::date >= '{since}'",
             until and f"not undated and published_at::date <= '{until}'",
         ]
-        where = " and ".join(filter(None, conditions))
+        where = " and ".join(str(condition) for condition in conditions if condition)
         sql = f"select to_json(coalesce(list(article_id), [])) from articles where {where}"
         return str(connection.execute(sql).fetchall()[0][0])

@@ -12,6 +12,7 @@ from digest_assets.pipeline.admin.homes import create_home
 from tests.support import NOW, TestHome, post, prose, rss
 
 ROOT = Path(__file__).parents[2]
+BOUGHT = "We tried vLLM on 8xH100. Then NVIDIA announced a partnership, and the CEO of NVIDIA said NVIDIA's sales rose."
 
 
 def blocks(page, language):
@@ -41,7 +42,7 @@ def year_old(tmp_path_factory):
     fast = told("Serving with vLLM", 100, "acme", "We measured that vLLM is 2.8x faster on NVIDIA H100 cards.")
     cites = f'As <a href="{fast["link"]}">they found</a>, it pays.'
     acme = [fast, told("GPU queues", 50, "acme", cites), told("Old news", 400, "acme")]
-    birch = [told("Our stack", 200, "birch", "We tried vLLM on 8xH100 from NVIDIA."), told("Older", 500, "birch")]
+    birch = [told("Our stack", 200, "birch", BOUGHT), told("Older", 500, "birch")]
     home.now = NOW - timedelta(days=40)
     home.write_feeds(acme=rss(*acme, site="acme.example"), birch=rss(*birch, site="birch.example"))
     home.refresh()
@@ -130,7 +131,8 @@ def test_the_lines_for_plain_duckdb_and_pandas(sample, monkeypatch):
 
 
 def test_the_editors_examples_are_valid(tmp_path):
-    for name, text in zip(("overrides.yaml", "picks.yaml"), blocks("docs/editorial.md", "yaml"), strict=True):
-        (tmp_path / name).write_text(text)
+    *corrections, picks = blocks("docs/editorial.md", "yaml")
+    (tmp_path / "picks.yaml").write_text(picks)
+    (tmp_path / "overrides.yaml").write_text(corrections[0])
     overrides, picks = read_editorial(tmp_path)
-    assert (len(overrides), [pick.topic_id for pick in picks]) == (11, ["gpu", "cuda"])
+    assert (len(overrides), [pick.topic_id for pick in picks]) == (14, ["gpu", "cuda"])

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from digest_assets.errors import UsageError
+from digest_assets.pipeline.admin.backup import back_up, restore
 from digest_assets.warehouse.queries import texts as text_queries
 from digest_assets.warehouse.texts import index
 from digest_assets.warehouse.texts.search import search
@@ -153,6 +154,17 @@ def test_a_refresh_mends_lost_and_damaged_texts(own):
             ask()
     assert own.refresh(only=["article_texts"])["article_texts"]["parts_written"] == 2
     assert len(titles(own, "the")) == len(own.query("from article_texts")) == 5
+
+
+def test_texts_and_index_follow_a_restore(own, tmp_path_factory):
+    archive = tmp_path_factory.mktemp("backup") / "home.tar.gz"
+    back_up(own, archive, print)
+    override(own, f"hide: [{POSTS[0]['link']}]")
+    own.refresh(only=STEPS)
+    assert titles(own, "H100") == []
+    restore(archive, own, True, print)
+    own.refresh(only=["article_texts"])
+    assert titles(own, "H100") == ["Templates"]
 
 
 def test_indexing_that_is_cut_short_blocks_no_reader_and_is_finished_later(own, monkeypatch):

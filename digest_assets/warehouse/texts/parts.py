@@ -73,7 +73,7 @@ def _blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
-        raise StateError(f"{path} cannot be read ({error}): run `digest refresh`") from None
+        raise StateError(f"{path} cannot be read ({error}): delete it, and run `digest refresh`") from None
 
 
 def read_part(path: Path, known_versions: Sequence[str]) -> tuple[set[str], list[dict[str, Any]]]:
