@@ -32,8 +32,8 @@ def test_history_keeps_each_days_last_counts_and_only_where_they_changed(home):
 
 
 def test_an_author_is_a_person(home):
-    people = ["Ai Nakamura", "Jo Steam", "陈皓", "Acme Smith"]
-    others = ["Acme", "ACME AI", "The Acme Engineering Blog", "Under the Hood", "Storage Team", "admin"]
+    people = ["Ai Nakamura", "Storage team", "陈皓", "Acme Smith"]
+    others = ["Acme", "ACME AI", "The Acme Engineering Blog", "Under the Hood", "The Acme Team", "admin"]
     body = rss(post("Signed by all"), post("Unsigned")).decode()
     creators = "".join(f"<dc:creator>{name}</dc:creator>" for name in [*others, *people])
     body = body.replace("<item>", f'<item xmlns:dc="http://purl.org/dc/elements/1.1/">{creators}', 1)

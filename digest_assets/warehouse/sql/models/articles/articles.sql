@@ -4,7 +4,7 @@
 -- slug VARCHAR: The last part of its page's address, ending in the id. It outlives an edited title.
 -- title VARCHAR: The newest title, or an editor's.
 -- url VARCHAR: The publisher's link without tracking parameters; NULL where the feed gives none.
--- authors VARCHAR[]: The people who wrote it. The company's own name, a team or a role is left out.
+-- authors VARCHAR[]: The people, or the named team, who wrote it; never the company's own name.
 -- company VARCHAR: The company of the original; for an aggregator's post, that of the linked site.
 -- company_slug VARCHAR: The last part of the company page's address.
 -- source_id VARCHAR: The feed that carried the original.

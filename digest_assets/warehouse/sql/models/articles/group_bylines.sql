@@ -1,7 +1,7 @@
--- One row per company that signs posts with something other than a person's name.
+-- One row per company that signs posts with a name that tells nothing of who wrote them.
 -- kind: private table
 -- company VARCHAR: The company.
--- bylines VARCHAR[]: Its own name, its blog's, a team or a role, as its feeds give them for an author.
+-- bylines VARCHAR[]: Its own name, its blog's or a bare role, as its feeds give them for an author.
 with signed as (
     select distinct company, head.source_id, unnest(authors) as byline
     from marts.article_heads head
@@ -10,10 +10,11 @@ with signed as (
 compared as (
     select
         signed.company, byline,
-        -- "Acme", "Acme AI" and "The Acme Engineering Blog" are one name.
+        -- "Acme", "Acme Team" and "The Acme Engineering Blog" are one name.
         list_transform([byline, signed.company, source.name], lambda name: regexp_replace(
             lower(name),
-            '\b(the|ai|labs?|inc|corp|ltd|llc|tech|technology|engineering|research|developers?|blog|news|online)\b'
+            '\b(the|ai|labs?|inc|corp|ltd|llc|tech|technology|engineering|research|developers?|blog|news|online'
+            || '|team|staff|editors?|editorial|bloggers|maintainers|contributors|newsroom)\b'
             || '|\.(com|org|io|dev)\b|[^\pL\pN]',
             '', 'g'
         )) as names
@@ -22,10 +23,7 @@ compared as (
 )
 select company, list(distinct byline order by byline) as bylines
 from compared
-where lower(byline) = lower(company) or (names[1] != '' and names[1] in (names[2], names[3])) or regexp_matches(
-    lower(byline),
-    '(^|\s)(team|staff|editors?|editorial|blog|bloggers|maintainers|contributors|authors?|newsroom|automation'
-    || '|admin|administrator|webmaster|unknown|anonymous)$|^team\s'
-)
+where lower(byline) = lower(company) or (names[1] != '' and names[1] in (names[2], names[3]))
+    or regexp_full_match(lower(byline), '(the )?(team|staff|editors?|admin|administrator|webmaster|unknown|anonymous)')
 group by company
 order by company
