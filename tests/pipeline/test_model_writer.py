@@ -58,6 +58,8 @@ def test_each_sentence_keeps_the_passages_that_it_was_checked_against(endpoint):
         (cited("An <b>uploader</b> sends the batches.", 5), "link or markup"),
         (cited("An uploader sends the", 5), "whole sentence"),
         (cited("The export takes 12 minutes.", 6), "repeats"),
+        (cited(f"{TITLE}.", 1), "a heading or a caption"),
+        (cited("This chart shows an uploader sending the batches.", 5), "a picture"),
         (cited("The weather was lovely and the picnic went well.", 5), "too little in common"),
         (cited("It sends the compressed batches to object storage.", 5), "wrong subject"),
     ],

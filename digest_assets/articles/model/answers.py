@@ -17,8 +17,9 @@ _SUMMARY_LEAST = 40
 _REPEATED_SHARE = 0.8
 _QUOTED_WORDS = 8
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|[Mm]y|me|[Ll]et['’]s)\b(?![-/])|(?:^|[a-z,] )I[ '’]")
+_PICTURE = re.compile(r"\b(?:this|these) (?:chart|diagram|figure|graph|image|picture|plot|screenshot|table)s?\b", re.I)
 # Models repeat their citations in the text.
-_CITATION_MARKS = re.compile(r"^\[\d+\] | ?\[\d+(?:, ?\d+)*\](?=[.,]|$)")
+_CITATION_MARKS = re.compile(r"^\[\d+\] | \[\d+(?:, ?\d+)*\](?=[.,]|$)")
 
 
 class CheckError(ModelError):
@@ -92,7 +93,7 @@ def backed(
     sentence: str, numbers: list[int], shown: list[Passage], entails: Entails, previous: Cited | None = None
 ) -> Cited:
     """The sentence with the passages that bear it out. `previous` is the sentence printed just before it."""
-    if fault := _fault_of_form(sentence, previous):
+    if fault := _fault_of_form(sentence, shown, previous):
         raise CheckError(f"{_quoted(sentence)} {fault}")
     cited = [shown[number - 1] for number in sorted(set(numbers)) if 1 <= number <= len(shown)]
     claimed = terms(sentence)
@@ -118,9 +119,11 @@ def leans_back(sentence: str) -> bool:
     return judge(sentence, plain_words(sentence)) is Fitness.LEANS_BACK
 
 
-def _fault_of_form(sentence: str, previous: Cited | None) -> str:
+def _fault_of_form(sentence: str, shown: list[Passage], previous: Cited | None) -> str:
     if not is_whole(sentence) or is_unbalanced(sentence) or not terms(sentence):
         return "is not a whole sentence"
+    if _PICTURE.search(sentence) or any(it.text == sentence[:-1] and it.kind not in ("bullet", "step") for it in shown):
+        return "is a heading or a caption, or speaks of a picture"
     if is_boilerplate(sentence, plain_words(sentence)) or sentence.endswith("?"):
         return "is a greeting or a call to the reader"
     if _FIRST_PERSON.search(sentence):
