@@ -39,6 +39,7 @@ def exercise_every_step(home, web, graph):
             yield "weekly_digest"
         with home.workspace() as workspace:  # as an earlier release stored them
             workspace.store.execute("update entries set links = null; delete from outgoing_links")
+        yield "the test itself"
     for name in ("model_summaries", "related_articles"):
         with suppress(DigestError):
             graph.steps[name].function(home, print)

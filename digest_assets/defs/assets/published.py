@@ -74,7 +74,7 @@ def search_index(home: Home, log: Log) -> Report:
     return {"dagster/row_count": build_search_index(home, load_settings(home.settings_file))}
 
 
-@step(deps=["entries", "editorial"], writes=["issue_edits"])
+@step(deps=["entries", "editorial", "entry_articles"], writes=["issue_edits"])
 def issue_edits(workspace: Workspace) -> Report:
     """The editor's changes to single issues, in data/editorial/issues."""
     return store_issue_edits(workspace)
@@ -102,7 +102,7 @@ weekly_issues = as_asset(
     weekly_digest,
     Step(weekly_digest, ("issue_stories", "issues", "issue_approvals"), in_refresh=False),
     deps=[
-        "editorial",
+        *("editorial", "entries"),
         *("articles", "article_judgments", "article_links", "article_topics", "entry_articles", "filings"),
         *("article_heads", "issue_edits", "publication_articles"),
     ],
