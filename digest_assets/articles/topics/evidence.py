@@ -67,26 +67,29 @@ def read(document: Document, matcher: TermMatcher) -> Reading:
     found: dict[Term, Mention] = {}
     technical: set[int] = set()
     aside = f" {_ASIDE_MARK}".encode()
+    # Looking up an enum's member is slow, and this loop is most of the cost of filing.
+    ignored, proper, common, hint, other = Kind.IGNORE, Kind.PROPER, Kind.COMMON, Kind.HINT, Sense.OTHER
     for start, end, phrase, enclosing in matcher.find(text):
         if phrase.is_technical:
             technical.add(id(phrase))
         elif phrase.is_everyday:
             reading.has_everyday_words = True
+        zone = BODY if start >= body_start else LEAD if start >= lead_start else TITLE
         for term in phrase.terms:
             kind = term.kind
-            if kind is Kind.IGNORE or (enclosing and is_overruled(term, enclosing)):
+            if kind is ignored or (enclosing and is_overruled(term, enclosing)):
                 continue
-            sense = Sense.OTHER
-            if kind is Kind.PROPER:
+            sense = other
+            if kind is proper:
                 if not (sense := sense_of_name(text, start, end, _folded_label(term.label))):
                     continue
-            elif kind is Kind.COMMON and is_part_of_address(text, start, end):
+            elif kind is common and is_part_of_address(text, start, end):
                 continue
             if (mention := found.get(term)) is None:
-                mention = found[term] = Mention(term, [0, 0, 0], kind is not Kind.HINT and is_in_list(text, start, end))
+                mention = found[term] = Mention(term, [0, 0, 0], kind is not hint and is_in_list(text, start, end))
                 reading.mentions.setdefault(term.topic_id, []).append(mention)
-            mention.counts[BODY if start >= body_start else LEAD if start >= lead_start else TITLE] += 1
-            if start >= lead_start and (kind is not Kind.HINT or term.is_contextual):
+            mention.counts[zone] += 1
+            if start >= lead_start and (kind is not hint or term.is_contextual):
                 mention.in_asides += text.startswith(aside, text.rfind(b"\n", 0, start) + 1)
                 mention.first = start - lead_start  # matches come last first
                 mention.last = mention.last or mention.first

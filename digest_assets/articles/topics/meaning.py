@@ -44,11 +44,10 @@ def meant_topics(reading: Reading, categories: Mapping[str, str], lineage: Linea
     # "Serving Llama" is about inference, and "Serving images" is not.
     families = {lineage.family[topic_id] for topic_id in meant}
     for topic_id, mentions in reading.mentions.items():
-        if lineage.family[topic_id] in families:
-            for mention in mentions:
-                if mention.term.is_contextual and mention.counts[TITLE]:
-                    mention.term = mention.term._replace(kind=Kind.COMMON)
-                    meant.add(topic_id)
+        for mention in mentions:
+            if mention.counts[TITLE] and mention.term.is_contextual and lineage.family[topic_id] in families:
+                mention.term = mention.term._replace(kind=Kind.COMMON)
+                meant.add(topic_id)
     return sorted(meant)
 
 
