@@ -28,6 +28,10 @@ def figures(*paragraphs, title="A new export"):
         ("The chip gives 10x more tokens per megawatt than the last.", "10x more tokens per megawatt", 10, "x"),
         ("The change saved us $1.2 million a year in storage.", "saved us $1.2 million a year", 1.2e6, "USD"),
         ("Our model scores 77.6% on LedgerBench, ahead of the rest.", "scores 77.6% on LedgerBench", 77.6, "%"),
+        ("The cursor reduced failed runs by 37%.", "reduced failed runs by 37%", 37, "%"),
+        ("The files are roughly 10× smaller now.", "roughly 10× smaller", 10, "x"),
+        ("We saw a drop in link time of up to 30%.", "drop in link time of up to 30%", 30, "%"),
+        ("The chip has 1.8x the per-core performance of the last.", "1.8x the per-core performance", 1.8, "x"),
         ("請求書の出力時間を40%削減しました。", "40%削減", 40, "%"),
     ],
 )

@@ -37,6 +37,27 @@ def test_the_summary_opens_with_the_subject_and_not_the_scene():
     assert summarize(article(scene, subject, *filler(30))).summary.startswith(subject)
 
 
+def test_the_thesis_is_found_after_a_long_scene():
+    scene = [f"My neighbour showed me the {thing} that she had painted over the winter." for thing in THINGS * 2]
+    subject = "Today we are releasing a streaming invoice export that never loads the whole ledger."
+    summary, overview, _ = summarize(article(*scene, subject, MECHANISM, *filler(20)))
+    assert summary.startswith(overview)
+    assert overview.startswith(subject)
+
+
+def test_a_standfirst_that_states_the_point_opens_the_summary():
+    standfirst = "We show how streaming the invoice export through a cursor made the nightly run reliable."
+    scene = "Last winter my neighbour and I walked along the river and talked about the weather."
+    summary = summarize(article(scene, MECHANISM, *filler(20), description=standfirst))
+    assert summary.overview.startswith(standfirst)
+    assert summary.method == "extracted"
+
+
+def test_a_description_that_repeats_the_opening_is_not_read_twice():
+    document = article(PROBLEM, MECHANISM, RESULT, description=f"{PROBLEM} We replaced the single")
+    assert summarize(document).summary == f"{PROBLEM} {MECHANISM} {RESULT}"
+
+
 def test_a_repeated_sentence_is_used_once():
     assert summarize(article(PROBLEM, MECHANISM, *filler(20), MECHANISM)).summary.count(MECHANISM) == 1
 
@@ -67,6 +88,9 @@ def test_nothing_is_taken_from_the_acknowledgements():
         "Q: What made you rewrite the export?",
         "Why exports matter The finance team reads them daily.",
         "“We were amazed by the speed of the new export.”",
+        "Editor’s note: This post is part of a series on billing.",
+        "Update 2031-05-04: The export has moved to a new host.",
+        "Special thanks to the finance team for their patience.",
         Block("code", "Print the invoice and exit the program."),
         Block("caption", "The export runs on a quiet night."),
         Block("quote", "Someone else said that exports are easy."),
@@ -114,6 +138,9 @@ def test_a_label_in_front_of_a_sentence_is_dropped(lead_in):
         "This made the invoice export a streaming export at last.",
         "It made a large difference to the streaming invoice export.",
         "However, the second streaming invoice export went much better.",
+        "The streaming invoice export depends on that setting every night.",
+        "In the case above, the streaming invoice export never ends.",
+        "In this post we show how these streaming invoice exports work.",
     ],
 )
 def test_a_sentence_that_leans_on_another_is_left_out_without_it(leaning):
@@ -185,7 +212,7 @@ def test_japanese_is_bounded_by_characters_and_loses_its_greeting():
 
 def test_a_long_german_article_gives_whole_sentences_from_its_opening_on():
     lead = "Der Export der Rechnungen läuft seit dem Frühjahr über einen Cursor."
-    body = [f"Die Tabelle Buch{n} hält Konto{n} und Beleg{n} für den Export von Posten{n} bereit." for n in range(60)]
+    body = [f"Buch{n} hält Konto{n}, Beleg{n}, Kunde{n} und Preis{n} für den Export von Posten{n}." for n in range(60)]
     summary = summarize(article(lead, *body, title="Der Export der Rechnungen")).summary
     assert summary.startswith(lead)
     assert 45 < len(summary.split()) <= 150

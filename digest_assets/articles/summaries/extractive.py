@@ -1,19 +1,20 @@
-"""Summaries with no model: an opener, the measured result, then the sentences that cover most of what is left."""
+"""Summaries with no model: the thesis, the measured result, then the sentences that cover most of what is left."""
 
 import re
-from heapq import heappop, heappush
+from itertools import chain
 from math import fsum, inf
 
-from digest_assets.articles.summaries.candidates import Article, Candidate
+from digest_assets.articles.summaries.candidates import TEASER_BLOCKS, Article, Candidate, open_article
 from digest_assets.articles.summaries.fitness import Fitness, is_boilerplate, is_credit
 from digest_assets.articles.summaries.results import KeyFigure
-from digest_assets.articles.summaries.scoring import load_weights, score
+from digest_assets.articles.summaries.scoring import as_thesis, load_weights, score
 from digest_assets.records import Block, Document, Summary, SummaryMethod
-from digest_assets.text.reading import Reading, read
+from digest_assets.text.reading import Reading
 from digest_assets.text.sentences import count_words, first_words, is_unbalanced, is_unspaced, is_whole
+from digest_assets.text.words import FUNCTION_WORDS
 
 # Raise it when a change alters summaries, key figures or explainers, so that stored ones are made again.
-RULES_VERSION = 4
+RULES_VERSION = 5
 
 SUMMARY_LEAST = 90
 SUMMARY_MOST = 150
@@ -22,14 +23,14 @@ KEY_FIGURES_MOST = 3
 
 _NOTHING = Summary("", "", "none")
 _OVERVIEW_LEAST = 18
-_TEASER_BLOCKS = 2
-_OPENER_WITHIN = 11
 _SHORT_SENTENCES = 14
-_COVERAGE = 1.4
-_REPEATED_SHARE = 0.7
+_COVERAGE, _FLOW = 2.0, 0.15  # what new terms, and carrying on from a chosen sentence, add to a sentence's worth
+_THIN = 60  # words, under which any sentence that carries on will do
+_REPEATED_SHARE = 0.55
 # The worth that a sentence needs rises as the summary fills: from this, by a step for each word.
-_WORTH_LEAST, _WORTH_STEP = -0.36, 0.003
-_RESULT_WORTH = -0.6
+_WORTH_LEAST, _WORTH_STEP = -0.15, 0.002
+_RESULT_WORTH = -0.2
+_ALONE_LEAST = 0.62
 _CUT = re.compile(r"(?: ?\[?(?:…|\.\.\.)\]?(?: ?(?:Read|Continue) .*)?|:)$")
 
 
@@ -39,34 +40,34 @@ def summarize(document: Document) -> Summary:
 
 def summary_and_figures(document: Document) -> tuple[Summary, list[KeyFigure]]:
     """The summary, and the key figures with the best first."""
-    title, description = document.title, document.description
-    summary, figures = _extract(title, read(document))
+    description, rarity = document.description, load_weights().rarity
+    summary, figures = _extract(open_article(document, rarity))
     is_short = len(summary.summary) < len(description) and count_words(summary.summary) < SUMMARY_LEAST
     if is_short and document.body and description != document.body[0].text:
-        described, stated = _extract(title, Reading([Block("paragraph", description)]))
+        described, stated = _extract(Article(document.title, Reading([Block("paragraph", description)]), rarity))
         if len(described.summary) > len(summary.summary):
             return described._replace(method="publisher"), figures or stated
     return summary, figures
 
 
-def _extract(title: str, reading: Reading) -> tuple[Summary, list[KeyFigure]]:
-    article = Article(title, reading, load_weights().rarity)
-    is_teaser = sum(block.kind != "boilerplate" for block in reading.blocks) <= _TEASER_BLOCKS
+def _extract(article: Article) -> tuple[Summary, list[KeyFigure]]:
+    reading = article.reading
+    is_teaser = sum(block.kind != "boilerplate" for block in reading.blocks) <= TEASER_BLOCKS
     is_brief = len(reading.sentences) <= _SHORT_SENTENCES
-    chosen: list[Candidate] = []
-    if not is_brief or count_words(" ".join(reading.sentences)) > (SUMMARY_MOST if is_teaser else SUMMARY_LEAST):
-        candidates = article.shortlist()
-        score(article, candidates, _OPENER_WITHIN)
-        stated = _stated(article, candidates)
-        chosen = _choose(article, candidates, stated[0][0] if stated else None)
-    if not chosen:
+    is_long = not is_brief or count_words(" ".join(reading.sentences)) > (SUMMARY_MOST if is_teaser else SUMMARY_LEAST)
+    if thesis := _thesis(article) if is_long else None:
+        candidates = article.shortlist(thesis)
+        score(article, [thesis, *candidates], thesis)
+        stated = _stated(article, [thesis, *candidates])
+        chosen = _choose(article, thesis, candidates, stated[0] if stated else [])
+    else:
         chosen = _all_that_fits(article)
         stated = _stated(article, chosen)
     if not chosen:
         text = _fragment(article)
         return (Summary(text, _shortened(text), "publisher") if text else _NOTHING), []
     method: SummaryMethod = "publisher" if is_teaser and is_brief else "extracted"
-    return Summary(_join(chosen), _overview(chosen), method), _figures(stated)
+    return Summary(_join(chosen), _overview(thesis or chosen[0], chosen), method), _figures(stated)
 
 
 def _all_that_fits(article: Article) -> list[Candidate]:
@@ -105,7 +106,7 @@ def _stated(article: Article, candidates: list[Candidate]) -> list[list[Candidat
         is_headline = run[0].result is not None and f"{run[0].result.value:g}" in article.title
         return run[0].worth + 0.5 * is_headline - 0.2 * len(run)
 
-    runs = (_with_antecedent(article, each, []) for each in candidates if each.result and each.worth > _RESULT_WORTH)
+    runs = (_with_antecedent(article, each) for each in candidates if each.result and each.worth > _RESULT_WORTH)
     return sorted(filter(None, runs), key=rank, reverse=True)
 
 
@@ -117,73 +118,80 @@ def _figures(stated: list[list[Candidate]]) -> list[KeyFigure]:
     return list(distinct.values())[:KEY_FIGURES_MOST]
 
 
-def _choose(article: Article, candidates: list[Candidate], wanted: Candidate | None) -> list[Candidate]:
-    openers = sorted(candidates[:_OPENER_WITHIN], key=lambda each: -each.as_opener)
-    opener = next((each for each in openers + candidates[_OPENER_WITHIN:] if _can_open(article, each)), None)
-    if not opener:
-        return []
-    chosen, size = [opener], opener.size
-    uncovered = article.weights | dict.fromkeys(opener.terms, 0.0)
+def _thesis(article: Article) -> Candidate | None:
+    ranked = sorted(article.theses(), key=lambda each: -as_thesis(article, each))
+    return next((it for it in chain(ranked, map(article.candidate, article.long)) if _can_open(article, it)), None)
 
-    def loss(each: Candidate) -> float:
-        novelty = fsum(filter(None, map(uncovered.get, each.terms))) * 15 / (each.size + 15)
-        return -inf if each is wanted else -each.worth - _COVERAGE * novelty
 
-    offered = (each for each in candidates if each is wanted or (each.at > opener.at and each.worth > _WORTH_LEAST))
-    queue = sorted((loss(each), each.at, each) for each in offered)
-    while queue:
-        _, at, best = heappop(queue)
-        if size + best.size > SUMMARY_MOST or (best is not wanted and best.worth < _WORTH_LEAST + _WORTH_STEP * size):
-            continue
-        # A sentence only loses by what is chosen, so one that still leads when looked at again is the best.
-        now = (loss(best), at, best)
-        if queue and now > queue[0]:
-            heappush(queue, now)
-        elif not any(len(best.terms & other.terms) >= _REPEATED_SHARE * len(best.terms) for other in chosen):
-            run = _with_antecedent(article, best, chosen)
-            if size + _size(run) <= SUMMARY_MOST:
-                chosen += run
-                size += _size(run)
-                for each in run:
-                    uncovered |= dict.fromkeys(each.terms, 0.0)
-    return sorted(chosen, key=lambda each: each.at)
+def _choose(article: Article, thesis: Candidate, others: list[Candidate], result: list[Candidate]) -> list[Candidate]:
+    """The thesis and the result, then whatever has the most worth and new terms and is explained by those chosen."""
+    chosen = [thesis, *(each for each in result if not _repeats(result[0], [thesis]) and each.at != thesis.at)]
+    chosen = chosen if _size(chosen) <= SUMMARY_MOST else [thesis]
+    places = article.reading.places
+    uncovered = article.weights | {term: 0.0 for each in chosen for term in each.terms}
+    others = sorted((each for each in others if each.at > thesis.at), key=lambda each: -each.worth)
+    novelty = dict.fromkeys(others, inf)  # at most this: a sentence only loses by what is chosen
+    while True:
+        size, best, most = _size(chosen), None, -inf
+        least = _WORTH_LEAST + _WORTH_STEP * size
+        sequels = {each.at + 1 for each in chosen} - {article.start}
+        others = [each for each in others if size + each.size <= SUMMARY_MOST]
+        for each in others:
+            follows = each.at in sequels and places[each.at] - places[each.at - 1] <= 1  # no code between them
+            is_wanted = (follows or each.alone >= _ALONE_LEAST) and (each.worth >= least or (follows and size < _THIN))
+            base = each.worth + _FLOW * follows
+            if is_wanted and base + novelty[each] > most:
+                novelty[each] = _COVERAGE * fsum(filter(None, map(uncovered.get, each.terms))) * 15 / (each.size + 15)
+                if base + novelty[each] > most and _is_clear(each, follows) and not _repeats(each, chosen):
+                    best, most = each, base + novelty[each]
+        if not best:
+            return sorted(chosen, key=lambda each: each.at)
+        chosen.append(best)
+        others.remove(best)
+        uncovered |= dict.fromkeys(best.terms, 0.0)
+
+
+def _is_clear(candidate: Candidate, follows: bool = False) -> bool:
+    if candidate.fitness is Fitness.UNFIT or candidate.text.endswith(("?", "？")):
+        return False
+    return candidate.fitness is Fitness.STANDS_ALONE or follows
+
+
+def _repeats(candidate: Candidate, chosen: list[Candidate]) -> bool:
+    terms = candidate.terms - FUNCTION_WORDS
+    return any(len(terms & other.terms) >= _REPEATED_SHARE * len(terms) for other in chosen)
 
 
 def _can_open(article: Article, candidate: Candidate) -> bool:
     """An article's first sentence can lean on nothing but the title, which is shown with it."""
     if candidate.text.endswith(("?", "？")) and len(article.usable) > _SHORT_SENTENCES:
         return False
-    if candidate.at == article.usable[0]:
+    if candidate.at in (article.usable[0], article.start):
         return candidate.fitness is not Fitness.UNFIT
     return candidate.fitness is Fitness.STANDS_ALONE and "also" not in candidate.words[:5]
 
 
-def _with_antecedent(article: Article, candidate: Candidate, chosen: list[Candidate]) -> list[Candidate]:
-    """What must be added for the sentence to make sense; nothing if that is too much."""
-    if candidate.fitness is Fitness.UNFIT or candidate.text.endswith(("?", "？")):
-        return []
-    if candidate.fitness is Fitness.STANDS_ALONE or any(each.at == candidate.at - 1 for each in chosen):
+def _with_antecedent(article: Article, candidate: Candidate) -> list[Candidate]:
+    """The sentence, and the one before it where it needs that; nothing if it needs more."""
+    if _is_clear(candidate):
         return [candidate]
     places = article.reading.places
-    if candidate.result and candidate.at and places[candidate.at - 1] == places[candidate.at]:
+    if _is_clear(candidate, follows=True) and candidate.at and places[candidate.at - 1] == places[candidate.at]:
         previous = article.candidate(candidate.at - 1)
         if previous.fitness in (Fitness.STANDS_ALONE, Fitness.GLANCES_BACK):
             return [candidate, previous]
     return []
 
 
-def _overview(summary: list[Candidate]) -> str:
-    """The first sentence, with the result where both fit, or with the next best where it is short."""
-    chosen = summary[:1]
-    for each in sorted(summary[1:], key=lambda each: (not each.result, -each.worth)):
-        is_wanted = each.result or _size(chosen) < _OVERVIEW_LEAST
-        if is_wanted and _size([*chosen, each]) <= OVERVIEW_MOST and _fits_after(each, chosen[-1]):
+def _overview(thesis: Candidate, summary: list[Candidate]) -> str:
+    """The thesis, with the result where both fit, or with the next sentence where it is short."""
+    chosen, sequel = [thesis], [each for each in summary if each.at > thesis.at][:1]
+    results = (each for each in summary if each.result and _is_clear(each, each.at == thesis.at + 1))
+    for each in sorted(results, key=lambda each: -each.worth) + sequel:
+        is_wanted = each not in chosen and (each.result or _size(chosen) < _OVERVIEW_LEAST)
+        if is_wanted and _size([*chosen, each]) <= OVERVIEW_MOST:
             chosen.append(each)
     return _shortened(_join(sorted(chosen, key=lambda each: each.at)))
-
-
-def _fits_after(candidate: Candidate, previous: Candidate) -> bool:
-    return candidate.at == previous.at + 1 or candidate.fitness is Fitness.STANDS_ALONE
 
 
 def _shortened(text: str, limit: int = OVERVIEW_MOST) -> str:

@@ -21,7 +21,8 @@ _NOT_PROSE = re.compile(
 _RUN_IN = re.compile(r" (?=[A-Z])(?<=[\w)] )(?:The|For|In|We|Here|This|It|Our|As|To|Today|With|When|If|There),? [a-z]")
 _CREDIT = re.compile(r"By [A-Z][a-z]+ [A-Z]|(?:Figure|Fig\.|Table|Listing) \d|\(?Image credit")
 _LABELLED = re.compile(
-    r"(?:Note|Edit|Update|Source|Photo|Image|Keyword|Tag|[QA]|[A-Z]{2})s?(?: \([^)]*\))?:|Because [^,]*$"
+    r"(?:Note|Edit|Source|Photo|Image|Figure|Keyword|Tag|[QA]|[A-Z]{2}|Editor.s [Nn]ote|Disclaimer)s?(?: \([^)]*\))?:"
+    r"|(?:Update|UPDATE)\b[^:]{0,24}:|Because [^,]*$"
 )
 _ADDRESS = re.compile(
     r"(?:hi|hello|hey|welcome|thanks(?! to)|let s|let me|note|remark|before (?:i|we) (?:begin|start|get)|follow"
@@ -29,7 +30,9 @@ _ADDRESS = re.compile(
 )
 _FURNITURE = re.compile(
     r" (?:originally (?:published|appeared|posted)|continue reading|keep reading|read (?:more|on|the full|the rest)"
-    r"|thank you|subscribe (?:to our|now)|sign up|stay tuned|check out|learn more|please|brought to you|next section"
+    r"|thank you|(?:special|many|big|sincere) thanks|like to thank"
+    r"|grateful to|guest post by|subscribe (?:to our|now)"
+    r"|sign up|stay tuned|check out|learn more|please|brought to you|next section"
     r"|previous section|head (?:over )?to|et al|more (?:details|information)|the following|as follows|figure \d+"
     r"|table \d+|post (?:was|is) (?:\w+ ){1,2}(?:by|with)|here(?= $)|below(?! \d| the | an? )"
     r"|above(?! \d| the | an? )) "
@@ -41,7 +44,8 @@ _UNSPACED_FURNITURE = re.compile(
     r"|次の[0-9よ通]|^[\w.-]{1,60}\.[a-z]{2,6} |[ぁ-ん一-鿿] [ぁ-ヿ一-鿿]|大家好|欢迎关注|阅读全文|转载|如下|下图|上图"
 )
 _CONNECTIVE = re.compile(
-    r"(?:that|also|actually|again|until|well|ok|okay|now|once (?:that|we)|afterwards?|similar|such"
+    r"(?:remember|notice|oh|yeah|anyway|back to|to be fair|more specifically|concretely|same|in our case|alongside that"
+    r"|(?:we|you) can see|that|also|actually|again|until|well|ok|okay|now|once (?:that|we)|afterwards?|similar|such"
     r"|there(?! is| are| s| was| were| ha)|here|both|neither|either|each|others?|which|but|and|or|nor|so|yet|hence"
     r"|still|otherwise|plus|next(?! js| gen)|finally|lastly|first|second|third|fourth|later|together|of course|indeed"
     r"|moreover|furthermore|additionally|besides|meanwhile|similarly|likewise|consequently|conversely|nevertheless"
@@ -59,7 +63,7 @@ _UNSPACED_CONNECTIVE = re.compile(
 )
 # Wording that looks like a reference to an earlier sentence and is none.
 _SELF_CONTAINED = re.compile(
-    r"this (?:\w+ ){0,2}?(?:post|article|blog|blogpost|paper|guide|tutorial|release|report|series|essay|work|talk"
+    r"this (?:\w+(?<!s) ){0,2}?(?:post|article|blog|blogpost|paper|guide|tutorial|release|report|series|essay|work|talk"
     r"|episode|week|month|year|summer|edition|issue of) |this is (?:a|the) (?:story|post|guide) |these days |those who "
     r"|it (?:s |is |was |can be |has been )?(?:\w+ )?(?:hard|easy|easier|difficult|common|important|possible"
     r"|\w+ed) (?:to|for|that) |it turn(?:s|ed) out |it s time "
@@ -68,6 +72,12 @@ _POINTERS = word_set("this these those such latter former aforementioned")
 _PRONOUNS = word_set("it its they them their he she him his her")
 _LINKS = word_set("however then therefore thus instead again though too another")
 _REFERENCES = _POINTERS | _PRONOUNS | _LINKS
+# "That" as a pointer rather than a conjunction, and mentions of the page's other parts.
+_ELSEWHERE = re.compile(
+    r" (?:(?:about|on|of|to|for|with|before|after|from|at|into|behind|do|did|takes?) that|for (?:instance|example),"
+    r"|(?:mentioned|noted|said|saw|seen|shown|described|discussed) (?:earlier|before|previously)|as shown)\b"
+    r"|, though\b| (?:above|below)[,)]"
+)
 
 
 class Fitness(Enum):
@@ -83,16 +93,16 @@ def judge(sentence: str, words: list[str]) -> Fitness:
         return Fitness.UNFIT
     if _CONNECTIVE.match(" ".join(words[:4]) + " ") or _UNSPACED_CONNECTIVE.match(sentence):
         return Fitness.LEANS_BACK
-    fitness = Fitness.STANDS_ALONE
+    fitness = Fitness.GLANCES_BACK if _ELSEWHERE.search(sentence) else Fitness.STANDS_ALONE
     if _REFERENCES.isdisjoint(words):
         return fitness
     for at, word in enumerate(words):
         if word not in _REFERENCES or words[at + 1 : at + 2] == ["as"]:
             continue
         if _SELF_CONTAINED.match(" ".join(words[at : at + 6]) + " "):
-            if word == "this" and at < 3:
-                return fitness  # "In this post, we also…" needs nothing before it
             continue
+        if word in _POINTERS and any(noun in words[:at] for noun in words[at + 1 : at + 3] if len(noun) > 4):
+            continue  # "…the model, and how to tune this model"
         if word in _PRONOUNS and (at > 1 if word in ("its", "their") else not all(map(is_ordinary, words[:at]))):
             continue  # it has an owner or a name to point at
         # Early in a sentence, a reference has nothing in that sentence to point at.

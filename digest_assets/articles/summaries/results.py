@@ -29,9 +29,12 @@ _METRICS = word_set(
     footprint storage disk bandwidth cost costs bill spend overhead usage utilization consumption efficiency accuracy
     precision recall score scores rate rates error errors failures crashes allocations tokens requests queries calls
     instructions lines code load compute power ttft tpot qps p50 p90 p95 p99 wer build builds startup compression
-    goodput positives alerts incidents downtime"""
+    goodput positives data files hallucinations capacity alerts incidents downtime"""
 )
-_SELF_EVIDENT = word_set("faster slower quicker cheaper fast speedup speedups sped outperforms outperformed scored")
+_SELF_EVIDENT = word_set(
+    """faster slower quicker cheaper smaller fewer fast speedup speedups sped outperforms outperformed scored achieves
+    achieved reduces reduced reduction"""
+)
 # Plans, hypotheticals, prices, settings, accounts and surveys.
 _NOT_MEASURED = word_set(
     """will ll would could should might may if suppose imagine assume assuming say expect expects expected aim aims goal
@@ -40,6 +43,7 @@ _NOT_MEASURED = word_set(
     revenues income margin earnings sales shares stock gaap funding survey surveyed respondents limit limits quota
     timeout track feel feels felt"""
 )
+_MACHINE_UNITS = word_set("x ns µs ms s min KB MB GB")
 _DENIALS = word_set("not t no never")
 
 _ABOUT = (
@@ -58,7 +62,7 @@ _AMOUNT = (
 )
 _CHANGED = (
     r"\b(?:(?:reduc|improv|increas|decreas|lower|boost|drop|cut|slash|shr[aiu]nk|sav|rais|accelerat|outperform|lift|jump"
-    r"|climb|fall|bring|speed)(?:e|es|s|ed|ped|ing|ting|ping)?|fell|rose|rises|grew|went|goes|going|brought|sped|down)\b"
+    r"|climb|optimiz|ris|fall|bring|speed)(?:e|es|s|ed|ped|ing|ting|ping)?|fell|rose|grew|went|goes|going|brought|sped|down)\b"
     r"(?: [\w/'’.-]+){0,8}?"
 )
 _GAIN = r"(?:speed-? ?up|reduction|improvement|increase|decrease|drop|saving|gain|boost|regression)s?"
@@ -69,9 +73,9 @@ _FORMS = {
     "%|[x×] |percent|times|fold": rf"{_RATIO}(?: (?!(?:and|or|the|of|to|in|with|for|is|are)\b)[\w-]+){{0,2}}?"
     rf" (?:{_COMPARED}|{_GAIN})\b(?!-)",
     " by ": rf"{_CHANGED} by {_RATIO}",
-    " of | by ": rf"\b{_GAIN} (?:of|by) {_RATIO}",
+    " of | by ": rf"\b{_GAIN}(?: in(?: [\w-]+){{1,4}}?)? (?:of|by) {_RATIO}",
     "sav": rf"\bsav(?:ed|es|ing)(?: us)? {_AMOUNT}",
-    "[x×] ": rf"{_RATIO}(?<=[x×]) (?:the )?(?:throughput|speed|performance)\b",
+    "[x×] ": rf"{_RATIO}(?<=[x×]) (?:the (?:[\w-]+ ){{0,2}})?(?:throughput|speed|performance|efficiency)\b",
     "%": rf"\b(?:scor|achiev|reach)(?:es|ed|ing) {_RATIO}(?<=%)"
     r"(?: accuracy| on (?:the )?(?-i:[A-Z][\w‑-]+(?: [A-Z\d][\w.]*\b)*))",
 }
@@ -139,7 +143,7 @@ def _wording(sentence: str, start: int, end: int, unit: str) -> str:
             while at and before[at - 1].lower() not in FUNCTION_WORDS:
                 at -= 1
             return sentence[sentence.rfind(" ".join(before[at:]), 0, start) : end]
-    return sentence[start:end] if unit in ("ns", "µs", "ms", "s", "min", "KB", "MB", "GB") else ""
+    return sentence[start:end] if unit in _MACHINE_UNITS and "times" not in core else ""
 
 
 def _is_number(word: str) -> bool:
