@@ -76,7 +76,8 @@ def _spec(model: Model, parents: list[str]) -> dg.AssetSpec:
 
 def _build(context: dg.AssetExecutionContext, workspace: Workspace, chosen: list[Model]) -> list[Any]:
     started = time.perf_counter()
-    results, changed = [], []
+    results: list[Any] = []
+    changed = []
     latest = context.instance.get_latest_materialization_events([dg.AssetKey(model.name) for model in chosen])
     with workspace.store.transaction():
         workspace.marts.build(*(model.name for model in chosen))

@@ -35,9 +35,7 @@ class World:
     def publish(self, blog):
         self.written += 1
         subject = self.pick.choice(SUBJECTS)
-        text = (
-            f"We moved {subject} to LanternDB, making reads {self.written + 1}x faster. {prose(self.written, 90)}"
-        )
+        text = f"We moved {subject} to LanternDB, making reads {self.written + 1}x faster. {prose(self.written, 90)}"
         item = post(f"{subject} on LanternDB, trial {self.written}", site=f"{blog}.example", text=text)
         self.posts[blog].insert(0, item | {"date": self.pick.choice([self.home.now - timedelta(hours=5)] * 4 + [None])})
 

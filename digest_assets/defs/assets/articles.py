@@ -23,7 +23,7 @@ def entry_articles(workspace: Workspace) -> Report:
     return build_articles(workspace)
 
 
-@step(deps=["article_heads", "entries", "listed_sources"], writes=["full_texts"], shards=fetch_full_texts, polls=True)
+@step(deps=["article_heads", "entries", "listed_sources"], writes=["full_texts"], polls=True)
 def full_texts(workspace: Workspace) -> Report:
     """The pages behind teasers, for sources with full_text on, where robots.txt allows. Never published."""
     return fetch_full_texts(workspace)
