@@ -45,7 +45,8 @@ def up(arguments: Namespace) -> None:
         if not group.watch(until=code.exists):
             return
         group.start("Dagster's webserver", [*python, "dagster_webserver", "--workspace", str(workspace), *address])
-        group.start("Dagster's daemon", [*python, "dagster._daemon", "run", "--workspace", str(workspace)])
+        quiet = ["--log-level", "warning"]  # or it logs every tick of every sensor
+        group.start("Dagster's daemon", [*python, "dagster._daemon", "run", "--workspace", str(workspace), *quiet])
         # With a damaged history the daemon would stay alive and run nothing.
         while _watch_for(group, _HISTORY_CHECK_SECONDS):
             if set_aside_damaged_history(home, progress):
