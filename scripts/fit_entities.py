@@ -22,6 +22,7 @@ from digest_assets.articles.entities.candidates import Reading, read
 from digest_assets.articles.entities.features import (
     Features,
     Setting,
+    neighbour_features,
     outline,
     setting_of,
     spelling_features,
@@ -74,8 +75,12 @@ def name_examples(articles: dict[str, tuple[Reading, Setting]], labels: dict[str
     for reading, setting in articles.values():
         for key, name in scoring.voters(reading):
             if key in labels:
-                usage = usage_features(key, name, reading, setting, outline(name.words))
-                uses[key].append(dict.fromkeys(spelling_features(name.words), 1.0) | usage)
+                kind = outline(name.words)
+                usage = usage_features(key, name, reading, setting, kind)
+                for before, after in name.contexts:
+                    for feature in neighbour_features("before", before) + neighbour_features("after", after):
+                        usage[feature] = usage.get(feature, 0.0) + 1 / len(name.contexts)
+                uses[key].append(dict.fromkeys(spelling_features(name.words, kind), 1.0) | usage)
     examples = []
     for key, found in uses.items():
         sample = found[:: max(1, len(found) // USES_PER_NAME)]

@@ -29,8 +29,10 @@ _TITLE_TOKEN = re.compile(r"(?<![\w./'’-])[a-z][a-z0-9]*(?:[-._][a-z0-9]+)*(?!
 _TOKEN_BYTES = bytes(
     ord(c.lower()) if c.isascii() and (c.isalnum() or c in "-._+#") else 32 for c in map(chr, range(256))
 )
-_OPENERS = ("", ".", "!", "?", ":", "|", "–", "—", "-", "•")
+_OPENERS = frozenset({"", ".", "!", "?", ":", "|", "–", "—", "-", "•"})
 _PROSE = frozenset({"paragraph", "bullet", "step", "quote"})
+# An enum's members are slow to look up and to compare.
+_NAMELIKE, _RARE, _COMMON = map(int, (Ordinariness.NAMELIKE, Ordinariness.RARE, Ordinariness.COMMON))
 
 Context = tuple[str, str]  # the words before and after a name
 
@@ -55,10 +57,6 @@ class Candidate:
     first: int = NOWHERE  # where the prose first and last names it
     last: int = 0
 
-    @property
-    def spelling(self) -> str:
-        return " ".join(self.words)
-
 
 @dataclass(slots=True)
 class Reading:
@@ -71,6 +69,7 @@ class Reading:
 
 
 def read(document: Document) -> Reading:
+    ordinary, known = _ordinary_tokens().__contains__, lexicon()
     texts = defaultdict(list, paragraph=[document.description])
     for kind, text, _ in document.body:
         texts["paragraph" if kind in _PROSE else kind].append(text)
@@ -79,13 +78,13 @@ def read(document: Document) -> Reading:
     title, prose, headings, cells = ("\n".join(group).replace("\u2011", "-").replace("\xa0", " ") for group in groups)
 
     tokens = _tokens("\n".join([title, prose, headings, cells, *texts["code"], ""]))
-    unusual = Counter(filterfalse(_ordinary_tokens().__contains__, tokens))
+    unusual = Counter(filterfalse(ordinary, tokens))
     words: dict[str, int] = {}
     for token, count in unusual.items():
         for key in keys_in(token):
             words[key] = words.get(key, 0) + count
     opening = tokens[:100]
-    english = len(opening) < 15 or sum(map(_ordinary_tokens().__contains__, opening)) > ENGLISH_SHARE * len(opening)
+    english = len(opening) < 15 or sum(map(ordinary, opening)) > ENGLISH_SHARE * len(opening)
 
     english = english and not is_unspaced(title)
 
@@ -98,11 +97,7 @@ def read(document: Document) -> Reading:
         repeated = [token.decode() for token, count in unusual.items() if count >= REPEATS and keys_in(token)]
         found.read_lower_case(title, repeated)
     for key, candidate in found.candidates.items():
-        if (
-            candidate.alone
-            and (words.get(key, 0) > candidate.mentions or key in lexicon())
-            and key != candidate.words[0]
-        ):
+        if candidate.alone and (words.get(key, 0) > candidate.mentions or key in known) and key != candidate.words[0]:
             candidate.in_lower_case = f" {key} " in prose
     technical = (len(_technical_tokens().intersection(tokens[:300])) + 1) / (min(len(tokens), 300) + 25)
     return Reading(found.candidates, found.title_phrases, words, len(prose), english, log(technical * 25))
@@ -124,31 +119,30 @@ def _technical_tokens() -> frozenset[bytes]:
 
 def _runs(text: str) -> dict[str, list[int]]:
     """Each run of capitalised words, with where it starts. None is cut out of an address or an accented word."""
-    runs = defaultdict(list)
+    runs: dict[str, list[int]] = {}
     for match in _RUN.finditer(text):
         if not names_in(run := match[0]):
             continue
         start = match.start()
-        before = text[start - 1] if start else " "
-        if before not in " \n":
+        if start and (before := text[start - 1]) not in " \n":
             if small := _SMALL_START.search(text, max(0, start - 7), start):
                 run, start = small[0] + run, small.start()
             elif before in "_.@#=" or (before.isalnum() and before < "\u0e00"):
                 continue
-        runs[run].append(start)
+        runs.setdefault(run, []).append(start)
     return runs
 
 
-def _word_before(text: str, start: int) -> str:
-    """The word or mark before a place; "" at the start of a line."""
-    before = text[max(0, start - 16) : start].rstrip(' "“‘*')
-    if not before or before[-1] == "\n":
-        return ""
-    return before.rpartition(" ")[2].lower() if before[-1].isalpha() else before[-1]
-
-
-def _word_after(text: str, end: int) -> str:
-    return found[0].strip().replace("’", "'").lower() if (found := _NEXT.match(text, end)) else ""
+def _contexts(text: str, starts: list[int], length: int) -> list[Context]:
+    """The word or mark on either side of a name's first uses; "" at the edge of a line."""
+    found = []
+    for start in starts[:CONTEXTS]:
+        before = text[start - 16 if start > 16 else 0 : start].rstrip(' "“‘*')
+        last = before[-1:]
+        before = before.rpartition(" ")[2].lower() if last.isalpha() else "" if last == "\n" else last
+        after = _NEXT.match(text, start + length)
+        found.append((before, after[0].strip().replace("’", "'").lower() if after else ""))
+    return found
 
 
 @lru_cache(maxsize=65536)
@@ -156,9 +150,10 @@ def _keyed(words: tuple[str, ...]) -> tuple[str, tuple[tuple[str, tuple[str, ...
     """The key of the whole, and the shorter names that it may hold: `NVIDIA Vera Rubin` names `Vera Rubin` too."""
     if (size := len(words)) == 1:
         return key_of(words[0]), ()
-    spans = (words[at : at + n] for n in range(1, min(size, LONGEST_NAME + 1)) for at in range(size - n + 1))
-    parts = [span for span in spans if len(span) > 1 or ordinariness(span[0]) <= Ordinariness.RARE]
-    return key_of("".join(words)), tuple((key_of("".join(span)), span) for span in parts)
+    parts: list[tuple[str, ...]] = [(word,) for word in words if ordinariness(word) <= _RARE]
+    for n in range(2, min(size, LONGEST_NAME + 1)):
+        parts += [words[at : at + n] for at in range(size - n + 1)]
+    return key_of("".join(words)), tuple([(key_of("".join(span)), span) for span in parts])
 
 
 class _Found:
@@ -172,10 +167,9 @@ class _Found:
         prose, known = self.prose, lexicon()
         openings = []
         for run, starts in _runs(prose).items():
-            names = names_in(run)
-            if known.get(run.lower()) == Ordinariness.COMMON and len(starts) == 1:
+            if len(starts) == 1 and known.get(run.lower()) == _COMMON:
                 continue  # as most sentences open, or a slip
-            around = [(_word_before(prose, at), _word_after(prose, at + len(run))) for at in starts[:CONTEXTS]]
+            names, around = names_in(run), _contexts(prose, starts, len(run))
             for name in names:
                 contexts = around
                 if len(names) > 1 or not run.startswith(name.words[0]):
@@ -184,7 +178,7 @@ class _Found:
                         (left if run.startswith(name.words[0]) else lead, right if name is names[-1] else "<name>")
                         for left, right in around
                     ]
-                if name.words[0].istitle() and all(left in _OPENERS for left, _ in contexts):
+                if contexts[0][0] in _OPENERS and name.words[0].istitle() and _OPENERS.issuperset(dict(contexts)):
                     openings.append((name, starts, contexts))
                 elif candidate := self._add(name, starts, contexts):
                     candidate.clear += len(starts)
@@ -192,10 +186,7 @@ class _Found:
                         candidate.acronym = short[1]
         for name, starts, contexts in openings:
             first = name.words[0].lower()
-            if (
-                ordinariness(first.partition("-")[0]) <= Ordinariness.NAMELIKE
-                or _keyed(name.words)[0] in self.candidates
-            ):
+            if ordinariness(first.partition("-")[0]) <= _NAMELIKE or _keyed(name.words)[0] in self.candidates:
                 self._add(name, starts, contexts)
             elif len(name.words) > 1:
                 self._add(Name(name.words[1:], ""), starts, [(first, right) for _, right in contexts])
@@ -205,12 +196,13 @@ class _Found:
         in_sentence_case = any(len(word) > 4 and word.islower() and ordinariness(word) for word in title.split())
         for run, starts in _runs(title).items():
             for name in names_in(run):
-                opens = run.startswith(name.words[0]) and _word_before(title, starts[0]) in _OPENERS
-                clear = in_sentence_case and not opens
+                clear = in_sentence_case and not (
+                    run.startswith(name.words[0]) and _contexts(title, starts, 0)[0][0] in _OPENERS
+                )
                 for piece in self._pieces(name, clear):
                     written = piece.variant or " ".join(piece.words)
                     start = max(starts[0], title.find(written, starts[0]))
-                    context = (_word_before(title, start), _word_after(title, start + len(written)))
+                    [context] = _contexts(title, [start], len(written))
                     key, parts = _keyed(piece.words)
                     if candidate := self._add(piece, starts, [context], in_prose=False):
                         candidate.clear += clear
@@ -234,6 +226,10 @@ class _Found:
     def _pieces(self, name: Name, clear: bool) -> Iterator[Name]:
         """The longest names that the prose has, and between them any stretch of unusual words."""
         words, at = name.words, 0
+        if len(words) == 1:
+            if clear or self._stands_alone(words) or _is_unusual(words[0]):
+                yield name
+            return
         while at < len(words):
             ends = range(min(len(words), at + LONGEST_NAME), at, -1)
             stop = next((end for end in ends if self._stands_alone(words[at:end])), at)
@@ -257,18 +253,15 @@ class _Found:
         """Names without a capital, such as pgvector: unusual words that the title has or the prose repeats."""
         in_title = {match[0]: match for match in _TITLE_TOKEN.finditer(title) if keys_in(match[0].encode())}
         for word in dict.fromkeys([*in_title, *repeated]):
-            key, match, name = key_of(word), in_title.get(word), Name((word,), "")
-            if key not in keys_in(word.encode()):
+            if key_of(word) not in keys_in(word.encode()):
                 continue
+            match, name = in_title.get(word), Name((word,), "")
             if not self._stands_alone(name.words):
                 starts = list(_places(self.prose, f" {word} "))
-                if len(starts) < (1 if match else REPEATS - 1):
-                    starts = []
-                around = [(_word_before(self.prose, at), _word_after(self.prose, at + len(word))) for at in starts[:3]]
-                if starts:
-                    self._add(name, starts, around)
+                if len(starts) >= (1 if match else REPEATS - 1):
+                    self._add(name, starts, _contexts(self.prose, starts, len(word)))
             if match:
-                context = (_word_before(title, match.start()), _word_after(title, match.end()))
+                [context] = _contexts(title, [match.start()], len(word))
                 if candidate := self._add(name, [0], [context], in_prose=False):
                     candidate.in_title = context
 
@@ -282,7 +275,8 @@ class _Found:
         if not candidate.alone:
             candidate.words = name.words
         candidate.alone += len(starts)
-        candidate.plurals += name.plural * len(starts)
+        if name.plural:
+            candidate.plurals += len(starts)
         candidate.variant = candidate.variant or name.variant
         candidate.contexts += tuple(contexts)
         return candidate
@@ -305,7 +299,8 @@ def _places(text: str, spaced_word: str) -> Iterator[int]:
         yield at
 
 
+@lru_cache(maxsize=16384)
 def _is_unusual(word: str) -> bool:
     if word[1:] != word[1:].lower() and "-" not in word and not (word.isupper() and len(word) > 3):
         return True
-    return any(ordinariness(part) <= Ordinariness.NAMELIKE for part in word.split("-"))
+    return any(ordinariness(part) <= _NAMELIKE for part in word.split("-"))

@@ -14,30 +14,27 @@ Features = dict[str, float]
 
 CHARACTERS_PER_WORD = 6
 
-_SHAPES = tuple(
-    (name, re.compile(pattern))
-    for name, pattern in (
-        ("library", r".+\.(?:js|jl|cpp|ai|io|py|NET|rs)|\.NET"),
-        ("event", r".*(?:Con|CON|Conf|Fest|Cast|Days?|Camp|Summit|CTF|20\d\d)"),
-        ("dotted", r".+\..+"),
-        ("symbol", r".+[+#]"),
-        ("letter", r"[A-Z]"),
-        ("code", r"[A-Za-z]\d"),
-        ("part", r"[A-Z]+\d+[A-Za-z]?"),
-        ("caps2", r"[A-Z]{2}"),
-        ("caps3", r"[A-Z]{3}"),
-        ("caps", r"[A-Z]+"),
-        ("lower", r"[a-z]+"),
-        ("lower-joined", r"[a-z0-9_-]+"),
-        ("hyphen", r".+-.+"),
-        ("digit", r".*\d.*"),
-        ("small-start", r"[a-z]{1,2}[A-Z].*"),
-        ("identifier", r"[a-z].*|(?:[A-Z]+[a-z]+){3,}.*"),
-        ("camel-caps", r".*[a-z][A-Z]+"),
-        ("camel", r".+[A-Z].*"),
-        ("capital", r".*"),
-    )
+_SHAPES = (
+    ("library", r".+\.(?:js|jl|cpp|ai|io|py|NET|rs)|\.NET"),
+    ("event", r".*(?:Con|CON|Conf|Fest|Cast|Days?|Camp|Summit|CTF|20\d\d)"),
+    ("dotted", r".+\..+"),
+    ("symbol", r".+[+#]"),
+    ("letter", r"[A-Z]"),
+    ("code", r"[A-Za-z]\d"),
+    ("part", r"[A-Z]+\d+[A-Za-z]?"),
+    ("caps2", r"[A-Z]{2}"),
+    ("caps3", r"[A-Z]{3}"),
+    ("caps", r"[A-Z]+"),
+    ("lower", r"[a-z]+"),
+    ("lower-joined", r"[a-z0-9_-]+"),
+    ("hyphen", r".+-.+"),
+    ("digit", r".*\d.*"),
+    ("small-start", r"[a-z]{1,2}[A-Z].*"),
+    ("identifier", r"[a-z].*|(?:[A-Z]+[a-z]+){3,}.*"),
+    ("camel-caps", r".*[a-z][A-Z]+"),
+    ("camel", r".+[A-Z].*"),
 )
+_SHAPE = re.compile("|".join(f"({pattern})" for _, pattern in _SHAPES))  # the first that fits
 _YEAR = re.compile(r"[ -](?:19|20)\d\d$")
 _ACRONYM_ENDING = re.compile(r"[A-Z]{2,}$|[A-Z][a-z]+$")
 
@@ -69,7 +66,7 @@ def setting_of(document: Document) -> Setting:
 
 @lru_cache(maxsize=65536)
 def _shape(word: str) -> str:
-    shape = next(name for name, pattern in _SHAPES if pattern.fullmatch(word))
+    shape = _SHAPES[(fit.lastindex or 0) - 1][0] if (fit := _SHAPE.fullmatch(word)) else "capital"
     if shape == "hyphen":
         return f"hyphen{min(min(map(ordinariness, word.split('-'))), 2)}"
     if shape == "capital" and word.lower() in proper_nouns():
@@ -89,11 +86,10 @@ def outline(words: tuple[str, ...]) -> str:
     return "caps" if shape.startswith("caps") else "lower" if shape.startswith("lower") else "marked"
 
 
-def spelling_features(words: tuple[str, ...]) -> list[str]:
-    shapes = [_shape(word) for word in words]
-    lowered = [word.lower() for word in words]
-    kind = outline(words)
-    found = [f"outline:{kind}", f"words:{len(words)}", *(f"word:{word}" for word in lowered)]
+def spelling_features(words: tuple[str, ...], kind: str) -> list[str]:
+    shapes = _shape(words[0]), _shape(words[-1])
+    lowered = list(map(str.lower, words))
+    found = [f"outline:{kind}", f"words:{len(words)}", *map("word:".__add__, lowered)]
     if len(words) == 1:
         found += [f"shape:{shapes[0]}", f"{kind}:letters:{min(len(words[0]) // 2, 8)}", f"is:{lowered[0]}"]
         if kind == "marked" and (ending := _ACRONYM_ENDING.search(words[0])):
@@ -110,8 +106,8 @@ def spelling_features(words: tuple[str, ...]) -> list[str]:
     return found
 
 
-@lru_cache(maxsize=16384)
-def _neighbour(side: str, word: str) -> tuple[str, ...]:
+def neighbour_features(side: str, word: str) -> tuple[str, ...]:
+    """Of the word before or after one use of a name. Each use has an equal share."""
     if word in technical_words():
         return f"{side}:{word}", f"{side}:<technical>"
     return (f"{side}:{word}", f"{side}:<past>") if word.endswith("ed") else (f"{side}:{word}",)
@@ -120,10 +116,6 @@ def _neighbour(side: str, word: str) -> tuple[str, ...]:
 def usage_features(key: str, name: Candidate, reading: Reading, setting: Setting, kind: str) -> Features:
     """How the article uses a name that stands alone in it at least once."""
     found = {f"{kind}:uses": log(name.alone)}
-    share = 1 / len(name.contexts) if name.contexts else 0.0
-    for before, after in name.contexts:
-        for feature in _neighbour("before", before) + _neighbour("after", after):
-            found[feature] = found.get(feature, 0.0) + share
     if name.in_title:
         found[f"{kind}:in-title"] = 1
         found[f"title-before:{name.in_title[0]}"] = found[f"title-after:{name.in_title[1]}"] = 1

@@ -3,15 +3,18 @@
 import json
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import repeat
 from math import exp
+from operator import mul
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from digest_assets.articles.entities.candidates import NOWHERE, Candidate, Reading, read
 from digest_assets.articles.entities.features import (
     Features,
     Rivals,
     Setting,
+    neighbour_features,
     outline,
     setting_of,
     spelling_features,
@@ -38,7 +41,7 @@ class Mention(NamedTuple):
     alone: int  # as no part of a longer name
     is_subject: bool
     spelling: str  # "" for a word that is only in lower case, in passing
-    yields_to: list[str]  # longer names around it in the title; where one is an entity, that is the subject instead
+    yields_to: tuple[str, ...]  # longer names around it in the title; one that is an entity is the subject instead
 
 
 class Vote(NamedTuple):
@@ -65,6 +68,12 @@ def rules_version() -> str:
 
 
 def find_names(document: Document) -> tuple[list[Mention], list[Vote]]:
+    mentions, votes = name_rows(document)
+    return list(map(Mention._make, mentions)), list(map(Vote._make, votes))
+
+
+def name_rows(document: Document) -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]:
+    """Mentions and Votes as plain tuples, which are several times as quick to make and to pickle."""
     reading, setting = read(document), setting_of(document)
     odds = name_odds(reading, setting)
     subject = weights()["subject"]
@@ -72,30 +81,26 @@ def find_names(document: Document) -> tuple[list[Mention], list[Vote]]:
     subjects = {key for key, features in possible if _weigh(subject, features) > SUBJECT_ODDS}
     words = reading.words
     is_teaser = reading.characters < TEASER_CHARACTERS
-    mentions = []
+    mentions: list[tuple[Any, ...]] = []
+    votes = []
     for key, name in reading.candidates.items():
-        if key in subjects:
-            longer = [name.title_within, *(phrase for phrase in reading.title_phrases if key in phrase)]
-            mentions.append(
-                Mention(key, max(name.mentions, words.get(key, 0)), name.alone, True, name.spelling, longer)
+        spelling, is_subject = " ".join(name.words), key in subjects
+        if is_subject or name.alone or not _only_in_other_names(key, name, odds):
+            longer = (name.title_within, *(p for p in reading.title_phrases if key in p)) if is_subject else ()
+            mentions.append((key, max(name.mentions, words.get(key, 0)), name.alone, is_subject, spelling, longer))
+        if key in odds and not (name.first == NOWHERE and _may_be_a_fragment(key, name, reading)):
+            real, vendor = odds[key]
+            votes.append(
+                (key, spelling, name.variant, name.acronym, round(100 * real), round(100 * vendor), is_subject)
             )
-        elif name.alone or not _only_in_other_names(key, name, odds):
-            mentions.append(Mention(key, max(name.mentions, words.get(key, 0)), name.alone, False, name.spelling, []))
-    mentions += [Mention(key, 1, 0, is_teaser, phrase, []) for key, phrase in reading.title_phrases.items()]
-    mentions += [Mention(key, n, 0, False, "", []) for key, n in words.items() if key not in reading.candidates]
-    votes = [
-        Vote(key, name.spelling, name.variant, name.acronym, round(100 * real), round(100 * vendor), key in subjects)
-        for key, (real, vendor) in odds.items()
-        for name in [reading.candidates[key]]
-        if not _may_be_a_fragment(key, name, reading)
-    ]
+    mentions += [(key, 1, 0, is_teaser, phrase, ()) for key, phrase in reading.title_phrases.items()]
+    mentions += [(key, n, 0, False, "", ()) for key, n in words.items() if key not in reading.candidates]
     return mentions, votes
 
 
 def _may_be_a_fragment(key: str, name: Candidate, reading: Reading) -> bool:
     """An English word that only a title's capitals set apart from the next: the `Hugging` of `Hugging Face`."""
-    in_title_only = name.first == NOWHERE and not name.variant
-    return in_title_only and key in lexicon() and any(phrase.startswith(key) for phrase in reading.title_phrases)
+    return not name.variant and key in lexicon() and any(phrase.startswith(key) for phrase in reading.title_phrases)
 
 
 def _only_in_other_names(key: str, name: Candidate, odds: dict[str, tuple[float, float]]) -> bool:
@@ -118,7 +123,9 @@ def name_odds(reading: Reading, setting: Setting) -> dict[str, tuple[float, floa
         kind, total = _weigh_spelling(name.words)
         if total.real > HOPELESS_ODDS:
             usage = usage_features(key, name, reading, setting, kind)
-            total += sum([both[feature] * value for feature, value in usage.items() if feature in both])
+            total += sum(map(mul, map(both.get, usage, repeat(0j)), usage.values()))
+            for before, after in name.contexts:
+                total += (_weigh_neighbour("before", before) + _weigh_neighbour("after", after)) / len(name.contexts)
         odds[key] = (total.real, total.imag)
     return odds
 
@@ -132,8 +139,13 @@ def _paired_weights() -> dict[str, complex]:
 
 @lru_cache(maxsize=65536)
 def _weigh_spelling(words: tuple[str, ...]) -> tuple[str, complex]:
-    both = _paired_weights()
-    return outline(words), sum((both.get(feature, 0j) for feature in spelling_features(words)), 0j)
+    kind = outline(words)
+    return kind, sum(map(_paired_weights().get, spelling_features(words, kind), repeat(0j)), 0j)
+
+
+@lru_cache(maxsize=16384)
+def _weigh_neighbour(side: str, word: str) -> complex:
+    return sum(map(_paired_weights().get, neighbour_features(side, word), repeat(0j)), 0j)
 
 
 def possible_subjects(
@@ -142,14 +154,16 @@ def possible_subjects(
     names = {key: name for key, name in reading.candidates.items() if name.in_title or name.mentions >= SUBJECT_USES}
     if not names:
         return []
-    likely = {key: _chance(real) for key, (real, _) in odds.items()}
+    wanted = {*names, *(longer for name in names.values() for longer, _ in name.within)}
+    likely = {key: _chance(odds[key][0]) for key in wanted if key in odds}
     free_uses = {
         key: name.mentions - sum(uses * likely.get(longer, 0.0) for longer, uses in name.within)
         for key, name in names.items()
     }
     # A name that never stands alone has only its spelling to go by.
     for key, name in names.items():
-        likely.setdefault(key, 0.5 * _chance(_weigh_spelling(name.words)[1].real))
+        if key not in likely:
+            likely[key] = 0.5 * _chance(_weigh_spelling(name.words)[1].real)
     rivals = Rivals(
         likely,
         {
@@ -168,7 +182,7 @@ def possible_subjects(
 
 
 def _weigh(model: Features, features: Features) -> float:
-    return sum([model[feature] * value for feature, value in features.items() if feature in model])
+    return sum(map(mul, map(model.get, features, repeat(0.0)), features.values()), 0.0)
 
 
 def _chance(odds: float) -> float:

@@ -31,6 +31,7 @@ _NEVER_IN_A_NAME = FUNCTION_WORDS | word_set(
     """monday tuesday wednesday thursday friday saturday sunday january february march april june july august september
     october november december don doesn didn isn aren wasn weren won wouldn couldn shouldn hasn haven let"""
 )
+_SPECIAL = _EDITIONS | _NEVER_IN_A_NAME
 
 
 class Name(NamedTuple):
@@ -59,7 +60,12 @@ def names_in(run: str) -> tuple[Name, ...]:
             words.clear()
 
     for written in run.split(" "):
-        word, lowered = _family_word(written), written.lower()
+        lowered = written.lower()
+        if written.isalpha() and written.istitle() and len(written) <= LONGEST_WORD and lowered not in _SPECIAL:
+            words.append(written)  # a plain word, as most are
+            versioned = False
+            continue
+        word = _family_word(written)
         if _VERSION.fullmatch(written) or (
             lowered.partition("-")[0] in _EDITIONS and (versioned or _has_unusual(words))
         ):

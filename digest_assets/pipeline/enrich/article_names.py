@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from digest_assets.articles.entities.edits import read_edits
 from digest_assets.articles.entities.merging import Tally, decide, edited_keys
-from digest_assets.articles.entities.scoring import find_names, rules_version
+from digest_assets.articles.entities.scoring import name_rows, rules_version
 from digest_assets.pipeline.enrich.documents import pending_shards, to_document
 from digest_assets.pipeline.sharding import ShardedStep
 from digest_assets.pipeline.workspace import Report, Workspace
@@ -22,8 +22,8 @@ def plan(workspace: Workspace) -> Iterator[Sequence[Row]]:
 def find(rows: Sequence[Row]) -> list[Row]:
     results = []
     for row in rows:
-        mentions, votes = find_names(to_document(row))
-        hashes = entity_queries.key_hashes(mention.key for mention in mentions)
+        mentions, votes = name_rows(to_document(row))
+        hashes = entity_queries.key_hashes(mention[0] for mention in mentions)
         found = {"key_hashes": hashes, "mentions": mentions, "votes": votes}
         results.append({"article_id": row["article_id"], "input_hash": row["input_hash"], **found})
     return results
