@@ -25,6 +25,7 @@ _NOT_PROSE = frozenset({"code", "caption", "row", "boilerplate"})
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts written without spaces
 CHARACTERS_PER_WORD = 2.5
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_ASCII = bytes(range(128))
 _SENTENCE_END = re.compile(r"""[.!?…]["'”’)\]]{0,2}(?= [^a-z])|[。！？][」』”）]?""")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|Mr|Mrs|Ms|Dr|Prof|St|Fig|No|approx|[A-Z])|(?:^|[.:] )\d\d?)\.$")
 
@@ -66,7 +67,8 @@ def count_words(text: str) -> int:
     words = len(text.split())
     if text.isascii():
         return words
-    return words + int(sum(map(len, _UNSPACED_RUN.findall(text))) / CHARACTERS_PER_WORD)
+    wide = text.encode(errors="ignore").translate(None, _ASCII).decode()  # mostly a few quotes, so quick to search
+    return words + int(sum(map(len, _UNSPACED_RUN.findall(wide))) / CHARACTERS_PER_WORD)
 
 
 def clip(text: str, max_chars: int) -> str:

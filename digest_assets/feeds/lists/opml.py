@@ -9,7 +9,6 @@ from pathlib import Path
 
 from digest_assets.errors import InputError, UsageError
 from digest_assets.feeds.characters import one_line, to_utf8
-from digest_assets.feeds.formats.xml_repair import mend_characters
 from digest_assets.feeds.lists.addresses import normalize_address
 from digest_assets.records import SourceRow
 from digest_assets.text.credentials import redact
@@ -63,6 +62,8 @@ def _looks_like_opml(document: bytes) -> bool:
 
 def read_opml(path: Path) -> tuple[list[SourceRow], list[str]]:
     """The feeds of every folder, each once, and a line for each thing that was skipped."""
+    from digest_assets.feeds.formats.xml_repair import mend_characters  # loads lxml
+
     try:
         document = to_utf8(path.read_bytes()).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     except OSError as error:
