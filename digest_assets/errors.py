@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+# DuckDB turns Ctrl-C into a RuntimeError with this message.
+QUERY_INTERRUPTED = "Query interrupted"
+
 
 class DigestError(Exception):
     """A failure whose message is fit to show to an operator as it is."""

@@ -14,6 +14,8 @@ def isolated_environment(monkeypatch):
         for spelling in (name, name.upper()):
             monkeypatch.setenv(spelling, "")  # so that a value which a test leaves behind is undone too
             monkeypatch.delenv(spelling)
+    for name in ("DIGEST_WEBHOOK_URL", "DIGEST_HEARTBEAT_URL", "DIGEST_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
     real_lookup = socket.getaddrinfo
 
     def loopback_only(host, *arguments, **options):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from digest_assets.cli.arguments import build_parser
-from digest_assets.errors import DigestError, UsageError
+from digest_assets.errors import QUERY_INTERRUPTED, DigestError, UsageError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -29,7 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (DigestError, OSError) as error:
         print(f"digest: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and str(error) != QUERY_INTERRUPTED:
+            raise
         print("digest: interrupted", file=sys.stderr)
         return 130
     return 0

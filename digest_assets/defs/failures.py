@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 
 import dagster as dg
+from dagster_shared.error import SerializableErrorInfo
+
+from digest_assets.errors import QUERY_INTERRUPTED
 
 INTERRUPTED = "It was interrupted."
 
@@ -22,7 +25,8 @@ def failure_cause(events: Iterable[dg.DagsterEvent]) -> str:
     return INTERRUPTED
 
 
-def _is_interruption(error: object) -> bool:
+def _is_interruption(error: SerializableErrorInfo) -> bool:
     """Ctrl-C may surface as another error, raised while the first was on its way up."""
-    links = (getattr(error, name, None) for name in ("cause", "context"))
-    return "Interrupt" in (getattr(error, "cls_name", "") or "") or any(map(_is_interruption, filter(None, links)))
+    if "Interrupt" in (error.cls_name or "") or error.message.strip() == f"RuntimeError: {QUERY_INTERRUPTED}":
+        return True
+    return any(_is_interruption(link) for link in (error.cause, error.context) if link)

@@ -1,10 +1,13 @@
 import os
 import signal
 import sqlite3
+import threading
+import time
 from contextlib import closing
 from datetime import datetime
 
 import dagster as dg
+import duckdb
 import pytest
 
 from digest_assets.cli.main import main
@@ -61,7 +64,14 @@ def test_a_typo_that_stops_an_unattended_refresh_before_it_starts_is_alerted(hom
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_ctrl_c_says_so_plainly(home, monkeypatch, capsys):
-    monkeypatch.setattr(Runtime, "workspace", lambda *_: os.kill(os.getpid(), signal.SIGINT))
+@pytest.mark.parametrize("sql", ["select 1", "select sum(hash(range)) from range(10_000_000_000)"])
+def test_ctrl_c_says_so_plainly_also_inside_a_query(home, monkeypatch, capsys, sql):
+    def interrupted(*_):
+        with duckdb.connect(config={"threads": 1}) as connection:
+            threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+            connection.execute(sql).fetchall()
+        time.sleep(60)
+
+    monkeypatch.setattr(Runtime, "workspace", interrupted)
     assert main(["refresh", "--home", str(home.root)]) == 130
     assert capsys.readouterr().err == "digest: interrupted\n"
