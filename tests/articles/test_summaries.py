@@ -45,6 +45,11 @@ def test_the_thesis_is_found_after_a_long_scene():
     assert overview.startswith(subject)
 
 
+def test_a_closing_line_is_no_thesis():
+    closing = "I hope this post helped to explain streaming the invoice export."
+    assert summarize(article(PROBLEM, MECHANISM, *filler(20), closing)).summary.startswith(PROBLEM)
+
+
 def test_a_standfirst_that_states_the_point_opens_the_summary():
     standfirst = "We show how streaming the invoice export through a cursor made the nightly run reliable."
     scene = "Last winter my neighbour and I walked along the river and talked about the weather."
@@ -90,6 +95,7 @@ def test_nothing_is_taken_from_the_acknowledgements():
         "“We were amazed by the speed of the new export.”",
         "Editor’s note: This post is part of a series on billing.",
         "Update 2031-05-04: The export has moved to a new host.",
+        "Ledgerdb is a registered trademark of Example Corp.",
         "Special thanks to the finance team for their patience.",
         Block("code", "Print the invoice and exit the program."),
         Block("caption", "The export runs on a quiet night."),
@@ -139,6 +145,8 @@ def test_a_label_in_front_of_a_sentence_is_dropped(lead_in):
         "It made a large difference to the streaming invoice export.",
         "However, the second streaming invoice export went much better.",
         "The streaming invoice export depends on that setting every night.",
+        "Secondly, the streaming invoice export is kind to the database.",
+        "If we ignore that table, the streaming invoice export is reliable.",
         "In the case above, the streaming invoice export never ends.",
         "In this post we show how these streaming invoice exports work.",
     ],

@@ -19,7 +19,7 @@ TEASER_BLOCKS = 2
 _STANDFIRST_CHARACTERS = 400
 # Inverse document frequencies: of a word that `rarity` does not list, and of one too common to count.
 _RAREST, _COMMONEST = 6.0, 1.2
-_OPENING, _INTRODUCTION, _SEQUEL, _CLOSING, _RESULTS, _TERMS = 8, 40, 4, 2, 8, 18
+_OPENING, _INTRODUCTION, _SEQUEL, _CLOSING, _RESULTS, _TERMS = 8, 40, 4, 2, 16, 18
 _ANNOUNCING = word_set("post article blog guide essay paper report today introduce introducing announce announcing")
 _UNSPACED_TERM = re.compile("[a-z0-9]+|[ァ-ヿ]{2,}|[一-鿿]{2}")
 _CLOSING_HEADING = re.compile(r"conclu|result|summary|takeaway|wrapping|tl;?dr|まとめ")
@@ -122,7 +122,7 @@ class Article:
         if not (self.is_unspaced or self.reading.counts["the"]):
             return []  # not English, which the ranking is fitted to, so the opening is the better guess
         words, first = self.reading.words, self.start + _OPENING
-        later = self.long[first:_INTRODUCTION]
+        later = self.long[first : min(_INTRODUCTION, len(self.long) * 2 // 3)]  # some text must be left to follow it
         announcing = [at for at in later if not _ANNOUNCING.isdisjoint(words[at][:6])]
         echoing = sorted(later, key=lambda at: -len(self.title_terms.intersection(words[at])))
         return self._whole({*self.long[:first], *announcing[:2], *echoing[:1]})

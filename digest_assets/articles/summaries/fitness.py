@@ -30,12 +30,11 @@ _ADDRESS = re.compile(
 )
 _FURNITURE = re.compile(
     r" (?:originally (?:published|appeared|posted)|continue reading|keep reading|read (?:more|on|the full|the rest)"
-    r"|thank you|(?:special|many|big|sincere) thanks|like to thank"
-    r"|grateful to|guest post by|subscribe (?:to our|now)"
-    r"|sign up|stay tuned|check out|learn more|please|brought to you|next section"
-    r"|previous section|head (?:over )?to|et al|more (?:details|information)|the following|as follows|figure \d+"
-    r"|table \d+|post (?:was|is) (?:\w+ ){1,2}(?:by|with)|here(?= $)|below(?! \d| the | an? )"
-    r"|above(?! \d| the | an? )) "
+    r"|thank you|(?:special|many|big|sincere) thanks|like to thank|grateful to|guest post by|subscribe (?:to our|now)"
+    r"|sign up|stay tuned|check out|learn more|please|brought to you|(?:next|previous) section|head (?:over )?to|et al"
+    r"|more (?:details|information)|the following|as follows|(?:figure|table) \d+"
+    r"|(?:are|is a) (?:registered )?trademarks? of|post (?:was|is) (?:\w+ ){1,2}(?:by|with)|here(?= $)"
+    r"|(?:below|above)(?! \d| the | an? )) "
 )
 _UNSPACED_FURNITURE = re.compile(
     "こんにちは|こんばんは|はじめまして|みなさん|皆さん|ありがとうござい|お願い|ください|と申します|担当して|所属して"
@@ -47,7 +46,8 @@ _CONNECTIVE = re.compile(
     r"(?:remember|notice|oh|yeah|anyway|back to|to be fair|more specifically|concretely|same|in our case|alongside that"
     r"|(?:we|you) can see|that|also|actually|again|until|well|ok|okay|now|once (?:that|we)|afterwards?|similar|such"
     r"|there(?! is| are| s| was| were| ha)|here|both|neither|either|each|others?|which|but|and|or|nor|so|yet|hence"
-    r"|still|otherwise|plus|next(?! js| gen)|finally|lastly|first|second|third|fourth|later|together|of course|indeed"
+    r"|still|otherwise|plus|next(?! js| gen)|finally|lastly|(?:first|second|third)(?:ly)?|fourth|later"
+    r"|together|of course|indeed"
     r"|moreover|furthermore|additionally|besides|meanwhile|similarly|likewise|consequently|conversely|nevertheless"
     r"|nonetheless|alternatively|specifically|(?:un)?fortunately|luckily|worse|yes|for (?:example|instance|comparison"
     r"|one)|as (?:a result|an example|such|mentioned|noted|shown)|in (?:addition(?! to)|contrast(?! to)|fact"
@@ -76,7 +76,7 @@ _REFERENCES = _POINTERS | _PRONOUNS | _LINKS
 _ELSEWHERE = re.compile(
     r" (?:(?:about|on|of|to|for|with|before|after|from|at|into|behind|do|did|takes?) that|for (?:instance|example),"
     r"|(?:mentioned|noted|said|saw|seen|shown|described|discussed) (?:earlier|before|previously)|as shown)\b"
-    r"|, though\b| (?:above|below)[,)]"
+    r"|, though\b| that [a-z]+(?<![sd])[,.]| (?:above|below)[,)]"
 )
 
 

@@ -43,7 +43,6 @@ _NOT_MEASURED = word_set(
     revenues income margin earnings sales shares stock gaap funding survey surveyed respondents limit limits quota
     timeout track feel feels felt"""
 )
-_MACHINE_UNITS = word_set("x ns µs ms s min KB MB GB")
 _DENIALS = word_set("not t no never")
 
 _ABOUT = (
@@ -143,7 +142,7 @@ def _wording(sentence: str, start: int, end: int, unit: str) -> str:
             while at and before[at - 1].lower() not in FUNCTION_WORDS:
                 at -= 1
             return sentence[sentence.rfind(" ".join(before[at:]), 0, start) : end]
-    return sentence[start:end] if unit in _MACHINE_UNITS and "times" not in core else ""
+    return sentence[start:end] if unit in ("ns", "µs", "ms", "s", "min", "KB", "MB", "GB") else ""
 
 
 def _is_number(word: str) -> bool:

@@ -38,7 +38,7 @@ class Weights(NamedTuple):
 @cache
 def load_weights() -> Weights:
     stored = json.loads(WEIGHTS_FILE.read_bytes())
-    return Weights(*(Model(**stored[name]) for name in Weights._fields[:-1]), stored["rarity"])
+    return Weights(Model(**stored["thesis"]), Model(**stored["worth"]), Model(**stored["alone"]), stored["rarity"])
 
 
 def tokens(candidate: Candidate) -> list[str]:
