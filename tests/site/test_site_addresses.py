@@ -57,7 +57,8 @@ def test_a_year_that_splits_into_months_redirects_and_a_removed_source_goes(publ
         DELETE FROM articles WHERE source_id = 'birch'; DELETE FROM sources WHERE source_id = 'birch'
     """).built()
     assert target(publication, "archive/2025") == "archive/"
-    assert not [file for file in publication.files() if file.startswith(("sources/birch", "companies/birch"))]
+    for folder in ("sources", "companies"):
+        assert f'url=/{folder}/"' in publication.text(f"{folder}/birch/index.html")
 
 
 def test_under_max_files_old_and_slight_posts_link_to_their_publishers(publication):

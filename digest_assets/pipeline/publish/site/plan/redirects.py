@@ -7,8 +7,6 @@ from digest_assets.render.links import under
 from digest_assets.render.rows import Page
 
 _LISTING_FOLDERS = ("topics", "technologies", "tags", "companies", "sources")
-# These come and go while their posts stay. A company or a source that is gone took its posts with it.
-_FALL_BACK_TO_INDEX = ("topics", "technologies", "tags")
 
 
 def is_lasting(address: str) -> bool:
@@ -30,8 +28,6 @@ def redirect_pages(
             listing = catalogue.listings.get(old) or catalogue.listings.get(moved.get(old, ""))
         else:
             listing, inside = catalogue.home, address
-        if listing is None and folder not in _FALL_BACK_TO_INDEX:
-            continue
         if inside == "feed.xml":
             # A static host cannot redirect a feed reader, so the old address carries the posts too.
             nothing = {"listing": {"path": folder, "name": ""}, "updated": 0}
