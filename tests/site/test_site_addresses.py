@@ -50,7 +50,7 @@ def test_pages_that_an_earlier_version_left_become_redirects(publication):
     assert target(publication, "topics/gpu/page/9") == "topics/gpu/archive/"
 
 
-def test_a_year_that_splits_into_months_redirects_and_a_removed_source_goes(publication):
+def test_a_year_that_splits_into_months_redirects_and_so_does_a_removed_source(publication):
     publication.add_posts(1000, 1359, hours=3).built()
     assert publication.texts("archive/2025", ".rows a")
     publication.add_posts(2000, 2399, hours=1.5).edit("""
@@ -58,7 +58,7 @@ def test_a_year_that_splits_into_months_redirects_and_a_removed_source_goes(publ
     """).built()
     assert target(publication, "archive/2025") == "archive/"
     for folder in ("sources", "companies"):
-        assert f'url=/{folder}/"' in publication.text(f"{folder}/birch/index.html")
+        assert target(publication, f"{folder}/birch") == f"{folder}/"
 
 
 def test_under_max_files_old_and_slight_posts_link_to_their_publishers(publication):
