@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from digest_assets.errors import StateError, UsageError
 from digest_assets.files import replace_durably, write_atomically
+from digest_assets.warehouse.arrow import arrow_table
 
 # Arrow, and so pandas, skips names that start with a dot when it reads a folder.
 _MANIFEST, _DRAFT = ".parts.json", ".draft"
@@ -63,7 +64,7 @@ def write_part(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
 
     path.parent.mkdir(exist_ok=True)
     draft = path.with_name(_DRAFT)
-    table = pyarrow.Table.from_pylist(rows, schema=_schema())
+    table = arrow_table(rows, _schema())
     pyarrow.parquet.write_table(table, draft, compression="zstd", use_dictionary=False, write_statistics=False)
     replace_durably(draft, path)
 
