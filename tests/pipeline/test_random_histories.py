@@ -10,6 +10,7 @@ from datetime import timedelta
 
 import pytest
 
+from digest_assets.defs.project import asset_graph
 from digest_assets.records import SourceRow
 from tests.newsroom import copy_of
 from tests.support import TOPICS, post, prose, rss
@@ -17,7 +18,7 @@ from tests.support import TOPICS, post, prose, rss
 SUBJECTS = ("CUDA", "Kafka", "Postgres", "Kubernetes")
 LASTING = ("articles", "companies", "sources", "topics", "technologies")
 TABLES = ("articles", "article_sources", "article_topics", "article_entities", "topic_stats", "company_stats", "claims")
-DERIVED = ("filings", "extracts", "judgments", "article_names", "outgoing_links")
+READINGS = ("filings", "summaries", "judgments", "article_names", "outgoing_links")
 
 
 class World:
@@ -103,7 +104,8 @@ def built_from_scratch(home, folder):
         shutil.rmtree(generated)
     fresh.snapshot.unlink()
     with fresh.workspace() as workspace:
-        for table in DERIVED:
+        derived = {table for name in READINGS for table in asset_graph().steps[name].writes}
+        for table in derived - {"retired_entity_ids"}:  # which, like the site's old addresses, is history
             workspace.store.execute(f"delete from {table}")
             workspace.store.touch(table)
         workspace.store.set_version("marts", "")
