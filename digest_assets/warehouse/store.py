@@ -11,6 +11,7 @@ from typing import Any
 import duckdb
 
 from digest_assets.errors import DamagedStateError, StateError
+from digest_assets.warehouse.arrow import arrow_table
 from digest_assets.warehouse.connection import Row, connect, fetch_rows, literal, log_of, room_for_log
 from digest_assets.warehouse.migrations import migrate
 
@@ -133,7 +134,7 @@ class Store:
 
     def replace(self, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
         """Rewrites a small table whole, which leaves no dead rows; does nothing if the rows are the same."""
-        # As JSON, since importing Arrow, and with it pandas, would be a fifth of a refresh that brings nothing.
+        # As JSON, since importing Arrow would be a tenth of a refresh that brings nothing.
         types = {row["column_name"]: row["column_type"] for row in self.rows(f"describe {table}")}
         text = json.dumps([{name: row.get(name) for name in types} for row in rows], default=str)
         incoming = (
@@ -149,10 +150,8 @@ class Store:
         """Adds rows to a large table, in place of any with the same key."""
         if not rows:
             return
-        import pyarrow
-
         schema = self.connection.sql(f"from {table} limit 0").to_arrow_table().schema
-        self.connection.register("incoming", pyarrow.Table.from_pylist(rows, schema=schema))
+        self.connection.register("incoming", arrow_table(rows, schema))
         try:
             with self.transaction():
                 if key:
