@@ -127,7 +127,7 @@ def test_no_company_floods_the_first_screen(publication):
 
 
 def test_merit_keeps_a_post_ahead_of_slighter_ones_on_the_home_page_alone(mixed):
-    assert mixed.texts("", ".card h3")[:2] == ["Post 1", "Post -2"]
+    assert mixed.texts("", ".card h3")[:3] == ["Post 1", "Post 4", "Post -2"]
     assert mixed.texts("topics/gpu", ".card h3")[:2] == ["Post -2", "Post 1"]
 
 

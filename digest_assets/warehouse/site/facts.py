@@ -74,8 +74,8 @@ _QUERIES = {
     """,
     "stories": """
         SELECT
-            week::VARCHAR AS week, if(has_page, 'articles/' || story.slug, NULL) AS page, title, url, story.company,
-            topic_name AS topic, overview, summary_method, section, figure
+            week::VARCHAR AS week, if(has_page, 'articles/' || story.slug, NULL) AS page,
+            title, url, story.company, topic_name AS topic, overview, summary_method, section, figure
         FROM snapshot.digest_articles AS story LEFT JOIN posts USING (article_id)
         ORDER BY position
     """,

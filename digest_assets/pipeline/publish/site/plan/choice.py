@@ -11,12 +11,14 @@ DAY = 86_400
 # A company has at most this many of any run of cards, while others have posts nearly as new.
 _MOST_IN_RUN, _RUN = 2, 10
 _BEST = 5
-_FRESH_DAYS = 3
+# A post of this merit or more stays ahead of a worthless one that is this many days newer.
+_NOTABLE, _FRESH_DAYS = 0.5, 14
 
 
 def notable_first(posts: Iterable[int], columns: Columns) -> list[int]:
     """Newest first, but merit keeps a post fresh for longer."""
-    return sorted(posts, key=lambda post: -columns.seconds[post] - columns.merit[post] * _FRESH_DAYS * DAY)
+    seconds, merit = columns.seconds, columns.merit
+    return sorted(posts, key=lambda post: -seconds[post] - min(1, merit[post] / _NOTABLE) * _FRESH_DAYS * DAY)
 
 
 def spread(posts: Iterable[int], count: int, columns: Columns, days: int) -> list[int]:
