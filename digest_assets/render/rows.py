@@ -1,6 +1,6 @@
 """What the renderers are given."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -22,7 +22,7 @@ class Page(NamedTuple):
     kind: str
     data: Data
     cards: Sequence[int]  # the posts shown whole
-    lines: Mapping[str, Sequence[int]]  # runs of posts shown as one line each
+    lines: dict[str, Sequence[int]]  # runs of posts shown as one line each
 
     @property
     def address(self) -> str:

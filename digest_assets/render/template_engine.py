@@ -18,7 +18,7 @@ _FILTERS = (wording.clip, wording.counted, wording.day, wording.one_line, host_o
 class Templates:
     def __init__(self, site: SiteSettings, theme: Theme) -> None:
         links, self._theme = Links(site.base_url), theme
-        self._engine = Environment(
+        self._engine = Environment(  # type: ignore[call-overload]  # its stubs lack semi_strict
             loader=theme.template,
             auto_escape_callback=lambda name: not name.endswith(".txt"),
             undefined_behavior="semi_strict",
@@ -39,7 +39,7 @@ class Templates:
     def render(self, name: str, /, **values: Any) -> str:
         try:
             # A slash needs no escape in text or in a quoted attribute, and addresses are full of them.
-            text = self._engine.render_template(name, **values)
+            text: str = self._engine.render_template(name, **values)
             return text if name.endswith(".txt") else text.replace("&#x2f;", "/")
         except TemplateError as error:
             if not self._theme.files:

@@ -50,7 +50,7 @@ def site(request):
 def test_a_topic_page_has_every_part(small):
     page = small.page("topics/gpu")
     assert texts(page, ".counts li") == ["44 posts", "3 companies", "3 explainers"]
-    assert texts(page, ".banner a") == ["A pipeline"]
+    assert texts(page, ".banner a") == ["A workflow"]
     assert texts(page, ".tiles h3") == ["A pipeline", "A tradeoff", "A workflow"]
     assert hrefs(page, "a[rel=sponsored]") == ["https://shop.example/?ref=1"]
     assert "commission" in page.css_first(".picks").text()

@@ -46,7 +46,7 @@ SELECT
     explainer_id, n AS position, CASE WHEN shape = 'tradeoff' THEN ['gain', 'cost'][n % 2 + 1] ELSE '' END AS side,
     'Label ' || n AS label, 'Claim ' || n AS claim, if(n = 2, 'It says: Claim 2', 'Passage ' || n) AS passage, 'a3' AS article_id
 FROM explainers, range(1, 5) AS t(n);
-CREATE TABLE explainer_topics AS SELECT explainer_id, 'gpu' AS topic_id, shape = 'pipeline' AS featured FROM explainers;
+CREATE TABLE explainer_topics AS SELECT explainer_id, 'gpu' AS topic_id, featured FROM explainers;
 
 CREATE TABLE picks AS SELECT 'gpu' AS topic_id, 1 AS position, 'A course' AS title, 'https://shop.example/?ref=1' AS url, 'Worth it.' AS blurb;
 CREATE TABLE related_topics AS SELECT 'gpu' AS topic_id, 'cpp' AS related_topic_id, 1 AS rank;

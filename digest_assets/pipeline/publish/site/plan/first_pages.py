@@ -5,6 +5,7 @@ from digest_assets.pipeline.publish.site.plan.choice import DAY
 from digest_assets.render.rows import Data
 
 _NEW_DAYS = 90
+_TILES = 3
 
 
 def facts_of(listing: Listing, catalogue: Catalogue) -> Data:
@@ -68,8 +69,9 @@ def _topic(listing: Listing, catalogue: Catalogue) -> Data:
     parent = catalogue.listings.get(row["parent"])
     explainers = catalogue.explainers_of(listing.path)
     chosen = [filed["path"] for filed in catalogue.rows("explainer_topics", listing.path, "topic") if filed["featured"]]
-    # A lone explainer has its tile just below, which a banner would only repeat.
-    banner = next((each for each in explainers if each["path"] in chosen and len(explainers) > 1), None)
+    # A banner is for what the tiles have no room for, and for the site's featured explainer.
+    is_crowded = len(explainers) > _TILES
+    banner = next((each for each in explainers if each["path"] in chosen and (is_crowded or each["featured"])), None)
     return {
         "description": row["description"],
         "parent": parent and parent.link(),
@@ -77,7 +79,7 @@ def _topic(listing: Listing, catalogue: Catalogue) -> Data:
         "children": catalogue.links(child["path"] for child in catalogue.rows("topics", listing.path, "parent")),
         "related": _related(listing.path, catalogue),
         "picks": catalogue.rows("picks", listing.path),
-        "explainers": explainers[:3],
+        "explainers": [each for each in explainers if not (is_crowded and each is banner)][:_TILES],
         "explainer_count": len(explainers),
         "banner": banner,
         "this_month": catalogue.this_month,

@@ -65,7 +65,7 @@ def _directories(catalogue: Catalogue) -> Iterator[Page]:
 def _explainers(catalogue: Catalogue) -> Iterator[Page]:
     for explainer in catalogue.facts["explainers"]:
         path = explainer["path"]
-        data = {"explainer": explainer, "parts": catalogue.rows("explainer_parts", path)}
+        data: Data = {"explainer": explainer, "parts": catalogue.rows("explainer_parts", path)}
         topics = catalogue.links(filed["topic"] for filed in catalogue.rows("explainer_topics", path))
         yield _page(path, "explainer", data | {"topics": topics})
         yield _page(f"{path}/diagram.svg", "diagram", data)
@@ -87,7 +87,7 @@ def _explainers(catalogue: Catalogue) -> Iterator[Page]:
 
 
 def _issues(catalogue: Catalogue) -> Iterator[Page]:
-    issues = [
+    issues: list[Data] = [
         issue | {"path": f"digest/{issue['week']}", "stories": catalogue.rows("stories", issue["week"], "week")}
         for issue in catalogue.facts["issues"]
     ]
