@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from functools import lru_cache
 from urllib.parse import quote, urlsplit
 
 from digest_assets.text.credentials import MASK, redact
@@ -80,5 +81,6 @@ def host_of(address: str) -> str:
     return address.split("/", 3)[2].partition("?")[0].partition("#")[0].removeprefix("www.")
 
 
+@lru_cache(maxsize=8192)
 def _quoted(path: str) -> str:
     return path if _PLAIN_PATH.fullmatch(path) else quote(path)

@@ -4,7 +4,7 @@ import marshal
 import os
 import zlib
 from collections.abc import Iterable, Sequence
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from digest_assets.render.rows import Piece
 
@@ -39,9 +39,18 @@ def append_pieces(file: BinaryIO, pieces: Sequence[tuple[int, bytes]], spans: di
     file.flush()
 
 
-def read_pieces(file: BinaryIO, spans: Iterable[int]) -> list[Piece]:
-    descriptor = file.fileno()
-    return [unpack(os.pread(descriptor, span & _LENGTH_MASK, span >> _LENGTH_BITS)) for span in spans]  # type: ignore[misc]
+class Reader(dict[int, Piece]):
+    """Reads each piece once, for a batch of pages that share many."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._descriptor = file.fileno()
+
+    def __missing__(self, span: int) -> Piece:
+        piece = self[span] = cast(Piece, unpack(os.pread(self._descriptor, span & _LENGTH_MASK, span >> _LENGTH_BITS)))
+        return piece
+
+    def read(self, spans: Iterable[int]) -> list[Piece]:
+        return list(map(self.__getitem__, spans))
 
 
 def bytes_in(spans: Iterable[int]) -> int:

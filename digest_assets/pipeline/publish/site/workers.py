@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from digest_assets.parallel import parallel_map
 from digest_assets.pipeline.publish.site.files import Stage
-from digest_assets.pipeline.publish.site.spool import append_pieces, pack, read_pieces
+from digest_assets.pipeline.publish.site.spool import Reader, append_pieces, pack
 from digest_assets.render.outputs import output_of, renderer_for
 from digest_assets.render.rows import Around, Page, Post, PostRow
 from digest_assets.render.theme import Theme
@@ -23,6 +23,7 @@ Pieces = list[tuple[int, bytes]]
 
 # Below this many posts, starting worker processes costs more than it saves.
 LEAST_PARALLEL_POSTS = 8000
+_PAGES_PER_TASK = 400
 _CITERS_SHOWN = 10
 
 
@@ -42,13 +43,14 @@ class Worker:
         renderer = renderer_for(self.site, self.theme)
         cards, written = [], Counter[str]()
         with self.spool.open("rb") as spool:
+            read = Reader(spool).read
             for card_version, around, fields in rows:
                 post = Post(*fields)
                 if card_version is not None:
                     cards.append((card_version, pack(renderer.card(post))))
                 if around:
                     related, citers, *rest = around
-                    shown = Around(read_pieces(spool, related), read_pieces(spool, citers), *rest)
+                    shown = Around(read(related), read(citers), *rest)
                     self._stage(renderer.article(post, shown), written)
         return cards, written
 
@@ -56,9 +58,10 @@ class Worker:
         """The pages name their posts by their places in the spool."""
         renderer, written = renderer_for(self.site, self.theme), Counter[str]()
         with self.spool.open("rb") as spool:
+            read = Reader(spool).read
             for page in pages:
-                lines = {name: read_pieces(spool, spans) for name, spans in page.lines.items()}
-                self._stage(renderer.page(page, read_pieces(spool, page.cards), lines), written)
+                lines = {name: read(spans) for name, spans in page.lines.items()}
+                self._stage(renderer.page(page, read(page.cards), lines), written)
         return written
 
     def _stage(self, files: Iterable[tuple[str, str | bytes]], written: Counter[str]) -> None:
@@ -90,13 +93,13 @@ def render_changes(changes: "Changes", worker: Worker, spans: dict[int, int], pr
         return card[post] if needs_card else None, around, (*rest[4:], [labels[each] for each in labelled])
 
     def page_tasks() -> Iterator[list[Page]]:
-        for start in range(0, len(changes.pages), 50):
+        for start in range(0, len(changes.pages), _PAGES_PER_TASK):
             yield [
                 page._replace(
                     cards=[spans[card[post]] for post in page.cards],
                     lines={name: row_spans(numbers) for name, numbers in page.lines.items()},
                 )
-                for page in changes.pages[start : start + 50]
+                for page in changes.pages[start : start + _PAGES_PER_TASK]
             ]
 
     written = Counter[str]()
