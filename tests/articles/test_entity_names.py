@@ -208,3 +208,10 @@ def test_a_mistake_in_the_file_names_its_line(tmp_path, typed, error):
     with pytest.raises(InputError) as raised:
         read_edits(tmp_path)
     assert f"entities.yaml, {error}" in str(raised.value)
+
+
+def test_a_family_keeps_its_name_when_a_shorter_one_joins_it():
+    names = [tally("ACME", vendor=True), tally("ACME Vela"), tally("ACME Vela Quorix"), tally("Vela Quorix")]
+    for more in ([], [tally("Quorix", posts=2)]):
+        entities, _ = decide([*names, *more], {})
+        assert [entity.entity_id for entity in entities if "velaquorix" in entity.keys] == ["vela-quorix"]

@@ -120,7 +120,8 @@ def _qualified(names: dict[str, Tally], seen: Mapping[str, Tally], apart: set[st
             maker, key = names.get(key_of("".join(words[:cut]))), key_of("".join(words[cut:]))
             if maker and maker.key != key and (key in names or maker.vendor > 0):
                 makers[key].append((tally, maker, words[cut:]))
-    for key, qualified in sorted(makers.items()):
+    # The longest first, so that `Vera Rubin` leads its family before `Rubin` joins it.
+    for key, qualified in sorted(makers.items(), key=lambda item: (-len(item[0]), item[0])):
         main, maker, words = max(qualified, key=lambda found: (_weight([found[0]]), found[0].key))
         kin = [tally for tally, other, _ in qualified if other.key in maker.key or maker.key in other.key]
         posts = sum(tally.posts for tally in kin)
@@ -139,9 +140,8 @@ def _qualified(names: dict[str, Tally], seen: Mapping[str, Tally], apart: set[st
             continue
         # `Workers` alone would make a poor name for a page, and `Rubin` a poorer one than `Vera Rubin`.
         shorter_leads = distinctive and (maker.vendor > 0 or names[key].posts >= main.posts)
-        for tally in kin:
-            if tally.key not in apart:
-                yield (tally.key, key) if shorter_leads or tally is not main else (key, tally.key)
+        lead = key if shorter_leads or main.key in apart else main.key
+        yield from ((each, lead) for each in (key, *(tally.key for tally in kin)) if each not in apart)
 
 
 def _weight(tallies: Iterable[Tally]) -> int:
