@@ -53,7 +53,8 @@ def settings() -> Iterator[str]:
     for name, section in vars(Settings()).items():
         yield f"\n## [{name}]\n\n| key | default | meaning |\n|---|---|---|"
         yield from (
-            f"| `{key.name}` | `{json.dumps(getattr(section, key.name))}` | {key.metadata['about']} |" for key in fields(section)
+            f"| `{key.name}` | `{json.dumps(getattr(section, key.name))}` | {key.metadata['about']} |"
+            for key in fields(section)
         )
 
 

@@ -7,11 +7,12 @@ from html import escape
 
 from digest_assets.render import paging, posts
 from digest_assets.render.diagrams import NARROW, WIDE, diagram
-from digest_assets.render.links import Links, host_of, web_address
+from digest_assets.render.links import Links, web_address
 from digest_assets.render.rows import Around, Data, Label, Page, Post, PostRow
 from digest_assets.render.template_engine import Templates
 from digest_assets.render.wording import KINDS, UNDATED, clip, day, one_line
 from digest_assets.settings import SiteSettings
+from digest_assets.text.links import host_of
 
 MARK = b'<meta name="generator" content="Digest">'
 _EXCERPT_LENGTH = 360

@@ -76,11 +76,6 @@ def public_address(url: str | None) -> str:
     return address if is_public else ""
 
 
-def host_of(address: str) -> str:
-    """The host of an address that `web_address` accepted, as a reader would say it."""
-    return address.split("/", 3)[2].partition("?")[0].partition("#")[0].removeprefix("www.")
-
-
 @lru_cache(maxsize=8192)
 def _quoted(path: str) -> str:
     return path if _PLAIN_PATH.fullmatch(path) else quote(path)

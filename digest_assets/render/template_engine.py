@@ -8,9 +8,10 @@ from minijinja import Environment, TemplateError
 
 from digest_assets.errors import InputError
 from digest_assets.render import markdown, wording
-from digest_assets.render.links import Links, host_of, public_address, under, web_address
+from digest_assets.render.links import Links, public_address, under, web_address
 from digest_assets.render.theme import Theme
 from digest_assets.settings import SiteSettings
+from digest_assets.text.links import host_of
 
 _FILTERS = (wording.clip, wording.counted, wording.day, wording.one_line, host_of, public_address, web_address)
 

@@ -228,7 +228,7 @@ def test_a_backfill_describes_each_week_and_publishes_the_issues(home, alone):
     weeks = {made.partition: made.metadata for made in result.asset_materializations_for_node("weekly_digest")}
     assert len(weeks) == 6
     assert all(metadata["week"].value == week for week, metadata in weeks.items())
-    assert weeks["2026-05-04"]["dagster/row_count"].value == 0 and "no " in weeks["2026-05-04"]["note"].value
+    assert weeks["2026-05-04"]["dagster/row_count"].value == 0 and "no " in weeks["2026-05-04"]["why_empty"].value
     assert "CUDA graphs" in (home.site / "digest/2026-06-08/index.html").read_text()
 
 

@@ -6,7 +6,7 @@ from tests.newsroom import copy_of, id_of, override, warnings_of
 from tests.support import TestHome, post, rss
 
 FACTS = ("The reader loads 500 rows at once.", "The packer shrinks each batch by 40%.", "The writer saves it to disk.")
-STEPS = "".join(
+STEPS = "<p>A PostgreSQL table can be moved without downtime when the work is done in small batches.</p>" + "".join(
     f"<h2>Step {number}: {verb} the table</h2><p>The migration {verb.lower()}s the old table in small batches.</p>"
     for number, verb in enumerate(("Lock", "Scan", "Drop"), start=1)
 )
