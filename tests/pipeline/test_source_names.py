@@ -39,6 +39,7 @@ def test_a_bare_name_is_shown_with_its_company(home, web):
         SourceRow(web.put("/c", rss(post("c"), title="Blog", site="www.initech.example"))),
         SourceRow(web.put("/d", rss(post("d"))), "Inside Java", "Oracle"),
         SourceRow(web.put("/e", rss(post("e"))), ".NET Blog", "Microsoft"),
+        SourceRow(web.put("/f", rss(post("f"))), "news"),
     )
     assert table(home, "select name, company from marts.sources") == [
         (".NET Blog", "Microsoft"),
@@ -46,6 +47,7 @@ def test_a_bare_name_is_shown_with_its_company(home, web):
         ("Google AI", "Google"),
         ("Inside Java", "Oracle"),
         ("initech.example Blog", "initech.example"),
+        ("news", "news"),
     ]
 
 

@@ -68,7 +68,7 @@ def _label(source: Source, state: FetchState) -> Label:
     )
     company = secrets.mask(source.company)
     if _GENERIC_NAME.fullmatch(name):
-        company = company or host_of(site_url or source.feed_url)
+        company = company or (name if source.name else host_of(site_url or source.feed_url))
         name = name if company.casefold() in name.casefold() else f"{company} {name}"
     feed_url = secrets.mask(source.feed_url) if is_web(source.feed_url) else source.feed_url
     return Label(

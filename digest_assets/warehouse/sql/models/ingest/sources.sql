@@ -2,7 +2,7 @@
 -- kind: public table
 -- source_id VARCHAR: The feed's id and the last part of its page's address. It survives a new name or address.
 -- name VARCHAR: The name in sources.csv, else the feed's own title. One such as "Blog" follows its company's.
--- company VARCHAR: Who publishes it; where sources.csv leaves it blank, the source's name, or its site if the name is as bare as "Blog".
+-- company VARCHAR: Who publishes it; where sources.csv leaves it blank, the source's name, or its site if that is a feed's title as bare as "Blog".
 -- company_slug VARCHAR: The last part of the company page's address.
 -- feed_url VARCHAR: The address or path in sources.csv, without any login, and with REDACTED for any key.
 -- site_url VARCHAR: The blog's home page, from sources.csv or from the feed.
