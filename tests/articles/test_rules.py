@@ -9,7 +9,7 @@ from digest_assets.errors import InputError
 
 
 def matches(text, regex):
-    return duckdb.execute("select regexp_matches(?, ?)", [text, regex]).fetchone()[0]
+    return duckdb.execute("select regexp_matches(?, ?)", [text, regex]).fetchall()[0][0]
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,8 @@ def test_an_issue_keeps_the_rules_and_a_thin_week_is_not_filled(home):
 
 def test_a_post_found_after_its_weeks_issue_goes_into_the_next(home):
     issue(home, freeze=True)
-    home.write_feeds(slow=rss(post("Tuning Kafka consumers", 4, "slow.example"), site="slow.example"))
+    slow = rss(post("Tuning Kafka consumers", 4, "slow.example"), site="slow.example")
+    home.write_feeds(**blogs(9, days=(4, 5, 6)), slow=slow)
     home.refresh()
     assert [story["title"] for story in issue(home, NEXT_WEEK)] == ["Tuning Kafka consumers"]
 

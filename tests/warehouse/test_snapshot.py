@@ -32,6 +32,9 @@ DAMAGE = {
     "topic_counts_agree": "update marts.topic_stats set company_count = 9",
     "company_counts_agree": "update marts.company_stats set post_count = 9",
     "explainer_keys": "insert into marts.explainer_parts (explainer_id, article_id) values ('x', 'nobody')",
+    "claim_keys": "insert into marts.claims (article_id, rank) values ('nobody', 1)",
+    "entity_keys": "insert into marts.entity_redirects (old_id, entity_id) values ('old', 'nothing')",
+    "link_keys": "insert into marts.article_citations values ('nobody', '', 'nobody')",
 }
 
 

@@ -54,8 +54,8 @@ posts:
     body: |
       Notebooks and small inference services held 38% of the GPUs in our fleet while using a median of 9% of their
       compute. Kubernetes hands out whole devices by default, so a model that needs 6 GB of memory occupied an 80 GB
-      card. For six months we have split those cards with Multi-Instance GPU (MIG), which partitions one device into
-      as many as seven isolated slices.
+      card. Multi-Instance GPU (MIG) partitions one device into as many as seven isolated slices, one for each tenant.
+      We have run it on those cards for six months.
 
       The device plugin advertises each slice as a resource of its own, and an admission webhook steers small requests
       to the partitioned nodes. The same workloads now run on 140 GPUs instead of 460. That saving is real, but so are
