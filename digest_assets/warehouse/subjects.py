@@ -22,7 +22,7 @@ def resolve(connection: Connection, kind: str, typed: str) -> str:
     """The id that has this spelling. An id comes before a name, and a name before an alias."""
     # No parameter, here or in the filters: DuckDB would import pandas to look at it.
     name = literal(typed.replace("\0", "").encode(errors="replace").decode().strip())
-    nearest = connection.execute(f"""
+    found = connection.execute(f"""
         with spelled as (
             select id, lower(unnest(spellings)) as spelling, generate_subscripts(spellings, 1) as place
             from ({_SPELLINGS[kind]})
@@ -30,7 +30,8 @@ def resolve(connection: Connection, kind: str, typed: str) -> str:
         select id, spelling = lower({name}) as same, jaro_winkler_similarity(spelling, lower({name})) as near
         from spelled
         order by same desc, near desc, place, id limit 1
-    """).fetchone()
+    """).fetchall()
+    nearest = found[0] if found else None
     if nearest and nearest[1]:
         return str(nearest[0])
     hint = f"; did you mean {nearest[0]!r}?" if nearest and nearest[2] > 0.8 else ""
