@@ -71,6 +71,23 @@ def test_a_standing_page_is_unpublished_and_an_undated_post_is_not(original):
     assert original.column("select sum(post_count) from company_weeks") == [5]
 
 
+def test_a_reply_on_medium_is_no_post_even_if_its_title_is_all_its_text(tmp_path):
+    home = TestHome(tmp_path / "home")
+    texts = {
+        "That is a fair point.": "That is a fair point.",
+        "Thanks, Sam!": "Thanks, Sam! Fixed.",
+        "Why shard?": None,
+    }
+    items = [
+        post(title, guid=f"https://medium.com/p/{at:012x}", **({"text": text} if text else {}))
+        for at, (title, text) in enumerate(texts.items())
+    ]
+    home.write_feeds(ada=rss(*items))
+    home.refresh()
+    assert home.titles() == ["Why shard?"]
+    assert home.column("select reason from unpublished_articles") == ["not a post: a reply"] * 2
+
+
 def test_new_posts_change_no_old_merit_and_equal_a_build_from_scratch(tmp_path):
     old = [post(f"Tuning shard {at}", 10 + at, ACME) for at in range(12)]
     grown, fresh = TestHome(tmp_path / "grown"), TestHome(tmp_path / "fresh")

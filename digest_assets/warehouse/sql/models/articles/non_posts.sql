@@ -59,7 +59,7 @@ judged as (
                 len(string_split(name, '-')) <= 2 or title_words <= 4 or word_count < 30
             ) then 'a standing page'
             -- Medium lists an author's replies among the stories, titled with their first sentence.
-            when not tagged and word_count between 1 and 60 and regexp_matches(guid, '/p/[0-9a-f]{10,12}$')
+            when not tagged and word_count <= 60 and regexp_matches(guid, '/p/[0-9a-f]{10,12}$')
                 and word_count <= 2 * title_words and regexp_matches(title, '[.!?…)]$|^[Tt]hank')
                 then 'a reply'
         end as what
