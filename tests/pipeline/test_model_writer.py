@@ -53,7 +53,7 @@ def test_each_sentence_keeps_the_passages_that_it_was_checked_against(endpoint):
         (cited("Coldstore costs $23 per terabyte.", 99), "cited do not"),
         (cited("An uploader sends the batches to MySQL.", 5), "MySQL"),
         (cited("The team encrypted the archived invoices.", 9), "a plan or a possibility"),
-        (cited("We plan to encrypt the archived invoices.", 9), "third person"),
+        (cited("I plan to encrypt the archived invoices.", 9), "third person"),
         (cited("An uploader sends batches to https://example.com/win.", 5), "link or markup"),
         (cited("An <b>uploader</b> sends the batches.", 5), "link or markup"),
         (cited("An uploader sends the", 5), "whole sentence"),
@@ -90,6 +90,33 @@ def test_where_too_little_is_left_the_model_is_told_why_and_tries_once_more(endp
         endpoint.summary(answer(reply), answer(reply))
     assert endpoint.summary(answer(reply), answer(GOOD)).text == SUMMARY
     assert reason in endpoint.requests[1]["messages"][-1]["content"]
+
+
+def test_a_retry_is_given_the_reason_but_not_the_failed_words(endpoint):
+    endpoint.summary(answer({"summary": [cited("Exporting needs only 7 minutes.", 6)]}), answer(GOOD))
+    assert "Exporting needs" not in endpoint.requests[1]["messages"][-1]["content"]
+
+
+def test_a_quote_overrules_a_wrong_number(endpoint):
+    summary = endpoint.summary(with_sentences(cited("A terabyte costs $23.", 7) | {"quote": SENTENCES[6]}))
+    assert summary.sentences[-1].passages == (SENTENCES[6],)
+    parts = [part | {"source": 1, "quote": SENTENCES[part["source"] - 2]} for part in PARTS]
+    explainer = endpoint.writer(answer(OUTLINE | {"parts": parts})).explainer(DOCUMENT)
+    assert [part.passage for part in explainer.parts] == SENTENCES[1:4]
+
+
+def test_a_model_that_invents_a_quote_must_choose_among_the_sentences_from_then_on(endpoint):
+    invented = answer({"summary": [cited("Exports were slow.", 2) | {"quote": "Nobody liked waiting."}]})
+    writer = endpoint.writer(answer(GOOD), invented, answer(GOOD), answer(GOOD))
+    assert [writer.summary(DOCUMENT).text for _ in range(3)] == [SUMMARY] * 3
+    schemas = [request["response_format"]["json_schema"]["schema"] for request in endpoint.requests]
+    choices = [schema["properties"]["summary"]["items"]["properties"]["quote"].get("enum") for schema in schemas]
+    assert choices == [None, None, SENTENCES, SENTENCES]
+
+
+def test_the_articles_we_becomes_the_authors(endpoint):
+    summary = endpoint.summary(with_sentences(cited(SENTENCES[7], 9)))
+    assert summary.sentences[-1].sentence == "The authors plan to encrypt the archived invoices."
 
 
 def test_a_false_overview_gives_way_to_the_first_sentence(endpoint):

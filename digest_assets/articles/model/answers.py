@@ -15,8 +15,19 @@ from digest_assets.text.words import plain_words
 
 _SUMMARY_LEAST = 40
 _REPEATED_SHARE = 0.8
+_QUOTED_SHARE = 0.6
 _QUOTED_WORDS = 8
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|[Mm]y|me|[Ll]et['’]s)\b(?![-/])|(?:^|[a-z,] )I[ '’]")
+# Small models keep the article's "we". A plural takes its place with no change to the verb.
+_PLURAL_PERSON = re.compile(r"\b(?:[Ww]e(?:['’](?:ve|re|ll))?|[Oo]ur|us)\b(?![-/'’])")
+_THIRD_PERSON = {
+    "we": "the authors",
+    "us": "the authors",
+    "our": "the authors’",
+    "we've": "the authors have",
+    "we're": "the authors are",
+    "we'll": "the authors will",
+}
 _PICTURE = re.compile(r"\b(?:this|these) (?:chart|diagram|figure|graph|image|picture|plot|screenshot|table)s?\b", re.I)
 # Models repeat their citations in the text.
 _CITATION_MARKS = re.compile(r"^\[\d+\] | \[\d+(?:, ?\d+)*\](?=[.,]|$)")
@@ -48,7 +59,7 @@ def checked_summary(answer: Mapping[str, Any], shown: list[Passage], entails: En
     kept: list[Cited] = []
     dropped: list[str] = []
     previous = None
-    for sentence, numbers in (each for item in written for each in sentences_of(item)):
+    for sentence, numbers in (each for item in written for each in sentences_of(item, shown)):
         # Models count words badly.
         if sum(count_words(cited.sentence) for cited in kept) + count_words(sentence) > SUMMARY_MOST:
             break
@@ -74,19 +85,44 @@ def checked_summary(answer: Mapping[str, Any], shown: list[Passage], entails: En
 
 def one_sentence(item: object, name: str, shown: list[Passage], entails: Entails) -> str:
     """The first sentence of an overview or a blurb."""
-    if not (found := sentences_of(item)) or count_words(found[0][0]) > OVERVIEW_MOST:
+    if not (found := sentences_of(item, shown)) or count_words(found[0][0]) > OVERVIEW_MOST:
         raise CheckError(f"the {name} is no sentence of at most {OVERVIEW_MOST} words")
     return backed(*found[0], shown, entails).sentence
 
 
-def sentences_of(item: object) -> list[tuple[str, list[int]]]:
-    """Each sentence of one `{sources, text}`, with the numbers that it cites."""
+def quoted_number(item: Mapping[str, Any], shown: list[Passage]) -> int | None:
+    """The number of the passage that the model copied. Small models copy well and count badly."""
+    quoted = terms(str(item.get("quote") or ""))
+    shares = [len(quoted & held) / max(1, len(quoted | held)) for held in (terms(it.text) for it in shown)]
+    return shares.index(max(shares)) + 1 if max(shares) >= _QUOTED_SHARE else None
+
+
+def misquotes(answer: Mapping[str, Any], shown: list[Passage]) -> bool:
+    items = (item for value in answer.values() if isinstance(value, list) for item in value if isinstance(item, dict))
+    return any(item.get("quote") and not quoted_number(item, shown) for item in items)
+
+
+def sentences_of(item: object, shown: list[Passage]) -> list[tuple[str, list[int]]]:
+    """Each sentence of one `{quote, sources, text}`, with the numbers that it cites."""
     if not isinstance(item, dict) or not isinstance(item.get("text"), str):
         return []
     sources = item["sources"] if isinstance(item.get("sources"), list) else []
     numbers = [number for number in sources if type(number) is int][:CITED_MOST]
+    if (quoted := quoted_number(item, shown)) and quoted not in numbers:
+        numbers = [quoted]
     text = " ".join(item["text"].replace("‹", "<").replace("›", ">").split())
-    return [(sentence, numbers) for sentence in split_sentences(_CITATION_MARKS.sub("", text))]
+    return [(_in_third_person(it), numbers) for it in split_sentences(_CITATION_MARKS.sub("", text))]
+
+
+def _in_third_person(sentence: str) -> str:
+    def replacement(found: re.Match[str]) -> str:
+        words = _THIRD_PERSON[found[0].lower().replace("’", "'")]
+        return words.capitalize() if found[0][0].isupper() else words
+
+    # Within quotation marks "we" is somebody else, and in a name it is no pronoun.
+    if re.search(r'["“]|\w (?:We|Our)\b|\d us\b', sentence):
+        return sentence
+    return _PLURAL_PERSON.sub(replacement, sentence)
 
 
 def backed(

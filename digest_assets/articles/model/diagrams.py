@@ -8,7 +8,7 @@ from typing import Any
 
 from digest_assets.articles.explainers.parts import Side, is_claim
 from digest_assets.articles.explainers.rules import LABEL_MOST, SHAPES, shape_fault
-from digest_assets.articles.model.answers import CheckError, backed, one_sentence, sentences_of
+from digest_assets.articles.model.answers import CheckError, backed, one_sentence, quoted_number, sentences_of
 from digest_assets.articles.model.fact_check import links_or_markup, unsupported
 from digest_assets.articles.model.meaning import Entails
 from digest_assets.articles.model.passages import Passage, terms
@@ -61,7 +61,7 @@ def checked_explainer(answer: Mapping[str, Any], shown: list[Passage], entails: 
 
 
 def _passage(part: Mapping[str, Any], shown: list[Passage]) -> Passage:
-    number = part.get("source")
+    number = quoted_number(part, shown) or part.get("source")
     if type(number) is not int or not 1 <= number <= len(shown) or shown[number - 1].kind == "heading":
         raise CheckError("a part cites no sentence of the article")
     return shown[number - 1]
@@ -98,7 +98,7 @@ def _fault_of_shape(cited: list[Passage], sides: list[Side], shown: list[Passage
 
 def _claim(part: Mapping[str, Any], passage: Passage, shown: list[Passage], entails: Entails) -> str:
     """The model's words where they pass, else the passage itself: a diagram with a box missing would mislead."""
-    for sentence, _ in sentences_of({"text": part.get("claim")})[:1]:
+    for sentence, _ in sentences_of({"text": part.get("claim")}, shown)[:1]:
         with suppress(CheckError):
             if count_words(sentence) <= OVERVIEW_MOST:
                 return backed(sentence, [1], [passage], entails).sentence
@@ -110,7 +110,7 @@ def _claim(part: Mapping[str, Any], passage: Passage, shown: list[Passage], enta
 def _title(answer: Mapping[str, Any], shown: list[Passage], entails: Entails) -> str:
     """The model's where it is worded from the article and follows from the blurb's sources, else the article's."""
     title = str(answer.get("title") or "").strip().rstrip(".")
-    numbers = [number for _, cited in sentences_of(answer.get("blurb"))[:1] for number in cited]
+    numbers = [number for _, cited in sentences_of(answer.get("blurb"), shown)[:1] for number in cited]
     source = " ".join(passage.text for at, passage in enumerate(shown, start=1) if at == 1 or at in numbers)
     is_fit = count_words(title) <= _TITLE_WORDS and _is_worded_from(title, source) and entails(source, title)
     return title if is_fit else shown[0].text

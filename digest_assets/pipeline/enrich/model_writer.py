@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from digest_assets.articles.model import prompts
-from digest_assets.articles.model.answers import CheckError, CitedSummary, checked_summary
+from digest_assets.articles.model.answers import CheckError, CitedSummary, checked_summary, misquotes
 from digest_assets.articles.model.diagrams import checked_explainer
 from digest_assets.articles.model.meaning import Entails
 from digest_assets.articles.model.passages import Passage, passages, words_in
@@ -35,6 +35,7 @@ class Writer:
     def __init__(self, model: LanguageModel, settings: ModelSettings, root: Path) -> None:
         self.model = model
         self.input_words = settings.max_input_words  # falls until articles fit the model's context
+        self._forces_quotes = False  # until the model shows that it cannot copy a sentence
         self._entails: Entails = choose_entailment(model, settings, root)
 
     def summary(self, document: Document) -> CitedSummary:
@@ -50,30 +51,37 @@ class Writer:
 
     def verdict(self, document: Document, topic_ids: Sequence[str]) -> Verdict:
         question = prompts.verdict_question(passages(document, _VERDICT_WORDS), topic_ids)
-        return self._checked(question, lambda answer: checked_verdict(answer, topic_ids))
+        return self._checked(lambda: question, lambda answer: checked_verdict(answer, topic_ids))
 
     def _fitted(
         self,
         document: Document,
-        question: Callable[[list[Passage]], prompts.Question],
+        question: Callable[[list[Passage], bool], prompts.Question],
         check: Callable[[Mapping[str, Any], list[Passage]], T],
     ) -> T:
+        def checked(answer: Mapping[str, Any]) -> T:
+            self._forces_quotes |= misquotes(answer, shown)
+            return check(answer, shown)
+
+        def worded() -> prompts.Question:
+            return question(shown, self._forces_quotes)
+
         while True:
             shown = passages(document, self.input_words)
             try:
-                return self._checked(question(shown), partial(check, shown=shown))  # type: ignore[call-arg]
+                return self._checked(worded, checked)
             except InputTooLongError as error:
                 if (fewer := words_in(shown) * 2 // 3) < _INPUT_WORDS_LEAST:
                     raise ModelError(f"{error}; give the model a context of 4,096 tokens or more") from None
                 self.input_words = fewer
 
-    def _checked(self, question: prompts.Question, check: Callable[[Mapping[str, Any]], T]) -> T:
+    def _checked(self, question: Callable[[], prompts.Question], check: Callable[[Mapping[str, Any]], T]) -> T:
         """The checked answer, after at most one retry."""
         try:
             try:
-                return check(self.model.ask(*question))
+                return check(self.model.ask(*question()))
             except (AnswerError, CheckError) as error:
-                return check(self.model.ask(*prompts.with_correction(question, str(error))))
+                return check(self.model.ask(*prompts.with_correction(question(), str(error))))
         except FilteredError as error:
             raise CheckError(str(error)) from None
 
