@@ -38,7 +38,8 @@ test: .venv/.browser
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4
+	$(BIN)/python -m compileall -q digest_assets
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal --durations 10
 
 # make bench [FEEDS=folder | SOURCES=sources.csv] [ARGS="growth --sizes 10000 100000"]
 bench: .venv/.extra-bench
