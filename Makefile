@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# uv takes a quarter of pip's time, but does not read pip's settings, such as a private index.
+install_editable = $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt \
+	--editable $(1) || $(PIP) --editable $(1)
 
 .PHONY: install demo dev test bench check-celery check-kills docs pin
 
@@ -9,11 +12,12 @@ install: .venv/.installed
 .venv/.installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Digest needs Python 3.11 or later: make PYTHON=python3.11")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(INSTALL) --editable .
+	$(PIP) uv
+	$(call install_editable,.)
 	touch $@
 
 .venv/.extra-%: .venv/.installed
-	$(INSTALL) --editable '.[$*]'
+	$(call install_editable,'.[$*]')
 	touch $@
 
 # The demo has a home of its own, made anew so that the sample is dated to today.
@@ -39,7 +43,7 @@ test: .venv/.browser
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python -m compileall -q digest_assets
-	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal --durations 10
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # make bench [FEEDS=folder | SOURCES=sources.csv] [ARGS="growth --sizes 10000 100000"]
 bench: .venv/.extra-bench
@@ -57,5 +61,5 @@ docs: install
 # Pins the newest versions that pyproject.toml allows.
 pin:
 	rm -rf build/pin && $(PYTHON) -m venv build/pin
-	build/pin/bin/python -m pip install --quiet '.[test,bench,celery,browser,embeddings]'
+	build/pin/bin/python -m pip install --quiet uv '.[test,bench,celery,browser,embeddings]'
 	build/pin/bin/python -m pip list --format freeze --exclude digest-assets --exclude pip --exclude setuptools > constraints.txt

@@ -3,11 +3,14 @@
 import random
 import subprocess
 import sys
+import tempfile
 import threading
 import zlib
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 from digest_assets.feeds.lists.source_list import write_sources
@@ -63,6 +66,16 @@ def run_assets(graph, workspace, names):
     return reports
 
 
+@cache
+def _empty_state():
+    """Made once, since creating every table takes longer than most tests."""
+    with tempfile.TemporaryDirectory() as folder:
+        home = TestHome(Path(folder) / "home")
+        with open_workspace(home, now=NOW):
+            pass
+        return home.database.read_bytes()
+
+
 class TestHome(Home):
     """A home with a small taxonomy and a clock of its own. `refresh` runs the assets' steps without Dagster."""
 
@@ -71,6 +84,7 @@ class TestHome(Home):
     def __init__(self, root):
         super().__init__(root)
         self.now = NOW
+        self._is_new = True
         self.editorial.mkdir(parents=True)
         self.topics_file.write_text(TOPICS)
         self.dagster_file.write_text("telemetry: {enabled: false}\n")
@@ -89,6 +103,10 @@ class TestHome(Home):
         self.settings_file.write_text(toml)
 
     def workspace(self):
+        if self._is_new and not self.state.exists() and not self.snapshot.exists():
+            self.state.mkdir(mode=0o700, parents=True)
+            self.database.write_bytes(_empty_state())
+        self._is_new = False
         return open_workspace(self, now=self.now)
 
     def refresh(self, force=True, site=False, only=None, after=timedelta(minutes=15)):
