@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 install_editable = $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt \
 	--editable $(1) || $(PIP) --editable $(1)
 
-.PHONY: install demo dev test bench check-celery check-kills docs pin
+.PHONY: install demo dev lint test bench check-celery check-kills docs pin
 
 install: .venv/.installed
 
@@ -37,11 +37,14 @@ dev: install
 	scripts/install_browser.sh
 	touch $@
 
-test: .venv/.browser
+lint: .venv/.extra-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+test:
+	$(MAKE) --no-print-directory --jobs 2 lint .venv/.browser
 	$(BIN)/python -m compileall -q digest_assets
 	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal
 
