@@ -22,7 +22,9 @@ class AlertSettings:
 @dataclass(frozen=True)
 class ScaleSettings:
     processes: int = key(0, "Worker processes on this machine; 0 is one per core.", least=0)
-    memory_megabytes: int = key(1024, "DuckDB's memory limit. A very large site's plan takes more.", least=256)
+    memory_megabytes: int = key(
+        1024, "DuckDB's memory limit. A small state takes less, and a very large site's plan takes more.", least=256
+    )
     executor: str = key("local", "`local` or `celery`.", choices=("local", "celery"))
     broker_url: str = key("redis://localhost:6379/0", "Redis, for Celery and for shards in transit.")
     shards: int = key(4, "Shards per step on Celery.", least=1)

@@ -17,6 +17,8 @@ from digest_assets.warehouse.migrations import migrate
 
 # A quarter of DuckDB's default: dozens of small tables are rewritten all day, and each takes whole blocks.
 BLOCK_SIZE = 65536
+_LEAST_MEMORY_SHARE = 0.5
+_ENTRIES_FOR_ALL_MEMORY = 200_000
 _DAMAGE = re.compile("Corrupt database file|Could not read enough bytes|Failed to deserialize")
 _NO_DAMAGE = re.compile("Could not set lock|Permission denied|No space left|Read-only file system|Out of Memory")
 
@@ -32,11 +34,17 @@ def noticing_damage(database: Path) -> Iterator[None]:
         raise
 
 
+def memory_allowance(configured_megabytes: int, entries: int) -> int:
+    share = min(1, max(_LEAST_MEMORY_SHARE, entries / _ENTRIES_FOR_ALL_MEMORY))
+    return max(min(256, configured_megabytes), int(share * configured_megabytes))
+
+
 class Store:
     """Open it only under the writer's lock."""
 
     def __init__(self, database: Path, spill_folder: Path, memory_megabytes: int = 1024) -> None:
         self.connection = connect()
+        self._memory_megabytes = memory_megabytes
         self._in_transaction = False
         self._open = ExitStack()
         try:
@@ -47,6 +55,7 @@ class Store:
             self.execute(f"attach {literal(database)} as working; use working")
             migrate(self.connection, database)
             self.versions: dict[str, str] = dict(self.connection.execute("from versions").fetchall())
+            self.fit_memory()
         except duckdb.Error as error:
             self.close()
             kind = StateError if _NO_DAMAGE.search(str(error)) else DamagedStateError
@@ -62,6 +71,10 @@ class Store:
         self.execute(f"attach {literal(draft)} as draft (block_size {BLOCK_SIZE}); detach draft")
         log_of(database).unlink(missing_ok=True)
         draft.rename(database)
+
+    def fit_memory(self) -> None:
+        """DuckDB fills whatever it is allowed, so the allowance follows the number of entries."""
+        self.execute(f"set memory_limit = '{memory_allowance(self._memory_megabytes, self.count('entries'))}MB'")
 
     def close(self) -> None:
         with self._open:

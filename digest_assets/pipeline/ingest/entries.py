@@ -168,6 +168,7 @@ def _save(workspace: Workspace, batch: list[Parsed], counts: Counter[str]) -> No
         ingest_queries.save_entries(store, [vars(entry) for entry in entries])
         save_states(store, states)
         save_bodies(store, bodies)
+    store.fit_memory()
 
 
 def _remember(workspace: Workspace, state: FetchState, reading: Reading) -> None:

@@ -31,8 +31,8 @@ def open_snapshot(snapshot: Path, spill: Path, memory_megabytes: int) -> Iterato
 
 
 def memory_limit(configured_megabytes: int, articles: int) -> int:
-    """Half the setting, as the workers need memory too; more for a large site, whose lists cannot spill."""
-    return max(256, configured_megabytes // 2, articles // _ARTICLES_PER_MEGABYTE)
+    """A third of the setting, as the state is open too; more for a large site, whose lists cannot spill."""
+    return max(256, configured_megabytes // 3, articles // _ARTICLES_PER_MEGABYTE)
 
 
 def content_version(connection: Connection) -> str:
