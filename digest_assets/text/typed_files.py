@@ -24,7 +24,7 @@ def read_typed(path: Path) -> str:
     except OSError as error:
         raise InputError(path, None, f"cannot be read: {error.strerror}") from None
     text = raw.decode(json.detect_encoding(raw), AS_WINDOWS_1252)
-    return re.sub(r"\r\r?\n?", "\n", text).lstrip("\ufeff").removesuffix("\x1a")
+    return re.sub(r"\r\r?\n|\r", "\n", text).lstrip("\ufeff").removesuffix("\x1a")
 
 
 def suggestion(word: str, known: Collection[str]) -> str:
