@@ -172,18 +172,26 @@ def test_the_graph_has_every_python_steps_edges_as_it_reads_them(home, web, monk
     assert not wrong, "\n".join(f"{name}: {faults}" for name, faults in wrong.items())
 
 
-def test_every_asset_has_a_description_a_group_and_code_and_every_table_its_columns():
+def test_every_asset_has_a_description_and_code_and_every_table_its_columns():
     specs = {spec.key.path[0]: spec for spec in build_definitions().resolve_all_asset_specs()}
     assert {model.name for model in catalog.public_models()} <= set(specs)
     for name, spec in specs.items():
         assert spec.description, name
-        assert spec.group_name in ("ingest", "articles", "enrich", "aggregates", "published")
         assert spec.metadata["dagster/code_references"].code_references, name
     assert {"sketch", "held"} < {column.name for column in specs["entries"].metadata["dagster/column_schema"].columns}
     origins = specs["topic_stats"].metadata["dagster/column_lineage"].deps_by_column
     assert origins["company_count"] == [dg.TableColumnDep("article_heads", "company")]
     assert specs["model_summaries"].description.startswith("Switched off")
     assert specs["site"].freshness_policy and specs["warehouse"].freshness_policy
+
+
+def test_no_asset_reads_from_a_later_group():
+    """The UI draws groups, and a circle among them scrambles the picture."""
+    order = ("ingest", "articles", "enrich", "aggregates", "published")
+    specs = build_definitions().resolve_all_asset_specs()
+    place = {spec.key: order.index(spec.group_name) for spec in specs}
+    edges = [(dep.asset_key, spec.key) for spec in specs for dep in spec.deps]
+    assert [(read, reader) for read, reader in edges if place[read] > place[reader]] == []
 
 
 def test_unsynced_is_true(home):
