@@ -74,7 +74,16 @@ def test_reading_commands_do_not_import_dagster(home):
     subprocess.run([sys.executable, "-c", script], cwd=home.root, check=True)
 
 
-def test_a_killed_refresh_is_finished_by_the_next_and_two_at_once_queue(home, web):
+def test_two_refreshes_at_once_queue(home):
+    home.write_feeds(a=rss(post("One")))
+    with locks.hold(locks.writer_lock(home)):
+        runs = [subprocess.Popen(home.command("refresh"), stderr=subprocess.PIPE, text=True) for _ in range(2)]
+        assert all("Waiting for another run" in run.stderr.readline() for run in runs)
+    assert [run.communicate() and run.returncode for run in runs] == [0, 0]
+    assert home.titles() == ["One"]
+
+
+def test_a_refresh_killed_between_steps_is_finished_by_the_next(home, web):
     home.list_sources(a=web.put("/a", rss(post("One"))))
     home.refresh(site=True)
     before = pages(home)
@@ -85,11 +94,7 @@ def test_a_killed_refresh_is_finished_by_the_next_and_two_at_once_queue(home, we
     run.communicate()
     assert (home.titles(), pages(home)) == (["One"], before)
     web.put("/a", rss(post("Three")))
-    with locks.hold(locks.writer_lock(home)):
-        command = home.command("refresh", "--force")
-        runs = [subprocess.Popen(command, stderr=subprocess.PIPE, text=True) for _ in range(2)]
-        assert all("Waiting for another run" in run.stderr.readline() for run in runs)
-    assert [run.communicate() and run.returncode for run in runs] == [0, 0]
+    assert home.digest("refresh", "--force").returncode == 0
     assert home.titles() == ["One", "Three", "Two"]
 
 
