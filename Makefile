@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 install_editable = $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt \
 	--editable $(1) || $(PIP) --editable $(1)
 
-.PHONY: install demo dev lint test bench check-celery check-kills docs pin
+.PHONY: install demo dev lint test quality bench check-celery check-kills docs pin
 
 install: .venv/.installed
 
@@ -47,6 +47,10 @@ test:
 	$(MAKE) --no-print-directory --jobs 2 lint .venv/.browser
 	$(BIN)/python -m compileall -q digest_assets
 	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# make quality FEEDS=folder | FROM=home [ARGS=--record]
+quality: install
+	$(BIN)/python -m scripts.quality $(ARGS) $(if $(FEEDS),--feeds "$(FEEDS)") $(if $(FROM),--home "$(FROM)")
 
 # make bench [FEEDS=folder | SOURCES=sources.csv] [ARGS="growth --sizes 10000 100000"]
 bench: .venv/.extra-bench
