@@ -5,12 +5,12 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 install_editable = $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt \
 	--editable $(1) || $(PIP) --editable $(1)
 
-.PHONY: install demo dev lint test quality bench check-celery check-kills docs pin
+.PHONY: install demo dev lint test quality bench check-celery check-kills check-lowest docs pin
 
 install: .venv/.installed
 
 .venv/.installed: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Digest needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Digest needs Python 3.11 to 3.14: make PYTHON=python3.11")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(PIP) uv
 	$(call install_editable,.)
@@ -61,6 +61,17 @@ check-celery: .venv/.extra-celery
 
 check-kills: install
 	$(BIN)/python -m scripts.check_kills $(if $(FEEDS),--feeds "$(FEEDS)")
+
+# The sample and a broad choice of tests, on the lowest versions that pyproject.toml allows.
+LOWEST := build/lowest/bin
+check-lowest: install
+	rm -rf build/lowest && $(BIN)/uv venv --quiet --python $(BIN)/python build/lowest
+	$(BIN)/uv pip install --quiet --python $(LOWEST)/python --resolution lowest-direct --only-binary :all: \
+		--editable '.[mcp,embeddings,celery]'
+	$(BIN)/uv pip install --quiet --python $(LOWEST)/python pytest hypothesis aiosmtpd trustme markdown-it-py
+	$(LOWEST)/digest init build/lowest/home --sample
+	for command in refresh weekly index export; do $(LOWEST)/digest $$command --home build/lowest/home || exit; done
+	$(LOWEST)/pytest --quiet tests/text tests/feeds tests/clients tests/render tests/test_settings.py
 
 docs: install
 	$(BIN)/python -m scripts.generate_docs

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 
 from digest_assets.cli.console import counted, given_home, home_of, print_table, printable, progress
-from digest_assets.errors import UsageError
+from digest_assets.settings.extras import missing_extra
 from digest_assets.text.cells import as_json, safe_cell
 
 
@@ -57,7 +57,7 @@ def search(arguments: Namespace) -> None:
 def mcp(arguments: Namespace) -> None:
     home = home_of(arguments)
     if not find_spec("mcp"):
-        raise UsageError("the MCP server needs the extra `mcp`: pip install 'digest-assets[mcp]'")
+        raise missing_extra("mcp", "the MCP server")
     from digest_assets.cli.mcp_server import build_server
 
     build_server(home).run()

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from digest_assets.errors import ModelError, UsageError
+from digest_assets.errors import ModelError
+from digest_assets.settings.extras import missing_extra
 
 _FILES = ("onnx/model.onnx", "tokenizer.json")
 _TOKENS, _BATCH = 128, 32
@@ -18,7 +19,7 @@ def embed(model: str, root: Path, texts: Sequence[str]) -> list[bytes]:
         from huggingface_hub import hf_hub_download
         from tokenizers import Tokenizer
     except ImportError as error:
-        raise UsageError(f"embeddings.enabled needs the package's `embeddings` extra: {error}") from None
+        raise missing_extra("embeddings", "embeddings.enabled", error) from None
     folder = root / model
     try:
         weights, words = (str(folder / name) if folder.is_dir() else hf_hub_download(model, name) for name in _FILES)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from digest_assets.errors import ModelError, UsageError
+from digest_assets.settings.extras import missing_extra
 
 _TOKENS = 512
 
@@ -15,7 +16,7 @@ def load_entailment(model: str, root: Path) -> Callable[[str, str], float]:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
         from transformers.utils import logging
     except ImportError as error:
-        raise UsageError(f"model.entailment_model needs the package's `entailment` extra: {error}") from None
+        raise missing_extra("entailment", "model.entailment_model", error) from None
     logging.disable_progress_bar()
     place = str(root / model) if (root / model).is_dir() else model
     try:

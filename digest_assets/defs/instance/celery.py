@@ -11,11 +11,11 @@ from digest_assets.defs.graph import Graph
 from digest_assets.defs.instance.history import mark_alive
 from digest_assets.defs.resources import Runtime, plain_failures
 from digest_assets.defs.steps import WAREHOUSE_QUEUE, PollConfig, materialize
-from digest_assets.errors import UsageError
 from digest_assets.home import Home
 from digest_assets.pipeline import locks
 from digest_assets.pipeline.workspace import WAITING
 from digest_assets.settings import ScaleSettings
+from digest_assets.settings.extras import missing_extra
 
 try:
     import redis
@@ -23,7 +23,7 @@ try:
     from dagster_celery.core_execution_loop import core_celery_execution_loop
     from dagster_celery.executor import CeleryExecutor, _submit_task
 except ImportError as error:
-    raise UsageError(f"scale.executor is 'celery', which needs the package's `celery` extra: {error}") from None
+    raise missing_extra("celery", "scale.executor = 'celery'", error) from None
 
 SHARD_QUEUE = {"dagster-celery/queue": "shards"}
 _KEPT_SECONDS = 6 * 3600
