@@ -1,4 +1,4 @@
-"""Stands in for `gh release`, with one release whose assets are the files in the folder FAKE_RELEASE."""
+"""Stands in for `gh`, with one release whose assets are the files in the folder FAKE_RELEASE."""
 
 import json
 import os
@@ -28,5 +28,11 @@ match sys.argv[1:]:
         shutil.copy(release / name, folder)
     case ["release", "delete-asset", "digest-state", name, "--yes"]:
         (release / name).unlink()
+    case (
+        ["release", "edit", "digest-state", "--draft"]
+        | ["workflow", "run", "digest.yml", "--ref", _]
+        | ["api", "--method", "PUT", "repos/owner/repo/actions/workflows/digest.yml/enable"]
+    ):
+        print("gh did:", *sys.argv[1:])
     case unknown:
         sys.exit(f"unknown command: {unknown}")

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from digest_assets.cli.console import home_of, progress, quoted
 from digest_assets.pipeline.admin.deploy import cautions, write_deployment
+from digest_assets.pipeline.admin.repository import check_staged
 
 _NEXT_STEPS = {
     "github": (
@@ -18,6 +19,9 @@ _NEXT_STEPS = {
 
 
 def deploy(arguments: Namespace) -> None:
+    if arguments.target == "check":
+        check_staged(home_of(arguments))
+        return
     home, steps = home_of(arguments), list(_NEXT_STEPS[arguments.target])
     warnings = cautions(home, arguments.target)
     write_deployment(home, arguments.target, arguments.package, arguments.force, progress)

@@ -28,4 +28,4 @@ def missing_extra(extra: str, needed_by: str, cause: ImportError | None = None) 
         lines = metadata.requires(DISTRIBUTION) or ()
         if wanted := [line.partition(";")[0].strip() for line in lines if re.search(f"extra == .{extra}['\"]", line)]:
             advice = f"Run: {shlex.join([sys.executable, '-m', 'pip', 'install', *wanted])}"
-    return UsageError(f"{needed_by} needs the extra `{extra}`{f' ({cause})' if cause else ''}. {advice}")
+    return UsageError(f"{needed_by} needs the `{extra}` extra{f' ({cause})' if cause else ''}. {advice}")

@@ -17,7 +17,11 @@ def add(commands: Any) -> None:
     for command in (up, dev, serve):
         command.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     deploy = add_command(commands, "deploy", "deploy:deploy", "write the files that put this home in service")
-    deploy.add_argument("target", choices=("github", "systemd", "docker"))
+    deploy.add_argument(
+        "target",
+        choices=("github", "systemd", "docker", "check"),
+        help="`check` looks for secrets in what git has staged",
+    )
     deploy.add_argument("--package", help="Digest's git URL, checkout or wheel (default: where this one came from)")
     deploy.add_argument("--force", action="store_true", help="replace files that have been edited")
     worker = add_command(commands, "worker", "servers:worker", "run a Celery worker")

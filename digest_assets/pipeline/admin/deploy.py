@@ -16,26 +16,29 @@ from digest_assets.errors import DigestError, UsageError
 from digest_assets.feeds.lists.source_list import read_sources
 from digest_assets.files import write_atomically
 from digest_assets.home import Home
+from digest_assets.pipeline.admin.repository import allow_only, install_hook, typed_secrets
 from digest_assets.pipeline.workspace import Log
 from digest_assets.settings import DEFAULT_BASE_URL, load_settings
+from digest_assets.settings.extras import DISTRIBUTION, needed_extras
 from digest_assets.text.credentials import redact
 
-DISTRIBUTION = "digest-assets"
 _RECIPES = Path(__file__).parent / "recipes"
 # Where a recipe's file goes, if not into deploy/.
 _PLACES = {"workflow.yml": ".github/workflows/digest.yml"}
-_NEVER_COMMITTED = (
-    *("/data/state/", "/data/site/", "/data/warehouse.duckdb*", "/data/export/", "/data/email-preview.*"),
-    *("/backups/", "/digest-backup-*", "/history*/", "/schedules*/", "/storage/", "/logs/", "/.logs_queue/"),
-    *("/.nux/", "/.telemetry/", "/.env", "/.venv/", "/deploy/secrets.env", "/data/subscribers.*"),
-)
 
 
 def write_deployment(home: Home, target: str, package: str | None, replace: bool, log: Log) -> None:
     """Run again after an upgrade, it renews the wheel and leaves edited files as they are."""
-    settings, folder = load_settings(home.settings_file), home.root / "deploy"
-    wanted = {"embeddings": settings.embeddings.enabled, "celery": settings.scale.executor == "celery"}
-    extras = [name for name, is_on in wanted.items() if is_on]
+    folder, extras = home.root / "deploy", needed_extras(load_settings(home.settings_file))
+    # Even a refusal leaves a home in which `git add .` stages no secret.
+    secrets = typed_secrets(home.root) if target == "github" else {}
+    allow_only(home, sorted({recipe.name for recipe in _RECIPES.glob("*/*")} - set(_PLACES)), secrets)
+    if target == "github" and not install_hook(home):
+        log("Kept your pre-commit hook; have it run `digest deploy check`, which stops a commit that holds a secret")
+    if secrets:
+        faults = [fault for faults in secrets.values() for fault in faults]
+        advice = "these secrets would be committed. Take them out, also of comments, and run this again."
+        raise UsageError("\n  ".join([advice, *faults]))
     wheel = _place_wheel(package or _installed_from(), folder, log)
     requirement = f"./{wheel.name}" + (f"[{','.join(extras)}]" if extras else "")
     write_atomically(folder / "requirements.txt", f"--constraint constraints.txt\n{requirement}\n".encode())
@@ -54,7 +57,6 @@ def write_deployment(home: Home, target: str, package: str | None, replace: bool
         else:
             write_atomically(file, content)
             log(f"Wrote {name}")
-    _ignore(home, [*_NEVER_COMMITTED, f"/{settings.email.subscribers_file}"])
 
 
 def cautions(home: Home, target: str) -> list[str]:
@@ -69,11 +71,8 @@ def cautions(home: Home, target: str) -> list[str]:
         "Some sources are files given by an absolute path, which may not exist there.": (
             any(Path(file).is_absolute() for file in files)
         ),
-        "sources.csv holds credentials: keep the repository private.": (
-            on_github and any(redact(address) != address for address in addresses)
-        ),
-        "Move the addresses under [alerts] to the secrets DIGEST_WEBHOOK_URL and DIGEST_HEARTBEAT_URL.": (
-            on_github and bool(settings.alerts.webhook_url or settings.alerts.heartbeat_url)
+        "Feeds that are files are not committed, as they hold whole texts, unless you allow them in .gitignore.": (
+            on_github and any(not file.startswith("data/sample/") for file in files)
         ),
         "The subscribers file is not committed: send through email.provider or email.list_address.": (
             on_github and (home.root / settings.email.subscribers_file).is_file()
@@ -133,10 +132,3 @@ def _installed_versions(extras: list[str]) -> list[str]:
                 if (not only_with or extra in only_with) and (parts := re.match(r"([\w.-]+) *(?:\[(.*?)\])?", line)):
                     waiting += [(parts[1], wanted.strip()) for wanted in (parts[2] or "").split(",")]
     return [f"{name}=={versions[name]}\n" for name in sorted(versions, key=str.lower) if name != DISTRIBUTION]
-
-
-def _ignore(home: Home, patterns: list[str]) -> None:
-    file = home.root / ".gitignore"
-    present = file.read_bytes().splitlines() if file.exists() else []
-    if missing := [pattern.encode() for pattern in patterns if pattern.encode() not in present]:
-        write_atomically(file, b"\n".join([*present, *missing, b""]))

@@ -43,7 +43,14 @@ save() {
     return
   fi
   archive="$work/state-$(date -u +%Y%m%d-%H%M%S).tar.gz"
-  digest backup "$archive"
+  digest backup "$work/whole.tar.gz"
+  # The state alone: the typed files may hold feeds' keys, and the subscribers are of no use to a run.
+  python3 -c '
+import sys, tarfile
+with tarfile.open(sys.argv[1], "r|gz") as whole, tarfile.open(sys.argv[2], "w:gz", compresslevel=1) as state:
+    for member in whole:
+        if member.name.startswith("data/state/"):
+            state.addfile(member, whole.extractfile(member))' "$work/whole.tar.gz" "$archive"
   if [ -z "$release" ]; then
     gh release create "$tag" --draft --title "Digest's state" --notes "Never publish or delete this draft."
     release=draft
@@ -56,7 +63,8 @@ save() {
 }
 
 if [ "$release" = public ]; then
-  echo "::error::The release $tag has been published, which shows the state to its readers. Make it a draft again."
+  gh release edit "$tag" --draft
+  echo "::error::The release $tag was published, which showed the state to its readers. It is a draft again."
   exit 1
 fi
 

@@ -3,7 +3,7 @@ name: Digest
 
 on:
   schedule:
-    - cron: "17 */2 * * *"
+    - cron: "40 */2 * * *"
   push:
     branches: [main, master]
   workflow_dispatch:
@@ -22,7 +22,8 @@ on:
         default: false
 
 permissions:
-  contents: write # the draft release that holds the state
+  actions: write # keeps the schedule on, and starts another run
+  contents: write # the draft release that holds the state, and empty commits
   pages: write
   id-token: write
 
@@ -44,14 +45,22 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
+          ref: ${{ github.ref }} # the branch as it is now, so that a re-run does not undo later edits
           persist-credentials: false
+      - name: Keep the schedule on
+        continue-on-error: true
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: bash deploy/github-site.sh stay-active
+
       - uses: actions/setup-python@v6
         with:
           python-version: "@PYTHON@"
           cache: pip
           cache-dependency-path: deploy/constraints.txt
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
 
       - name: Install Digest
         working-directory: deploy
@@ -70,21 +79,42 @@ jobs:
         env:
           DIGEST_BASE_URL: ${{ steps.pages.outputs.base_url }}
           DIGEST_WEBHOOK_URL: ${{ secrets.DIGEST_WEBHOOK_URL }}
-          DIGEST_HEARTBEAT_URL: ${{ secrets.DIGEST_HEARTBEAT_URL }}
+          DIGEST_PRIVATE_SOURCES: ${{ secrets.DIGEST_PRIVATE_SOURCES }}
           ALLOW_UNPUBLISH: ${{ inputs.allow_unpublish }}
         run: |
+          if [ -n "$DIGEST_PRIVATE_SOURCES" ]; then
+            printf '%s\n' "$DIGEST_PRIVATE_SOURCES" >"$RUNNER_TEMP/private-sources.csv"
+            digest sources import "$RUNNER_TEMP/private-sources.csv" >/dev/null
+          fi
           if [ "$ALLOW_UNPUBLISH" = true ]; then digest refresh --allow-unpublish; else digest refresh; fi
 
+      - name: See what is due at this hour
+        id: due
+        env:
+          APPROVE_ISSUE: ${{ inputs.approve_issue }}
+        run: bash deploy/github-site.sh what-is-due
+
       # The site is published even if one of these fails; the run then fails all the same.
-      - name: Weekly issue, model and search index
+      - name: Weekly issue and models
         env:
           DIGEST_BASE_URL: ${{ steps.pages.outputs.base_url }}
           DIGEST_WEBHOOK_URL: ${{ secrets.DIGEST_WEBHOOK_URL }}
           DIGEST_MODEL_API_KEY: ${{ secrets.DIGEST_MODEL_API_KEY }}
           APPROVE_ISSUE: ${{ inputs.approve_issue }}
+          ISSUE_IS_DUE: ${{ steps.due.outputs.issue }}
         run: |
-          digest tick model_summaries related_articles weekly_digest search_index
+          digest tick model_summaries related_articles ${ISSUE_IS_DUE:+weekly_digest}
           if [ "$APPROVE_ISSUE" = true ]; then digest email approve; fi
+
+      # Each run starts without an index, so if this fails the last site stays up.
+      - name: Build the search index
+        id: index
+        if: ${{ !cancelled() && steps.refresh.outcome == 'success' }}
+        env:
+          DIGEST_WEBHOOK_URL: ${{ secrets.DIGEST_WEBHOOK_URL }}
+        run: |
+          digest tick search_index
+          bash deploy/github-site.sh mark
 
       # Also after a refresh that failed or was held back, which may have stored posts that the feeds will drop.
       - name: Save the state
@@ -96,17 +126,29 @@ jobs:
         run: bash deploy/github-state.sh save
 
       - id: upload
-        if: ${{ !cancelled() && steps.refresh.outcome == 'success' && steps.save.outcome == 'success' }}
-        uses: actions/upload-pages-artifact@v4
+        if: ${{ !cancelled() && steps.index.outcome == 'success' && steps.save.outcome == 'success' }}
+        uses: actions/upload-pages-artifact@v5
         with:
+          name: site-${{ github.run_attempt }} # a re-run cannot use a name again
           path: data/site
       - id: deployment
         if: ${{ !cancelled() && steps.upload.outcome == 'success' }}
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
+        with:
+          artifact_name: site-${{ github.run_attempt }}
+
+      - name: Check the live site
+        id: live
+        if: ${{ !cancelled() && steps.deployment.outcome == 'success' }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+          PAGE_URL: ${{ steps.deployment.outputs.page_url }}
+        run: bash deploy/github-site.sh check-live
 
       - name: Mail the issue, if one is due
         id: mail
-        if: ${{ !cancelled() && steps.deployment.outcome == 'success' }}
+        if: ${{ !cancelled() && steps.live.outputs.is_live == 'true' && steps.due.outputs.mail == 'true' }}
         env:
           DIGEST_BASE_URL: ${{ steps.pages.outputs.base_url }}
           DIGEST_WEBHOOK_URL: ${{ secrets.DIGEST_WEBHOOK_URL }}
@@ -115,8 +157,22 @@ jobs:
         run: digest tick send_email
 
       - name: Save who was mailed
+        id: ledger
         if: ${{ always() && steps.mail.outcome != 'skipped' }}
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: bash deploy/github-state.sh save-if-mailed
+
+      - name: Heartbeat
+        if: ${{ !cancelled() && steps.live.outputs.is_live == 'true' && steps.ledger.outcome != 'failure' }}
+        continue-on-error: true
+        env:
+          ADDRESS: ${{ secrets.DIGEST_HEARTBEAT_URL }}
+        run: if [ -n "$ADDRESS" ]; then curl --silent --fail --location --retry 2 --max-time 10 "$ADDRESS" >/dev/null; fi
+
+      # For an edit that the pre-commit hook did not see, such as one made on GitHub's own pages.
+      - name: Look for committed secrets
+        id: secrets
+        if: ${{ !cancelled() && steps.load.outcome != 'skipped' }}
+        run: digest deploy check

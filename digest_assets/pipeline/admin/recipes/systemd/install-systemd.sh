@@ -14,8 +14,8 @@ has_systemd() { [ -d /run/systemd/system ]; }
 
 [ "$(id -u)" = 0 ] || fail "Run this as root."
 id digest >/dev/null 2>&1 || useradd --system --user-group --home-dir "$home" --shell /usr/sbin/nologin digest
-runuser -u digest -- "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
-  fail "Set PYTHON to a Python 3.11 or later that the user digest can run."
+runuser -u digest -- "$python" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' ||
+  fail "Set PYTHON to a Python from 3.11 to 3.14 that the user digest can run."
 
 [ -x "$venv/bin/pip" ] || "$python" -m venv "$venv"
 if has_systemd && systemctl is-active --quiet digest; then systemctl stop digest; fi
@@ -30,12 +30,9 @@ if [ ! -e "$home/data" ]; then
   lock=../data/state/locks/writer.lock
   if [ -e "$lock" ]; then flock "$lock" cp -a ../. "$home"; else cp -a ../. "$home"; fi
 fi
-mkdir -p "$home/data/state"
 chown -R digest:digest "$home"
-# A web server may read the site, but not the credentials in the typed files and the state.
-chmod 711 "$home" "$home/data"
-find "$home" "$home/data" -mindepth 1 -maxdepth 1 ! -type l ! -name data ! -name site ! -name warehouse.duckdb \
-  -exec chmod o-rwx {} +
+install -m 755 close-home.sh "$venv/bin"
+runuser -u digest -- "$venv/bin/close-home.sh" "$home" "$venv/bin/python"
 
 [ -e /etc/digest.env ] || install -m 600 /dev/stdin /etc/digest.env <<'END'
 # DIGEST_SMTP_PASSWORD=
