@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from digest_assets.articles.identity.fingerprints import text_print
 from digest_assets.clients.http import Response, open_client
 from digest_assets.clients.waits import asked_wait
 from digest_assets.errors import FetchError
 from digest_assets.feeds.content.page_match import WALL, Post, objection, speaks_for_itself
+from digest_assets.limits import Limits, SetAside, limited_map
 from digest_assets.parallel import parallel_map
 from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.settings import FetchSettings
@@ -126,7 +128,8 @@ def _extract(fetched: Sequence[tuple[Row, Response | FetchError]]) -> list[Row]:
             row["retry_after"] = answer.retry_after
             row |= _stored_text(page)  # a page that has gone since does not take its text with it
         else:
-            row |= _page_text(answer, _post(page))
+            [text] = limited_map(partial(_page_text, answer), [_post(page)], Limits())
+            row |= {"error": str(text)} if isinstance(text, SetAside) else text
             if "error" in row and speaks_for_itself(unpack_blocks(page["body"]), _post(page)):
                 row |= _stored_text(page)
         rows.append(row)
@@ -136,12 +139,7 @@ def _extract(fetched: Sequence[tuple[Row, Response | FetchError]]) -> list[Row]:
 def _page_text(response: Response, post: Post) -> Row:
     from digest_assets.feeds.content.article_page import read_post
 
-    try:
-        body, links, reason = read_post(
-            response.content() if response.body else b"", response.url, response.charset, post
-        )
-    except Exception as error:  # one bad page never stops the others
-        return {"error": f"the page could not be read: {error!r}"}
+    body, links, reason = read_post(response.content() if response.body else b"", response.url, response.charset, post)
     if reason:
         return {"error": reason, "may_recover": reason == WALL}
     text = text_print(body)

@@ -1,7 +1,9 @@
 """Stored articles as Documents, in batches that keep memory flat."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
+from digest_assets.limits import Limits, SetAside, limited_map
 from digest_assets.pipeline.workspace import Workspace
 from digest_assets.records import Document
 from digest_assets.text.blocks import unpack_blocks
@@ -10,7 +12,8 @@ from digest_assets.warehouse.queries import enrich as enrich_queries
 
 ARTICLES_PER_LOOKUP = 8000
 ARTICLES_PER_SHARD = 500
-ROWS_PER_COMMIT = 20_000
+ROWS_PER_COMMIT = 5000
+READING_LIMITS = Limits()
 
 
 def to_document(row: Row) -> Document:
@@ -27,15 +30,44 @@ def pending_shards(workspace: Workspace, table: str, rules: str) -> Iterator[Seq
             yield rows[at : at + ARTICLES_PER_SHARD]
 
 
-def save_results(workspace: Workspace, table: str, results: Iterable[list[Row]]) -> int:
-    """Commits as it goes, so that a killed run loses little."""
+def read_each(read: Callable[[Document], Row], rows: Sequence[Row]) -> list[Row]:
+    """One result for each article. One that is set aside is read by its title alone, with the cause in `set_aside`."""
+    results = []
+    for row, found in zip(rows, limited_map(partial(_read_row, read), rows, READING_LIMITS), strict=True):
+        if isinstance(found, SetAside):
+            [bare] = limited_map(read, [Document(row["title"], "", (), (), "", row["language"])], READING_LIMITS)
+            columns = read(Document("", "", (), (), "", "")) if isinstance(bare, SetAside) else bare
+            found = columns | {"set_aside": found.cause}
+        results.append({"article_id": row["article_id"], "input_hash": row["input_hash"], **found})
+    return results
+
+
+def _read_row(read: Callable[[Document], Row], row: Row) -> Row:
+    return read(to_document(row))
+
+
+def save_results(
+    workspace: Workspace, table: str, results: Iterable[list[Row]], save: Callable[[list[Row]], None] | None = None
+) -> int:
+    """Commits as it goes, so that a killed run loses little. `save` stands in for a plain upsert."""
+    store = workspace.store
+
+    def commit(batch: list[Row]) -> None:
+        with store.transaction():
+            enrich_queries.note_set_aside(store, table, batch)
+            if save:
+                save(batch)
+            else:
+                store.upsert(table, batch, key="article_id")
+
     total = 0
     batch: list[Row] = []
     for rows in results:
         batch += rows
         total += len(rows)
         if len(batch) >= ROWS_PER_COMMIT:
-            workspace.store.upsert(table, batch, key="article_id")
+            commit(batch)
             batch = []
-    workspace.store.upsert(table, batch, key="article_id")
+    if batch:
+        commit(batch)
     return total

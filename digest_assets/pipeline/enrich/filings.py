@@ -1,14 +1,15 @@
 """Files articles under topics with their content type and language."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from digest_assets.articles.judgment.content_type import content_type
 from digest_assets.articles.topics.classifier import RULES_VERSION, Classifier
 from digest_assets.articles.topics.taxonomy import Taxonomy, load_taxonomy
-from digest_assets.pipeline.enrich.documents import pending_shards, save_results, to_document
+from digest_assets.pipeline.enrich.documents import pending_shards, read_each, save_results
 from digest_assets.pipeline.sharding import ShardedStep
 from digest_assets.pipeline.workspace import Report, Workspace
+from digest_assets.records import Document
 from digest_assets.text.language import language
 from digest_assets.warehouse.connection import Row
 
@@ -25,17 +26,15 @@ def plan(workspace: Workspace) -> Iterator[Shard]:
 
 def classify(shard: Shard) -> list[Row]:
     taxonomy, rows = shard
-    classifier = classifier_for(taxonomy)
-    return [
-        {
-            "article_id": row["article_id"],
-            "input_hash": row["input_hash"],
-            "content_type": content_type(document),
-            "language": language(document),
-            "topics": [assignment._asdict() for assignment in classifier.assign(document)],
-        }
-        for row, document in zip(rows, map(to_document, rows), strict=True)
-    ]
+    return read_each(partial(_file, taxonomy), rows)
+
+
+def _file(taxonomy: Taxonomy, document: Document) -> Row:
+    return {
+        "content_type": content_type(document),
+        "language": language(document),
+        "topics": [assignment._asdict() for assignment in classifier_for(taxonomy).assign(document)],
+    }
 
 
 def commit(workspace: Workspace, results: Iterable[list[Row]]) -> Report:

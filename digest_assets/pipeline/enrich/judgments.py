@@ -1,12 +1,14 @@
 """Scores each article's text for its kind and merit."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from digest_assets.articles.judgment import scoring
 from digest_assets.articles.judgment.features import features
-from digest_assets.pipeline.enrich.documents import pending_shards, save_results, to_document
+from digest_assets.pipeline.enrich.documents import pending_shards, read_each, save_results
 from digest_assets.pipeline.sharding import ShardedStep
 from digest_assets.pipeline.workspace import Report, Workspace
+from digest_assets.records import Document
 from digest_assets.warehouse.connection import Row
 
 
@@ -14,19 +16,12 @@ def plan(workspace: Workspace) -> Iterator[Sequence[Row]]:
     return pending_shards(workspace, "judgments", scoring.version())
 
 
-def judge(rows: Sequence[Row]) -> list[Row]:
-    return [
-        {
-            "article_id": row["article_id"],
-            "input_hash": row["input_hash"],
-            **scoring.score(features(to_document(row)))._asdict(),
-        }
-        for row in rows
-    ]
+def judge(document: Document) -> Row:
+    return scoring.score(features(document))._asdict()
 
 
 def commit(workspace: Workspace, results: Iterable[list[Row]]) -> Report:
     return {"judged": save_results(workspace, "judgments", results)}
 
 
-judge_articles = ShardedStep(plan, judge, commit)
+judge_articles = ShardedStep(plan, partial(read_each, judge), commit)

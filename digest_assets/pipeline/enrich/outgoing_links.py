@@ -8,9 +8,11 @@ from functools import cache, partial
 
 from digest_assets.clients.bodies import unpack
 from digest_assets.errors import DigestError
+from digest_assets.limits import SetAside, limited_map
 from digest_assets.pipeline.enrich.documents import ARTICLES_PER_LOOKUP, to_document
-from digest_assets.pipeline.ingest.raw_bodies import read_body
-from digest_assets.pipeline.ingest.records import load_bodies
+from digest_assets.pipeline.ingest.fetch_state import load_states
+from digest_assets.pipeline.ingest.raw_bodies import body_limits, read_body
+from digest_assets.pipeline.ingest.records import RawBody, load_bodies
 from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.text.links import clean_link, link_key
 from digest_assets.warehouse.connection import Row
@@ -63,15 +65,23 @@ def _recover(workspace: Workspace, articles: list[Row], kept_links: Callable[[st
 
 
 def _links_in_kept_bodies(workspace: Workspace, source_id: str) -> ItemLinks:
+    found: ItemLinks = {}
+    set_aside = load_states(workspace.store)[source_id].set_aside_hash
+    for body in load_bodies(workspace.store):
+        if body.source_id == source_id and body.body_hash != set_aside:
+            # A body that is lost, damaged or past a limit only leaves its links unknown.
+            with suppress(DigestError):
+                content = unpack(read_body(workspace.home, body))
+                [links] = limited_map(partial(_item_links, body), [content], body_limits(content))
+                found |= {} if isinstance(links, SetAside) else links
+    return found
+
+
+def _item_links(body: RawBody, content: bytes) -> ItemLinks:
     from digest_assets.feeds.parse import parse_feed
 
-    found: ItemLinks = {}
-    for body in [body for body in load_bodies(workspace.store) if body.source_id == source_id]:
-        # A body that is lost or damaged only leaves its links unknown.
-        with suppress(DigestError):
-            items = parse_feed(unpack(read_body(workspace.home, body)), body.url, body.charset).entries
-            names = [(name, item.links) for item in items for name in {item.guid, link_key(item.link)} if name]
-            # An address that several items share names none of them.
-            uses = Counter(name for name, _ in names)
-            found |= {name: links for name, links in names if uses[name] == 1}
-    return found
+    items = parse_feed(content, body.url, body.charset).entries
+    names = [(name, item.links) for item in items for name in {item.guid, link_key(item.link)} if name]
+    # An address that several items share names none of them.
+    uses = Counter(name for name, _ in names)
+    return {name: links for name, links in names if uses[name] == 1}

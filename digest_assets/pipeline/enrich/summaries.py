@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
 
 from digest_assets.articles.explainers.extraction import find_explainer
 from digest_assets.articles.summaries.extractive import RULES_VERSION, summary_and_figures
-from digest_assets.pipeline.enrich.documents import pending_shards, save_results, to_document
+from digest_assets.pipeline.enrich.documents import pending_shards, read_each, save_results
 from digest_assets.pipeline.sharding import ShardedStep
 from digest_assets.pipeline.workspace import Report, Workspace
+from digest_assets.records import Document
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.queries import enrich as enrich_queries
 
@@ -16,22 +18,14 @@ def plan(workspace: Workspace) -> Iterator[Sequence[Row]]:
     return pending_shards(workspace, "extracts", str(RULES_VERSION))
 
 
-def extract(rows: Sequence[Row]) -> list[Row]:
-    results = []
-    for row in rows:
-        document = to_document(row)
-        explainer = find_explainer(document)
-        summary, figures = summary_and_figures(document)
-        results.append(
-            {
-                "article_id": row["article_id"],
-                "input_hash": row["input_hash"],
-                **summary._asdict(),
-                "key_figures": [figure._asdict() for figure in figures],
-                "explainer": asdict(explainer) if explainer else None,
-            }
-        )
-    return results
+def extract(document: Document) -> Row:
+    explainer = find_explainer(document)
+    summary, figures = summary_and_figures(document)
+    return {
+        **summary._asdict(),
+        "key_figures": [figure._asdict() for figure in figures],
+        "explainer": asdict(explainer) if explainer else None,
+    }
 
 
 def commit(workspace: Workspace, results: Iterable[list[Row]]) -> Report:
@@ -42,4 +36,4 @@ def commit(workspace: Workspace, results: Iterable[list[Row]]) -> Report:
     }
 
 
-summarise_articles = ShardedStep(plan, extract, commit)
+summarise_articles = ShardedStep(plan, partial(read_each, extract), commit)

@@ -4,14 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from digest_assets.articles.identity.matching import believable
 from digest_assets.clients.bodies import unpack
 from digest_assets.errors import DigestError, FetchError
+from digest_assets.limits import SetAside, limited_map
 from digest_assets.pipeline.ingest.entry_changes import FeedEntries
 from digest_assets.pipeline.ingest.fetch_state import FetchState, load_states, save_states
 from digest_assets.pipeline.ingest.private_feeds import read_feed
-from digest_assets.pipeline.ingest.raw_bodies import prune_bodies, read_body
+from digest_assets.pipeline.ingest.raw_bodies import body_limits, prune_bodies, read_body
 from digest_assets.pipeline.ingest.records import (
     Entry,
     KnownEntry,
@@ -22,7 +24,6 @@ from digest_assets.pipeline.ingest.records import (
     save_bodies,
 )
 from digest_assets.pipeline.ingest.source_labels import label_sources
-from digest_assets.pipeline.ingest.time_limit import processor_time_limit
 from digest_assets.pipeline.sharding import ShardedStep
 from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.text.credentials import Credentials
@@ -34,9 +35,6 @@ FEEDS_PER_LOOKUP = 200
 ENTRIES_PER_COMMIT = 10_000
 PACE_POSTS = 10
 LONGEST_UNSEEN = timedelta(days=3)
-# Processor time for one body: some twenty times what reading takes.
-SECONDS_PER_BODY = 20.0
-SECONDS_PER_MEGABYTE = 2.0
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,7 @@ class Waiting:
     feed: FeedEntries = field(repr=False)
     secrets: Credentials
     bodies: list[tuple[RawBody, bytes]] = field(repr=False)  # oldest first
+    state: FetchState = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -57,6 +56,7 @@ class Reading:
     dates: Sequence[datetime] = ()  # newest first
     new: int = 0
     lost: bool = False  # the stored file is missing or damaged
+    set_aside: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,8 @@ def plan(workspace: Workspace) -> Iterator[list[Waiting]]:
         for source, feed in zip(batch, load_feeds(workspace, batch, states), strict=True):
             own = bodies[source.source_id]
             secrets = source.credentials(*(body.url for body in own))
-            shard.append(Waiting(feed, secrets, [(body, read_body(workspace.home, body)) for body in own]))
+            stored = [(body, read_body(workspace.home, body)) for body in own]
+            shard.append(Waiting(feed, secrets, stored, states[source.source_id]))
             size += sum(len(packed) for _, packed in shard[-1].bodies)
             if size >= PACKED_BYTES_PER_SHARD:
                 yield shard
@@ -113,28 +114,36 @@ def plan(workspace: Workspace) -> Iterator[list[Waiting]]:
 
 
 def parse(shard: list[Waiting]) -> list[Parsed]:
-    results = []
-    for waiting in shard:
-        readings = [_read(waiting, body, packed) for body, packed in waiting.bodies]
-        feed = waiting.feed
-        results.append(Parsed(feed.source_id, feed.suspect_reason, readings, list(feed.changed.values())))
-    return results
+    return list(map(_parse_feed, shard))
 
 
-def _read(waiting: Waiting, body: RawBody, packed: bytes) -> Reading:
+def _parse_feed(waiting: Waiting) -> Parsed:
+    feed, state, readings = waiting.feed, waiting.state, []
+    for body, packed in waiting.bodies:
+        if body.body_hash == state.set_aside_hash:
+            readings.append(Reading(body, state.set_aside_error or "", set_aside=True))
+            continue
+        try:
+            content = unpack(packed)
+        except FetchError as error:
+            readings.append(Reading(body, f"{error}; it is fetched again at the next refresh", lost=True))
+            continue
+        [result] = limited_map(partial(_read, feed, waiting.secrets, body), [content], body_limits(content))
+        if isinstance(result, SetAside):
+            result = Reading(body, waiting.secrets.mask(str(result)), set_aside=True), feed
+        reading, feed = result
+        readings.append(reading)
+    return Parsed(feed.source_id, feed.suspect_reason, readings, list(feed.changed.values()))
+
+
+def _read(known: FeedEntries, secrets: Credentials, body: RawBody, content: bytes) -> tuple[Reading, FeedEntries]:
     try:
-        content = unpack(packed)
-        with processor_time_limit(SECONDS_PER_BODY + SECONDS_PER_MEGABYTE * len(content) / 2**20):
-            feed = read_feed(content, body.url, body.charset, waiting.secrets)
-            new = waiting.feed.absorb(feed, body.fetched_at)
-    except FetchError as error:
-        return Reading(body, f"{error}; it is fetched again at the next refresh", lost=True)
+        feed = read_feed(content, body.url, body.charset, secrets)
     except DigestError as error:
-        return Reading(body, waiting.secrets.mask(str(error)))
-    except Exception as error:  # one bad feed never stops the others
-        return Reading(body, waiting.secrets.mask(f"unexpected failure: {error!r}"))
+        return Reading(body, secrets.mask(str(error))), known
+    new = known.absorb(feed, body.fetched_at)
     dates = filter(None, (believable(entry.published, body.fetched_at) for entry in feed.entries))
-    return Reading(body, "", feed.title, feed.site_url, sorted(dates, reverse=True), new)
+    return Reading(body, "", feed.title, feed.site_url, sorted(dates, reverse=True), new), known
 
 
 def commit(workspace: Workspace, results: Iterable[list[Parsed]]) -> Report:
@@ -174,6 +183,8 @@ def _save(workspace: Workspace, batch: list[Parsed], counts: Counter[str]) -> No
 def _remember(workspace: Workspace, state: FetchState, reading: Reading) -> None:
     body, at = reading.body, reading.body.fetched_at
     is_last_poll = state.last_polled_at == at
+    if reading.set_aside:
+        state.set_aside_hash, state.set_aside_error = body.body_hash, reading.error
     if reading.error:
         if is_last_poll and reading.lost:
             state.last_error, state.next_poll_at = reading.error, None

@@ -39,6 +39,8 @@ class FetchState:
     fetched_whole_at: datetime | None = None
     validators_stuck: bool = False  # new posts came under the same validators
     fresh_seconds: int = 0  # by the last answer's Cache-Control
+    set_aside_hash: str | None = None  # of a body that passed a limit, and is not read again
+    set_aside_error: str | None = None
 
     def is_due(self, now: datetime) -> bool:
         """Also after a poll in the future: one of the two clocks was wrong, and waiting would not tell which."""
@@ -83,6 +85,7 @@ class FetchState:
     def start_afresh(self) -> None:
         """For a corrected address or a retry: due now, and owing nothing to earlier answers."""
         self.etag = self.last_modified = self.body_hash = self.moved_to = self.next_poll_at = None
+        self.set_aside_hash = self.set_aside_error = None
         self.failures, self.gone, self.validators_stuck = 0, False, False
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from digest_assets.clients.bodies import Body
 from digest_assets.files import write_atomically
 from digest_assets.home import Home
+from digest_assets.limits import Limits
 from digest_assets.pipeline.ingest.records import RawBody, load_bodies, save_bodies
 from digest_assets.pipeline.workspace import Workspace
 
@@ -47,6 +48,12 @@ def read_body(home: Home, body: RawBody) -> bytes:
         return body_path(home, body).read_bytes()
     except OSError:
         return b""
+
+
+def body_limits(content: bytes) -> Limits:
+    """A larger body is allowed more: in time, some twenty times what reading it takes."""
+    megabytes, least = len(content) / 2**20, Limits()
+    return Limits(least.seconds + 2 * megabytes, least.megabytes + 20 * megabytes)
 
 
 def prune_bodies(workspace: Workspace) -> int:
