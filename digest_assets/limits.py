@@ -149,6 +149,8 @@ def _answer(work: Callable[[Any], Any], item: Any) -> bytes:
         return pickle.dumps(work(item))
     except (OSError, ImportError) as error:
         return pickle.dumps(error)
+    except DigestError as error:
+        return pickle.dumps(SetAside(str(error)))
     except Exception as error:
         return pickle.dumps(SetAside(f"unexpected failure: {error!r}"))
 

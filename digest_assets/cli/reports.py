@@ -42,6 +42,7 @@ def _print_publication(home: Home, in_full: bool) -> None:
     if notice := status_notice(home):
         print(notice)
     _print_feeds(reading.health(home.snapshot), in_full)
+    _print_set_aside(reading.set_aside(home.snapshot), in_full)
     print_places(home)
     print(f"Backup:    {max(kept_backups(home), default='none yet  (digest backup --rotate)')}")
 
@@ -60,6 +61,13 @@ def _print_feeds(feeds: Sequence[Row], in_full: bool) -> None:
         if names := [feed["name"] for feed in group[: None if in_full else _NAMES_SHOWN]]:
             more = " and more (digest status --all)" * (len(group) > len(names))
             print(f"{counted(len(group), 'feed')} {about}: {', '.join(names)}{more}")
+
+
+def _print_set_aside(rows: Sequence[Row], in_full: bool) -> None:
+    for row in rows[: None if in_full else _FEEDS_SHOWN]:
+        print(f"Set aside: {row['work']} of {row['article_id']} ({row['title'][:60]}): {row['cause']}")
+    if not in_full and len(rows) > _FEEDS_SHOWN:
+        print(f"Set aside: {len(rows) - _FEEDS_SHOWN} more (digest status --all)")
 
 
 def print_totals(home: Home) -> None:

@@ -107,6 +107,15 @@ def health(path: Path) -> list[Row]:
         return fetch_rows(connection, "from sources join feed_health using (source_id) order by lower(name)")
 
 
+def set_aside(path: Path) -> list[Row]:
+    """Nothing for a snapshot of an earlier format, which stands until the first refresh after an upgrade."""
+    with open_snapshot(path) as connection:
+        if not fetch_rows(connection, "from duckdb_tables() where table_name = 'set_aside'"):
+            return []
+        sql = "select article_id, title, work, cause from set_aside join articles using (article_id) order by all"
+        return fetch_rows(connection, sql)
+
+
 def has_issue(path: Path, week: date) -> bool:
     """An unsent issue that was picked before its week ended is a draft, and does not count."""
     if not path.exists():

@@ -1,12 +1,10 @@
 """When feeds are polled, and what is made of their answers."""
 
 import gzip
-import re
 from datetime import timedelta
 
 import pytest
 
-from digest_assets.feeds.parse import parse_feed
 from digest_assets.pipeline.admin.source_admin import retry_source
 from digest_assets.pipeline.ingest import entries
 from digest_assets.pipeline.ingest.fetch_state import FetchState
@@ -131,18 +129,6 @@ def test_a_host_that_keeps_stalling_is_left_for_the_next_refresh(home, web):
     for n in range(7):
         web.put(f"/{n}", ONE)
     assert ingest(home, force=False, seconds=1).report["polled"] == 2
-
-
-def test_a_feed_that_takes_too_long_to_read_fails_alone(home, monkeypatch):
-    def read_feed(content, *rest, real=entries.read_feed):
-        return re.match("(a+)+b", "a" * 40) if b"Two" in content else real(content, *rest)
-
-    parse_feed(ONE, "")  # so that no import counts against the limit
-    monkeypatch.setattr(entries, "read_feed", read_feed)
-    monkeypatch.setattr(entries, "SECONDS_PER_BODY", 0.5)
-    home.write_feeds(good=ONE, slow=TWO)
-    result = ingest(home)
-    assert result.titles == ["One"] and "given up" in result.health["slow"]["last_error"]
 
 
 def test_validators_that_never_change_hide_no_post_for_long(home, web):

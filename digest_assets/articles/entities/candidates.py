@@ -3,8 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
 from itertools import filterfalse
 from math import log
 
@@ -14,6 +14,8 @@ from digest_assets.records import Document
 from digest_assets.text.sentences import is_unspaced
 
 LONGEST_NAME = 4  # words
+LONGEST_RUN = 40  # words; a longer run of capitalised words is read in pieces
+SEARCHES = 200  # of the prose for one word each, after which an index of its words is cheaper
 NOWHERE = 10**9
 CONTEXTS = 3  # more uses of a name say little more about it
 REPEATS = 4  # of a word that never has a capital, before it may be a name
@@ -21,7 +23,9 @@ ENGLISH_SHARE = 0.55  # of a text's words that are in the lexicon
 
 _REST = r"[A-Za-z0-9]*+(?:[-.·][A-Za-z0-9]++)*+(?:\+\+?|#)?"
 # It starts at a capital, which lets the engine skip quickly; the v of vLLM is picked up afterwards.
-_RUN = re.compile(rf"[A-Z]{_REST}(?: (?:[a-z]{{0,2}}[A-Z]|v?\d){_REST})*+(?![_(À-ž])")
+_RUN = re.compile(rf"[A-Z]{_REST}(?: (?:[a-z]{{0,2}}[A-Z]|v?\d){_REST}){{0,{LONGEST_RUN - 1}}}+")
+# Not a lookahead, whose failure would start the search again at each capital of the run.
+_GOES_ON = re.compile(r"[_(À-ž]")
 _SMALL_START = re.compile(r"(?<![\w./@#=-])(?:[a-z]{1,6}|\.)$")
 _NEXT = re.compile(r"['’]s\b| ?(?:[A-Za-z]+|.?)")
 _ACRONYM = re.compile(r" \(([A-Z][A-Za-z0-9]{1,6})\)")
@@ -48,8 +52,8 @@ class Candidate:
     plurals: int = 0
     variant: str = ""
     acronym: str = ""
-    contexts: tuple[Context, ...] = ()
-    within: tuple[tuple[str, int], ...] = ()  # the longer names that it is part of, with their uses
+    contexts: list[Context] = field(default_factory=list)
+    within: list[tuple[str, int]] = field(default_factory=list)  # the longer names that hold it, with their uses
     in_lower_case: bool = False
     in_title: Context | None = None
     title_within: str = ""
@@ -98,7 +102,7 @@ def read(document: Document) -> Reading:
         found.read_lower_case(title, repeated)
     for key, candidate in found.candidates.items():
         if candidate.alone and (words.get(key, 0) > candidate.mentions or key in known) and key != candidate.words[0]:
-            candidate.in_lower_case = f" {key} " in prose
+            candidate.in_lower_case = next(found.places(key), None) is not None
     technical = (len(_technical_tokens().intersection(tokens[:300])) + 1) / (min(len(tokens), 300) + 25)
     return Reading(found.candidates, found.title_phrases, words, len(prose), english, log(technical * 25))
 
@@ -121,7 +125,7 @@ def _runs(text: str) -> dict[str, list[int]]:
     """Each run of capitalised words, with where it starts. None is cut out of an address or an accented word."""
     runs: dict[str, list[int]] = {}
     for match in _RUN.finditer(text):
-        if not names_in(run := match[0]):
+        if _GOES_ON.match(text, match.end()) or not names_in(run := match[0]):
             continue
         start = match.start()
         if start and (before := text[start - 1]) not in " \n":
@@ -161,6 +165,19 @@ class _Found:
         self.prose = prose
         self.candidates: dict[str, Candidate] = {}
         self.title_phrases: dict[str, str] = {}
+        self._searches = 0
+
+    def places(self, word: str) -> Iterator[int]:
+        """Where the prose has this word between two spaces."""
+        self._searches += 1
+        return _places(self.prose, f" {word} ") if self._searches <= SEARCHES else iter(self._index.get(word, ()))
+
+    @cached_property
+    def _index(self) -> dict[str, list[int]]:
+        index = defaultdict(list)
+        for match in re.finditer(r"(?<= )[^ ]++(?= )", self.prose):
+            index[match[0]].append(match.start())
+        return index
 
     def read_prose(self) -> None:
         """Mid-sentence capitals first: they tell how to read the same words where they open a sentence."""
@@ -257,7 +274,7 @@ class _Found:
                 continue
             match, name = in_title.get(word), Name((word,), "")
             if not self._stands_alone(name.words):
-                starts = list(_places(self.prose, f" {word} "))
+                starts = list(self.places(word))
                 if len(starts) >= (1 if match else REPEATS - 1):
                     self._add(name, starts, _contexts(self.prose, starts, len(word)))
             if match:
@@ -268,7 +285,7 @@ class _Found:
     def _add(self, name: Name, starts: list[int], contexts: list[Context], in_prose: bool = True) -> Candidate | None:
         key, parts = _keyed(name.words)
         for part_key, words in parts:
-            self._count(part_key, words, starts, in_prose).within += ((key, len(starts)),)
+            self._count(part_key, words, starts, in_prose).within.append((key, len(starts)))
         if len(name.words) > LONGEST_NAME:
             return None
         candidate = self._count(key, name.words, starts, in_prose)
@@ -278,7 +295,7 @@ class _Found:
         if name.plural:
             candidate.plurals += len(starts)
         candidate.variant = candidate.variant or name.variant
-        candidate.contexts += tuple(contexts)
+        candidate.contexts += contexts
         return candidate
 
     def _count(self, key: str, words: tuple[str, ...], starts: list[int], in_prose: bool) -> Candidate:

@@ -5,13 +5,13 @@ import re
 MAX_HTML_DEPTH = 200
 
 _ALWAYS_QUICK_TAGS = 1000
-_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*+)")
+_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*+)(?:[^<>]*+(?<=/)(>))?")
 # An innermost element adds nothing to the depth, and most elements are innermost.
 _LEAF = re.compile(r"<(?!option)([a-z]++)(?: [^<>]*+)?>[^<]*+</\1>")
-_NEVER_NEST = frozenset(
-    """area base br col dd dt embed hr img input li link meta option p param source td th tr track wbr
-    circle ellipse line path polygon polyline rect stop use""".split()  # noqa: SIM905
-)
+_ENDS_A_DRAWING = frozenset("br dd dt embed hr img li meta p".split())  # noqa: SIM905
+# In HTML. In a drawing or a formula, any element nests unless its tag ends with a slash.
+_NEVER_NEST = _ENDS_A_DRAWING | {*"area base col input link option param source td th tr track wbr".split()}  # noqa: SIM905
+_ITEM_KINDS = {"li": "li", "dd": "dd", "dt": "dd"}
 # A parser copies each of these that is left open into every later paragraph.
 _REOPENED = frozenset("a b big code em font i nobr s small strike strong tt u".split())  # noqa: SIM905
 _CROWDED_TAG = re.compile(r"""<[a-zA-Z][^\s<>]*+(?:\s++(?:[^\s<>"']|"[^"<]*+"|'[^'<]*+')++){500}""")
@@ -31,16 +31,24 @@ def is_too_deep(html: str) -> bool:
         return False
     open_counts: dict[str, int] = {}
     depth = left_open = copies = options = 0
-    for slash, written in _TAG.findall(_LEAF.sub("", html)):
+    last_item = ""
+    for slash, written, self_closed in _TAG.findall(_LEAF.sub("", html)):
         name = written.lower()
         copies += left_open
         options += name == "option"
-        if name in _NEVER_NEST or (slash and not open_counts.get(name)):
+        if name in ("ul", "ol", "dl") or (slash and name in _ITEM_KINDS):
+            last_item = ""
+        elif kind := _ITEM_KINDS.get(name):  # items of two kinds nest in each other
+            depth += last_item not in ("", kind)
+            last_item = kind
+        if depth > 2 * MAX_HTML_DEPTH or options > _ALWAYS_QUICK_TAGS:
+            return True
+        is_foreign = name in ("svg", "math") or open_counts.get("svg") or open_counts.get("math")
+        never_nests = (self_closed or name in _ENDS_A_DRAWING) if is_foreign else name in _NEVER_NEST
+        if not open_counts.get(name) if slash else never_nests:
             continue
         step = -1 if slash else 1
         open_counts[name] = open_counts.get(name, 0) + step
         depth += step
         left_open += step if name in _REOPENED else 0
-        if depth > 2 * MAX_HTML_DEPTH or options > _ALWAYS_QUICK_TAGS:
-            return True
     return max(copies, left_open * tags) > 20 * tags

@@ -2,12 +2,14 @@
 
 from base64 import b64decode
 from functools import lru_cache
-from html import escape
 from urllib.parse import urljoin
 
 from lxml import etree
 
+from digest_assets.errors import FeedError
 from digest_assets.feeds.formats.raw import Markup, RawFeed, RawItem, RawLink, RawText, check_item_count, relation
+
+MAX_NAMESPACE_CHARACTERS = 10_000  # each element's name repeats its namespace
 
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -48,6 +50,9 @@ Children = dict[str, list[etree._Element]]
 
 
 def read_tree(root: etree._Element) -> RawFeed:
+    declared = {declaration for _, declaration in etree.iterwalk(root, events=("start-ns",))}
+    if sum(len(prefix) + len(name) for prefix, name in declared) > MAX_NAMESPACE_CHARACTERS:
+        raise FeedError(f"the feed's XML namespaces are longer than {MAX_NAMESPACE_CHARACTERS:,} characters in all")
     own_namespace = root.tag.rpartition("}")[0]
     top = _children(root, own_namespace)
     channel = top.get("channel", [root])[0]
@@ -200,5 +205,6 @@ def _inner_html(element: etree._Element) -> str:
     """Child elements as HTML: no prefixes, and no `<script/>`, which an HTML parser would leave open."""
     for node in element.iterdescendants():
         node.tag = node.tag.rpartition("}")[2]
-    parts = [etree.tostring(child, method="html", encoding="unicode") for child in element]
-    return escape(element.text or "", quote=False) + "".join(parts)
+    # At once, since each piece written apart would repeat every namespace that the document declares.
+    whole = etree.tostring(element, method="html", encoding="unicode", with_tail=False)
+    return whole[whole.find(">") + 1 : whole.rfind("<")]

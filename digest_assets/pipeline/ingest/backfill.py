@@ -1,19 +1,22 @@
 """Walks a source's archive: RFC 5005 links, JSON Feed's next_url, or WordPress's paging."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from digest_assets.clients.bodies import read_file
 from digest_assets.clients.http import Response, open_client
-from digest_assets.errors import DigestError, FetchError
+from digest_assets.errors import DigestError, FeedError, FetchError
 from digest_assets.feeds.lists.addresses import is_web
 from digest_assets.home import Home
+from digest_assets.limits import SetAside, limited_map
 from digest_assets.pipeline.admin.source_admin import find_source
 from digest_assets.pipeline.ingest.entries import load_feeds
 from digest_assets.pipeline.ingest.fetch_state import load_states
 from digest_assets.pipeline.ingest.listed_sources import sync_sources
 from digest_assets.pipeline.ingest.private_feeds import read_feed
+from digest_assets.pipeline.ingest.raw_bodies import body_limits
 from digest_assets.pipeline.ingest.records import Source, load_sources
 from digest_assets.pipeline.workspace import Log, Report, open_workspace
 from digest_assets.records import ParsedFeed
@@ -64,7 +67,7 @@ async def _walk(home: Home, settings: FetchSettings, source: Source, url: str, m
                     response = await client.get(url, {host_of(source.feed_url)})
                 else:
                     response = Response(url, read_file(Path(home.root, url), settings.max_megabytes))
-                feed = read_feed(response.content(), response.url, response.charset, source.credentials(response.url))
+                feed = _read_page(response, source)
             except DigestError as error:
                 past_the_end = guessed and (not isinstance(error, FetchError) or error.status in (400, 404))
                 ended = END if past_the_end else source.credentials(url).mask(f"stopped at {url}: {error}")
@@ -93,6 +96,15 @@ async def _walk(home: Home, settings: FetchSettings, source: Source, url: str, m
                 break
             await asyncio.sleep(PAUSE_SECONDS)
     return {"pages": pages, "new": new + _save_archive(home, source, unsaved, log), "ended": ended}
+
+
+def _read_page(response: Response, source: Source) -> ParsedFeed:
+    content, secrets = response.content(), source.credentials(response.url)
+    read = partial(read_feed, url=response.url, charset=response.charset, secrets=secrets)
+    [feed] = limited_map(read, [content], body_limits(content))
+    if isinstance(feed, SetAside):
+        raise FeedError(feed.cause)
+    return feed
 
 
 def _numbered_page(url: str, number: int) -> str:

@@ -45,7 +45,11 @@ select
     case status
         when 'gone' then 'No longer polled. Correct its address in sources.csv, or run `digest sources retry '
             || source_id || '`.'
-        when 'failing' then 'It is retried with back-off. If this lasts, check its address in sources.csv.'
+        when 'failing' then if(
+            last_error = set_aside_error,
+            'It is read again when it changes, or after `digest sources retry ' || source_id || '`.',
+            'It is retried with back-off. If this lasts, check its address in sources.csv.'
+        )
         when 'suspect' then 'Look at the blog. Publish the held posts with `digest sources approve '
             || source_id || '`, or disable the source.'
         when 'moved' then 'The move is followed. Put the new address in sources.csv.'
