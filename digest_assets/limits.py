@@ -8,6 +8,7 @@ import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
+from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 import psutil
@@ -129,7 +130,7 @@ def _serve(pipe: Connection) -> NoReturn:
         gc.freeze()  # the parent's objects are neither copied nor finalised
         gc.set_threshold(100_000)  # bulk work makes many objects and few cycles
         nothing = os.open(os.devnull, os.O_RDWR)
-        for descriptor in {*map(int, os.listdir("/dev/fd"))} - {pipe.fileno(), nothing}:
+        for descriptor in {int(path.name) for path in Path("/dev/fd").iterdir()} - {pipe.fileno(), nothing}:
             os.dup2(nothing, descriptor)  # or the parent's locks and sockets would stay open here
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)

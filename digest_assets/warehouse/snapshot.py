@@ -20,7 +20,6 @@ _CHANGE_AT_EVERY_POLL = ("feed_health", "snapshot_info")
 def write_snapshot(marts: Marts, target: Path, scratch: Path, now: datetime) -> bool:
     """Returns whether the content changed. If it did not, the last file is copied and its health brought up to date."""
     store = marts.store
-    marts.build("set_aside")
     lasting = [model for model in public_models() if model.name not in _CHANGE_AT_EVERY_POLL]
     versions = ((model.description, model.columns, marts.version(f"marts.{model.name}")) for model in lasting)
     content_version = short_hash(now.date(), *versions, length=24)

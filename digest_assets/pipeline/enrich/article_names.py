@@ -6,13 +6,15 @@ from functools import partial
 from digest_assets.articles.entities.edits import read_edits
 from digest_assets.articles.entities.merging import Tally, decide, edited_keys
 from digest_assets.articles.entities.scoring import name_rows, rules_version
-from digest_assets.pipeline.enrich.documents import pending_shards, read_each, save_results
+from digest_assets.pipeline.enrich.documents import pending_shards, read_each
 from digest_assets.pipeline.sharding import ShardedStep
 from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.records import Document
 from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.queries import entities as entity_queries
+
+ARTICLES_PER_COMMIT = 5000
 
 
 def plan(workspace: Workspace) -> Iterator[Sequence[Row]]:
@@ -27,8 +29,15 @@ def find(document: Document) -> Row:
 
 def commit(workspace: Workspace, results: Iterable[list[Row]]) -> Report:
     store = workspace.store
-    total = save_results(workspace, "article_names", results, partial(entity_queries.replace_names, store))
-    entity_queries.replace_names(store, [], removed=entity_queries.unpublished(store))
+    total = 0
+    batch: list[Row] = []
+    for rows in results:
+        batch += rows
+        total += len(rows)
+        if len(batch) >= ARTICLES_PER_COMMIT:
+            entity_queries.replace_names(store, batch)
+            batch = []
+    entity_queries.replace_names(store, batch, removed=entity_queries.unpublished(store))
     _decide_entities(workspace)
     return {"read": total, "entities": store.count("known_entities")}
 

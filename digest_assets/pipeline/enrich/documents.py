@@ -12,7 +12,7 @@ from digest_assets.warehouse.queries import enrich as enrich_queries
 
 ARTICLES_PER_LOOKUP = 8000
 ARTICLES_PER_SHARD = 500
-ROWS_PER_COMMIT = 5000
+ROWS_PER_COMMIT = 20_000
 READING_LIMITS = Limits()
 
 
@@ -46,28 +46,15 @@ def _read_row(read: Callable[[Document], Row], row: Row) -> Row:
     return read(to_document(row))
 
 
-def save_results(
-    workspace: Workspace, table: str, results: Iterable[list[Row]], save: Callable[[list[Row]], None] | None = None
-) -> int:
-    """Commits as it goes, so that a killed run loses little. `save` stands in for a plain upsert."""
-    store = workspace.store
-
-    def commit(batch: list[Row]) -> None:
-        with store.transaction():
-            enrich_queries.note_set_aside(store, table, batch)
-            if save:
-                save(batch)
-            else:
-                store.upsert(table, batch, key="article_id")
-
+def save_results(workspace: Workspace, table: str, results: Iterable[list[Row]]) -> int:
+    """Commits as it goes, so that a killed run loses little."""
     total = 0
     batch: list[Row] = []
     for rows in results:
         batch += rows
         total += len(rows)
         if len(batch) >= ROWS_PER_COMMIT:
-            commit(batch)
+            workspace.store.upsert(table, batch, key="article_id")
             batch = []
-    if batch:
-        commit(batch)
+    workspace.store.upsert(table, batch, key="article_id")
     return total

@@ -61,16 +61,6 @@ def documents(store: Store, article_ids: Sequence[str], rules: str = "") -> list
     return [found[article_id] for article_id in article_ids if article_id in found]
 
 
-def note_set_aside(store: Store, reading: str, results: Sequence[Row]) -> None:
-    """Records which of these results were set aside, and forgets the others' earlier causes."""
-    causes = {row["article_id"]: row.get("set_aside") for row in results}
-    before = store.table("set_aside_readings")
-    rows = [row for row in before if row["reading"] != reading or row["article_id"] not in causes]
-    rows += [{"article_id": key, "reading": reading, "cause": cause} for key, cause in causes.items() if cause]
-    if rows != before:
-        store.replace("set_aside_readings", rows)
-
-
 def new_categories(store: Store) -> list[str]:
     """Categories that have no tag yet, the commonest first."""
     return store.column(

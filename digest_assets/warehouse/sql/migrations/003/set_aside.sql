@@ -2,5 +2,8 @@
 alter table fetch_state add column set_aside_hash varchar;
 alter table fetch_state add column set_aside_error varchar;
 
--- Articles whose row in the table `reading` was made without their text.
-create table set_aside_readings (article_id varchar, reading varchar, cause varchar);
+-- Why the row was made from the article's title alone.
+alter table filings add column set_aside varchar;
+alter table judgments add column set_aside varchar;
+alter table extracts add column set_aside varchar;
+alter table article_names add column set_aside varchar;
