@@ -119,5 +119,5 @@ def approve_source(workspace: Workspace, name: str) -> int:
 def retry_source(workspace: Workspace, name: str) -> None:
     states = load_states(workspace.store)
     state = states[find_source(workspace, name).source_id]
-    state.gone, state.failures, state.next_poll_at = False, 0, None
+    state.gone, state.failures, state.next_poll_at, state.set_aside_hash = False, 0, None, None
     save_states(workspace.store, states)
