@@ -68,6 +68,7 @@ def _create_history(home: Home) -> None:
     for name in ("schedules", "history"):
         if not (home.root / name).is_dir():
             remove(home.root / name)
+            (draft / name).chmod(0o700)  # no other user has business with what runs have logged
             shutil.move(draft / name, home.root / name)
     shutil.rmtree(draft)
 
