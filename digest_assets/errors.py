@@ -1,9 +1,17 @@
 """Every error that Digest raises on purpose."""
 
+import errno
+import os
 from pathlib import Path
 
 # DuckDB turns Ctrl-C into a RuntimeError with this message.
 QUERY_INTERRUPTED = "Query interrupted"
+_SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
+
+
+def is_shortage(error: BaseException) -> bool:
+    """A full disk or a limit of the machine, which says nothing about a file. By its words: DuckDB gives no number."""
+    return any(os.strerror(number) in str(error) for number in _SHORTAGES)
 
 
 class DigestError(Exception):

@@ -13,12 +13,12 @@ def replace_durably(draft: Path, target: Path) -> None:
     draft.replace(target)
 
 
-def write_atomically(target: Path, content: bytes) -> None:
+def write_atomically(target: Path, content: bytes, durably: bool = False) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
         draft.write_bytes(content)
-        draft.replace(target)
+        (replace_durably if durably else Path.replace)(draft, target)
     finally:
         draft.unlink(missing_ok=True)
 

@@ -28,6 +28,7 @@ class EmailSettings:
     per_minute: int = key(0, "The most messages a minute over SMTP; 0 is no limit.", least=0)
     headers: dict[str, str] = key({}, 'Extra headers, such as `{ Reply-To = "editor@example.com" }`.')  # noqa: RUF009
     export_is_confirmed: bool = key(False, "True if the subscribers file is a Listmonk export of confirmed ones only.")
+    ignored_columns: tuple[str, ...] = key((), "Columns of the subscribers file that say nothing about who left.")
 
     def __post_init__(self) -> None:
         for name, value in self.headers.items():

@@ -7,15 +7,18 @@ import signal
 import ssl
 import subprocess
 import sys
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import pytest
 import trustme
 
 from digest_assets.errors import MailError, UsageError
+from digest_assets.files import remove
+from digest_assets.pipeline.admin.backup import back_up_in_rotation, restore
 from digest_assets.pipeline.mail import sending
 from digest_assets.pipeline.mail.approval import announce_draft, approve_issue, status_notice
-from digest_assets.pipeline.mail.ledger import SENT, UNSURE, Ledger
+from digest_assets.pipeline.mail.ledger import SENT, UNSURE, Ledger, mail_folders
 from digest_assets.pipeline.mail.sending import send_issue
 from digest_assets.pipeline.publish.weekly_digest import build_issue
 from digest_assets.settings import load_settings
@@ -81,6 +84,64 @@ def test_each_subscriber_gets_one_message_of_their_own(home, server):
     (home.data / "subscribers.csv").write_text("\n".join([*READERS, "new@readers.example"]).replace("ada", "Ada"))
     assert send(home) == {"sent": 1, "sent_before": 4}
     assert server.recipients() == [*READERS, "new@readers.example"]
+
+
+@pytest.mark.parametrize("lost", [[], ["data/state"], ["data/state", "data/warehouse.duckdb"], ["backups/mail"]])
+def test_a_restore_leaves_a_mailed_issue_as_it_went(home, server, lost):
+    archive, _ = back_up_in_rotation(home, print)
+    edit_issue(home, "subject: As it went")
+    send(home)
+    mailed = frozen_issue(home)
+    (home.issue_edits / f"{WEEK}.yaml").unlink()
+    for name in lost:
+        remove(home.root / name)
+    restore(archive, home, False, print, state_only=True)
+    assert (frozen_issue(home), mailed[0]["subject"]) == (mailed, "As it went")
+    assert send(home) == {"sent_before": 4}
+
+
+def frozen_issue(home):
+    with home.workspace() as workspace:
+        return workspace.store.table("issues") + workspace.store.table("issue_stories")
+
+
+def test_the_snapshot_alone_keeps_a_restored_issue_from_going_twice(home, server):
+    archive, _ = back_up_in_rotation(home, print)
+    send(home)
+    home.refresh()
+    mailed = frozen_issue(home)
+    for folder in (home.state, home.backups / "mail"):
+        remove(folder)
+    restore(archive, home, False, print, state_only=True)
+    assert frozen_issue(home) == mailed
+    assert "ledger is lost" in send(home)["note"]
+    assert (server.recipients(), Ledger(home, WEEK).is_finished) == (READERS, True)
+    assert send(home, resend_unsure=True) == {"sent": 4}
+
+
+def test_a_restore_joins_the_backups_ledger_to_the_homes(home, server):
+    Ledger(home, WEEK).record(ADA, SENT)
+    archive, _ = back_up_in_rotation(home, print)
+    for folder in mail_folders(home):
+        remove(folder)
+    Ledger(home, WEEK).record(BO, SENT)
+    restore(archive, home, True, print)
+    assert (send(home), server.recipients()) == ({"sent": 2, "sent_before": 2}, [CY, DEE])
+
+
+@pytest.mark.parametrize("is_withdrawn", [False, True])
+def test_a_restore_brings_back_no_approval_that_was_withdrawn(home, server, is_withdrawn):
+    configure(home, server, require_approval=True)
+    with home.workspace() as workspace:
+        approve_issue(workspace, WEEK)
+    archive, _ = back_up_in_rotation(home, print)
+    if is_withdrawn:
+        edit_issue(home, "subject: Corrected")
+        home.refresh()
+    restore(archive, home, True, print)
+    with pytest.raises(UsageError, match="waits for approval") if is_withdrawn else nullcontext():
+        send(home)
+    assert server.recipients() == ([] if is_withdrawn else READERS)
 
 
 def test_a_lists_address_takes_the_place_of_the_file(home, server):

@@ -1,18 +1,41 @@
+import os
+import re
 import shutil
+import subprocess
+import sys
 import tarfile
+import time
 from contextlib import closing
+from itertools import count
 
 import duckdb
 import pytest
 
 from digest_assets.cli.main import main
 from digest_assets.errors import InputError, PublishRefusedError, StateError, UsageError
+from digest_assets.home import Home
 from digest_assets.pipeline.admin.backup import back_up, back_up_in_rotation, restore
 from digest_assets.pipeline.publish.warehouse import publish_snapshot
-from digest_assets.pipeline.recovery import kept_backups
+from digest_assets.pipeline.recovery import kept_backups, require_state
 from digest_assets.pipeline.workspace import open_workspace
 from digest_assets.warehouse.store import Store
 from tests.support import TestHome, post, rss
+
+UNDER_A_LIMIT = """
+import resource, sys
+from digest_assets.errors import StateError
+from digest_assets.home import Home
+from digest_assets.pipeline.recovery import advising_restore
+from digest_assets.warehouse.store import Store
+home = Home.locate(sys.argv[1])
+Store(home.database, home.scratch).close()
+resource.setrlimit(getattr(resource, sys.argv[2]), (3, 3))
+try:
+    with advising_restore(home):
+        Store(home.database, home.scratch).execute("delete from entries")
+except StateError as error:
+    print(error)
+"""
 
 
 def feed(name, count):
@@ -111,8 +134,63 @@ def test_restoring_keeps_the_state_that_it_replaces_and_a_bad_archive_replaces_n
         tar.add(home.topics_file, "data/topics.yaml")
     with pytest.raises(InputError, match="no database"):
         restore(tmp_path / "bad.tar.gz", home, False, print, state_only=True)
-    restore(tmp_path / "good.tar.gz", home, False, print, state_only=True)
-    assert (home.state / "replaced.duckdb").read_bytes() == before
+    for _ in range(3):
+        restore(tmp_path / "good.tar.gz", home, False, print, state_only=True)
+    assert (home.state / "replaced/000001/state.duckdb").read_bytes() == before
+    assert len(list(home.state.glob("replaced/*/state.duckdb"))) == 3
+
+
+def test_restoring_keeps_the_typed_files_that_it_replaces(home):
+    archive, _ = back_up_in_rotation(home, print)
+    typed = {"digest.toml": "half saved [", "data/editorial/issues/2026-06-01.yaml": "subject: Since"}
+    for name, text in typed.items():
+        (home.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (home.root / name).write_text(text)
+    for _ in range(2):
+        restore(archive, home, True, print)
+    assert {name: (home.state / "replaced/000001" / name).read_text() for name in typed} == typed
+    assert not list(home.issue_edits.glob("*.yaml"))
+
+
+@pytest.mark.parametrize(("name", "age", "kept"), [("subscribers", 0, "own"), ("b", 0, "own"), ("b", 900, "packed")])
+def test_the_newer_list_of_subscribers_stands(home, name, age, kept):
+    (listed := home.data / "subscribers.csv").write_text("packed")
+    archive, _ = back_up_in_rotation(home, print)
+    listed.unlink()
+    home.configure(f'[email]\nsubscribers_file = "data/{name}.csv"')
+    (own := home.data / f"{name}.csv").write_text("own")
+    os.utime(own, (time.time() - age,) * 2)
+    restore(archive, home, True, print)
+    assert listed.read_text() == kept
+
+
+@pytest.mark.parametrize("moves", [1, 3])
+def test_an_interrupted_restore_is_not_taken_for_a_home_and_can_be_run_again(home, tmp_path, monkeypatch, moves):
+    archive, _ = back_up_in_rotation(home, print)
+    other, move, turns = Home(tmp_path / "other"), shutil.move, count()
+
+    def until_interrupted(*paths):
+        if next(turns) == moves:
+            raise KeyboardInterrupt
+        move(*paths)
+
+    monkeypatch.setattr(shutil, "move", until_interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        restore(archive, other, False, print)
+    with pytest.raises(StateError, match=f"interrupted.*digest restore {archive} --home"):
+        require_state(other)
+    restore(archive, other, False, print)
+    with open_workspace(other) as workspace:
+        assert workspace.store.count("entries") == 15
+
+
+@pytest.mark.parametrize(("limit", "words"), [("RLIMIT_FSIZE", "too large"), ("RLIMIT_NOFILE", "Too many open")])
+def test_a_limit_of_the_machine_is_not_damage(home, limit, words):
+    said = subprocess.run([sys.executable, "-c", UNDER_A_LIMIT, home.root, limit], capture_output=True, text=True)
+    assert words in said.stdout and "Nothing is lost" in said.stdout, said
+    assert not re.search("damage|restore", said.stdout.replace(str(home.root), ""))
+    with home.workspace() as workspace:
+        assert workspace.store.count("entries") == 15
 
 
 def test_unpublishing_most_of_the_site_waits_until_it_is_confirmed(home):

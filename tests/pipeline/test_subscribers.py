@@ -1,12 +1,12 @@
 import pytest
 
 from digest_assets.errors import InputError
-from digest_assets.pipeline.mail.subscribers import read_subscribers
+from digest_assets.pipeline.mail.subscribers import read_subscriptions
 
 
-def read(folder, text, encoding="utf-8"):
+def read(folder, text, encoding="utf-8", **options):
     (folder / "subscribers.csv").write_bytes(text.encode(encoding))
-    return read_subscribers(folder / "subscribers.csv")
+    return list(read_subscriptions(folder / "subscribers.csv", **options))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -14,11 +14,11 @@ def read(folder, text, encoding="utf-8"):
     "text",
     [
         "ada@example.com\r\n\r\nbo@example.org \r\nADA@example.com",
-        "# readers\nada@example.com  # since May\n# cy@example.com\nmailto:bo@example.org",
+        "# readers\nada@example.com\n# cy@example.com\nmailto:bo@example.org",
         '"Doe, Ada" <ada@example.com>; Bo <bo@example.org>',
-        "Ada,ada@example.com\nBo,bo@example.org\n",
+        "name,email,notes\nAda,ada@example.com,\nBo,bo@example.org,\n",
         "Our readers\n\nName;E-mail\nAda;ada@example.com\n;\nBo;bo@example.org\n",
-        'name\tEmail Address\tnotes\n\tada@example.com\t"met cy@example.com\nonce"\nBo\tbo@example.org\n',
+        'name\tEmail Address\tcompany\n\tada@example.com\t"met cy@example.com\nonce"\nBo\tbo@example.org\n',
         "email,status\nada@example.com,enabled\ncy@example.com,blocklisted\nbo@example.org,\n",
         "email,subscriber_type\nada@example.com,regular\nbo@example.org,premium\ncy@example.com,Unsubscribed\n",
         "email,status\ncy@example.com,active\nada@example.com\nbo@example.org\nCy@example.com,unsubscribed\n",
@@ -41,7 +41,17 @@ def test_an_international_domain_is_sent_in_ascii(tmp_path):
         ("ada@example.com secret@example.com\n", 1, "expected an email address"),
         ("name,email\nAda,ada@example.com\nsecret,\n", 3, "expected an email address"),
         ('email,name\nada@example.com,"Ada\nsecret@example.com,Bo\n', 2, "quotation marks"),
-        ("email,status\nsecret@example.com,maybe\n", 2, "status is not known"),
+        ("email,status\nsecret@example.com,maybe\n", 2, "status is not known .'maybe' in the column 'status'"),
+        ("email,status\nsecret@example.com,1\n", 2, "status is not known"),
+        ("email,status\nada@example.com,secret@example.com\n", 2, "status is not known"),
+        ("email,Subscribed\nada@example.com,yes\nsecret@example.com,\n", 3, "'' in the column 'Subscribed'"),
+        ("email,Opt-out,notes\nsecret@example.com,true,secret\n", 1, "'Opt-out', 'notes' may say.*ignored_columns"),
+        ("email,status,left_at\nsecret@example.com,active,2026-01-01\n", 1, "column 'left_at' may say"),
+        ("email;отписан\nsecret@example.com;да\n", 1, "column 'отписан' may say"),
+        ("email,,name\nsecret@example.com,gone,Bo\n", 1, "column number 2 may say"),
+        ("email\nada@example.com\nsecret@example.com,gone\n", 1, "column number 2 may say"),
+        ("ada@example.com\nsecret@example.com,gone\n", 2, "text beside the address"),
+        ("ada@example.com\nsecret@example.com  # left in May\n", 2, "text beside the address"),
         ("email,unsubscribe_url\nsecret@example.com,javascript:secret\n", 2, "unsubscribe link must be"),
     ],
 )
@@ -66,11 +76,13 @@ def test_all_of_buttondowns_types(tmp_path, column):
 
 def test_other_files_mean_other_things_by_type_and_paused(tmp_path):
     text = "email,type,status\nada@example.com,company,active\nbo@example.com,person,paused\n"
-    assert read(tmp_path, text) == ["ada@example.com"]
+    with pytest.raises(InputError, match="column 'type' may say who left"):
+        read(tmp_path, text)
+    assert read(tmp_path, text, ignored_columns=["Type"]) == ["ada@example.com"]
 
 
 def test_listmonks_export_is_used_only_if_it_is_of_confirmed_subscribers(tmp_path):
     text = 'uuid,email,name,attributes,status\n1,ada@example.com,Ada,"{}",enabled\n2,bo@example.com,Bo,{},blocklisted'
     with pytest.raises(InputError, match=r"line 1: .*subscription_status=confirmed"):
         read(tmp_path, text)
-    assert read_subscribers(tmp_path / "subscribers.csv", export_is_confirmed=True) == ["ada@example.com"]
+    assert read(tmp_path, text, export_is_confirmed=True) == ["ada@example.com"]

@@ -1,7 +1,9 @@
 """Packs a home's typed files and state into one archive, and unpacks it."""
 
+import filecmp
 import gzip
 import os
+import shlex
 import shutil
 import tarfile
 import zlib
@@ -9,14 +11,18 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from digest_assets.errors import InputError, UsageError
+import duckdb
+
+from digest_assets.errors import InputError, StateError, UsageError, is_shortage
 from digest_assets.feeds.lists.source_list import read_sources
-from digest_assets.files import ensure_folder, remove, replace_durably
+from digest_assets.files import ensure_folder, remove, replace_durably, write_atomically
 from digest_assets.home import Home, utc_now
 from digest_assets.pipeline import locks
-from digest_assets.pipeline.recovery import kept_backups
+from digest_assets.pipeline.mail.ledger import mail_lock, merge_ledgers
+from digest_assets.pipeline.mail.mailed_issues import carry_over
+from digest_assets.pipeline.recovery import kept_backups, unfinished_restore
 from digest_assets.pipeline.workspace import WAITING, Log, open_workspace
-from digest_assets.settings import load_settings
+from digest_assets.settings import EmailSettings, load_settings
 from digest_assets.warehouse.connection import log_of
 from digest_assets.warehouse.store import Store, noticing_damage
 
@@ -74,11 +80,18 @@ def _typed_folders(home: Home) -> tuple[Path, ...]:
 
 def restore(archive: Path, home: Home, replace: bool, log: Log, state_only: bool = False) -> None:
     """The archive is unpacked and read beside the home first, so a bad one changes nothing."""
-    if not (replace or state_only) and (home.database.exists() or home.sources_file.exists()):
+    mark = unfinished_restore(home)
+    extent = ["--state-only"] if state_only else ["--force"] if replace else []
+    command = os.fsencode(shlex.join(["digest", "restore", str(archive.resolve()), *extent, "--home", str(home.root)]))
+    is_resumed = mark.exists() and mark.read_bytes() == command
+    if not (extent or is_resumed) and (home.database.exists() or home.sources_file.exists()):
         raise UsageError(
             f"{home.root} is a home already; pass --state-only to keep its typed files, or --force to replace them too"
         )
-    with locks.hold(locks.writer_lock(home), on_wait=lambda: log(WAITING)):
+    with (
+        locks.hold(mail_lock(home), on_wait=lambda: log("Waiting for a send to finish")),
+        locks.hold(locks.writer_lock(home), on_wait=lambda: log(WAITING)),
+    ):
         unpacked = Home(home.state / "restoring")
         remove(unpacked.root)
         try:
@@ -87,7 +100,16 @@ def restore(archive: Path, home: Home, replace: bool, log: Log, state_only: bool
                 raise InputError(archive, None, "is not a Digest backup: it holds no database")
             with noticing_damage(archive), closing(Store(unpacked.database, unpacked.scratch)) as store:
                 store.read_everything()
-            _move_in(unpacked, home, state_only)
+                carry_over(home, store)
+                store.execute("checkpoint")  # closing would keep quiet about a full disk
+            merge_ledgers(home, unpacked)
+            if not state_only:
+                _keep_newer_subscribers(unpacked, home, log)
+            write_atomically(mark, command, durably=True)
+            _move_in(unpacked, home, state_only, log)
+            mark.unlink()
+        except duckdb.Error as error:
+            raise StateError(f"{archive} was not restored: {error}") from error
         finally:
             remove(unpacked.root)
 
@@ -104,28 +126,65 @@ def _unpack(archive: Path, folder: Path) -> None:
                     target.touch(mode=member.mode & 0o666 | 0o600)
                     with target.open("wb") as file:
                         shutil.copyfileobj(source, file)
+                    os.utime(target, (member.mtime, member.mtime))
             stream.read()  # the checksum is at the very end
     except (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile, FileNotFoundError) as error:
         raise InputError(archive, None, f"cannot be read as a backup: {error}") from None
 
 
-def _move_in(unpacked: Home, home: Home, state_only: bool) -> None:
+def _subscribers_file(home: Home) -> Path:
+    try:
+        name = load_settings(home.settings_file).email.subscribers_file
+    except UsageError as error:  # broken settings may be the reason for the restore
+        if is_shortage(error):
+            raise
+        name = EmailSettings().subscribers_file
+    return Path(os.path.normpath(home.root / name))
+
+
+def _keep_newer_subscribers(unpacked: Home, home: Home, log: Log) -> None:
+    """An older list holds people who have left since, also where the backup's settings give it another name."""
+    packed = _subscribers_file(unpacked)
+    if not (packed.is_relative_to(unpacked.root) and packed.is_file()):
+        return
+    target = home.root / packed.relative_to(unpacked.root)
+    own = max(filter(Path.is_file, (_subscribers_file(home), target)), key=os.path.getmtime, default=None)
+    if own and own.stat().st_mtime >= packed.stat().st_mtime:
+        shutil.copy2(own, packed)
+        log(f"Kept the subscribers of {own}, since the backup's list is no newer")
+    else:
+        log(f"{target} is the backup's: before the next send, take out whoever has left since")
+
+
+def _move_in(unpacked: Home, home: Home, state_only: bool, log: Log) -> None:
+    """Whatever is in the way goes to a new folder under replaced/."""
+    replaced = home.state / "replaced"
+    aside = replaced / f"{max((int(each.name) for each in replaced.glob('[0-9]' * 6)), default=0) + 1:06}"
+
+    def set_aside(file: Path, name: Path) -> None:
+        if os.path.lexists(file):
+            replaced.mkdir(mode=0o700, exist_ok=True)
+            name.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(file, name)
+
     remove(home.scratch)
-    for packed, folder in zip(_typed_folders(unpacked), _typed_folders(home), strict=True):
-        # An earlier release's backups hold no theme, which is no reason to delete one.
-        if not state_only and (packed.exists() or folder == home.editorial):
-            shutil.rmtree(folder, ignore_errors=True)
-    if home.database.exists():  # it may hold posts that the backup and the feeds do not
-        remove(home.state / "replaced.duckdb.wal")
-        with suppress(FileNotFoundError):
-            shutil.move(log_of(home.database), home.state / "replaced.duckdb.wal")
-        home.database.replace(home.state / "replaced.duckdb")
-    log_of(home.database).unlink(missing_ok=True)
     ensure_folder(home.raw)
-    for file in sorted(filter(Path.is_file, unpacked.root.rglob("*"))):
-        target = home.root / file.relative_to(unpacked.root)
-        # A ledger only grows, and forgetting its newer lines would mail people again.
-        stays = target.parent == home.mail_ledger and target.exists()
-        if not stays and (not state_only or target.is_relative_to(home.state)):
+    set_aside(home.database, aside / home.database.name)
+    set_aside(log_of(home.database), log_of(aside / home.database.name))
+    names = {file.relative_to(unpacked.root) for file in unpacked.root.rglob("*") if file.is_file()}
+    for packed, folder in zip(_typed_folders(unpacked), _typed_folders(home), strict=True):
+        # An earlier release's backups hold no theme, which is no reason to take one away.
+        if packed.exists() or folder == home.editorial:
+            names |= {file.relative_to(home.root) for file in folder.rglob("*") if file.is_file()}
+    for name in sorted(names):
+        file, target = unpacked.root / name, home.root / name
+        is_same = file.exists() and target.is_file() and filecmp.cmp(file, target, shallow=False)
+        is_newer = target.parent == home.mail_ledger and target.exists()
+        if is_same or is_newer or (state_only and not target.is_relative_to(home.state)):
+            continue
+        set_aside(target, aside / name)
+        if file.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(file, target)
+    if aside.exists():
+        log(f"What was replaced is kept in {aside}")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from digest_assets.clients.bodies import Body
+from digest_assets.errors import is_shortage
 from digest_assets.files import write_atomically
 from digest_assets.home import Home
 from digest_assets.limits import Limits
@@ -46,7 +47,9 @@ def read_body(home: Home, body: RawBody) -> bytes:
     """Empty where the file is lost, so that the feed is fetched again."""
     try:
         return body_path(home, body).read_bytes()
-    except OSError:
+    except OSError as error:
+        if is_shortage(error):
+            raise
         return b""
 
 

@@ -6,10 +6,12 @@ from digest_assets.clients.webhook import post_alert
 from digest_assets.errors import FetchError, UsageError
 from digest_assets.files import write_atomically
 from digest_assets.home import Home, utc_now
+from digest_assets.pipeline.mail.mailed_issues import keep_mailed_issue
 from digest_assets.pipeline.publish.warehouse import publish_snapshot
 from digest_assets.pipeline.publish.weekly_digest import issue_stories, last_full_week
 from digest_assets.pipeline.workspace import Log, Workspace, open_workspace
 from digest_assets.settings import Settings, load_settings
+from digest_assets.settings.alerting import alert_settings
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.queries import weekly as weekly_queries
 from digest_assets.warehouse.reading import open_snapshot
@@ -49,9 +51,10 @@ def announce_draft(home: Home, settings: Settings, week: date) -> str:
     if not (issue and (notice := wait_notice(settings, issue))):
         return ""
     told, occasion = home.mail_ledger / f"{week}.told", str(issue.get("approved_at")).encode()
-    if settings.alerts.webhook_url and not (told.exists() and told.read_bytes() == occasion):
+    webhook_url = alert_settings(home.settings_file)[1].webhook_url
+    if webhook_url and not (told.exists() and told.read_bytes() == occasion):
         try:
-            post_alert(settings.alerts.webhook_url, f"{settings.site.title}: {notice}", week=str(week))
+            post_alert(webhook_url, f"{settings.site.title}: {notice}", week=str(week))
         except FetchError as error:
             return f"{notice} ({error})"
         write_atomically(told, occasion)
@@ -71,4 +74,5 @@ def release_issue(home: Home, week: date, log: Log) -> tuple[Row, list[Row]]:
         if notice := wait_notice(workspace.settings, issue):
             raise UsageError(f"nothing was sent. {notice}")
         weekly_queries.freeze(workspace.store, week, workspace.now)
+        keep_mailed_issue(home, workspace.store, week)
     return issue, stories

@@ -2,7 +2,9 @@
 
 import os
 from datetime import date
+from pathlib import Path
 
+from digest_assets.files import write_atomically
 from digest_assets.home import Home
 
 SENT, REFUSED, DEFERRED, UNSURE = "sent", "refused", "deferred", "unsure"
@@ -11,27 +13,63 @@ _EVERYONE = "*"
 CAMPAIGN = "campaign"
 
 
+def mail_lock(home: Home) -> Path:
+    """Held for the whole of a send, and taken before the writer's lock."""
+    return home.locks / "mail.lock"
+
+
+def mail_folders(home: Home) -> tuple[Path, Path]:
+    """What has been mailed is written twice. The copy among the backups outlasts the state, and is never behind."""
+    return home.mail_ledger, home.backups / "mail"
+
+
+def make_mail_folders(home: Home) -> tuple[Path, Path]:
+    for folder in (home.backups, *mail_folders(home)):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return mail_folders(home)
+
+
+def _joined(files: list[Path]) -> str:
+    """Ledgers, oldest first, as one. A ledger only grows, so one that begins another adds nothing."""
+    whole = ""
+    for text in (file.read_text(encoding="ascii", errors="replace") for file in files if file.exists()):
+        if not whole.startswith(text):
+            whole = text if text.startswith(whole) else f"{whole}\n{text}"
+    return whole
+
+
+def merge_ledgers(home: Home, packed: Home) -> None:
+    """Adds what a backup's ledgers know to the home's, and forgets nothing."""
+    folders = (packed.mail_ledger, *mail_folders(home))
+    for name in {file.name for folder in folders for file in folder.glob("*.log")}:
+        whole = _joined([folder / name for folder in folders]).encode("ascii", errors="replace")
+        for file in (folder / name for folder in make_mail_folders(home)):
+            if not (file.exists() and file.read_bytes() == whole):
+                write_atomically(file, whole, durably=True)
+
+
 class Ledger:
-    """One line per event; the last line about an address stands."""
+    """One line per event. The last line about an address stands, but nothing takes back a `sent`."""
 
     def __init__(self, home: Home, week: date) -> None:
-        self.path = home.mail_ledger / f"{week}.log"
-        text = self.path.read_text(encoding="ascii", errors="replace") if self.path.exists() else ""
-        events = (line.split(" ", 2) for line in text.split("\n"))
-        known = (SENT, REFUSED, DEFERRED, UNSURE)
-        self._outcomes = {event[0]: event[1] for event in events if len(event) > 1 and event[1] in known}
+        self._home, self.path = home, home.mail_ledger / f"{week}.log"
+        self._outcomes: dict[str, str] = {}
+        for line in _joined([folder / self.path.name for folder in mail_folders(home)]).split("\n"):
+            address, outcome, *_ = *line.split(" ", 2), ""
+            if outcome in (SENT, REFUSED, DEFERRED, UNSURE) and self._outcomes.get(address) != SENT:
+                self._outcomes[address] = outcome
 
     def outcome(self, address: str) -> str:
         """An address that has not been tried is as good as deferred."""
         return self._outcomes.get(address.lower(), DEFERRED)
 
     def record(self, address: str, outcome: str, reason: str = "") -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        # The line break comes first, which sets aside a line that a full disk cut short.
-        with self.path.open("a", encoding="ascii", errors="replace") as file:
-            file.write(f"\n{address.lower()} {outcome} {reason}".rstrip())
-            file.flush()
-            os.fsync(file.fileno())
+        for folder in reversed(make_mail_folders(self._home)):
+            # The line break comes first, which sets aside a line that a full disk cut short.
+            with (folder / self.path.name).open("a", encoding="ascii", errors="replace") as file:
+                file.write(f"\n{address.lower()} {outcome} {reason}".rstrip())
+                file.flush()
+                os.fsync(file.fileno())
         self._outcomes[address.lower()] = outcome
 
     @property
@@ -40,7 +78,19 @@ class Ledger:
 
     @property
     def is_finished(self) -> bool:
-        return self.outcome(_EVERYONE) == SENT
+        return self.outcome(_EVERYONE) in (SENT, UNSURE)
+
+    @property
+    def is_lost(self) -> bool:
+        return self.outcome(_EVERYONE) == UNSURE
+
+    def note_loss(self) -> None:
+        """For an issue that was mailed, nobody knows to whom."""
+        if not self.is_finished:
+            self.record(_EVERYONE, UNSURE, "the ledger was lost")
+
+    def reopen(self) -> None:
+        self.record(_EVERYONE, DEFERRED)
 
     def finish(self) -> None:
         if not self.is_finished:

@@ -14,7 +14,7 @@ from digest_assets.home import Home
 from digest_assets.pipeline import locks
 from digest_assets.pipeline.mail.approval import release_issue
 from digest_assets.pipeline.mail.campaign import hand_over
-from digest_assets.pipeline.mail.ledger import CAMPAIGN, DEFERRED, REFUSED, SENT, UNSURE, Ledger
+from digest_assets.pipeline.mail.ledger import CAMPAIGN, DEFERRED, REFUSED, SENT, UNSURE, Ledger, mail_lock
 from digest_assets.pipeline.mail.message import compose
 from digest_assets.pipeline.mail.subscribers import plain_address, read_subscriptions
 from digest_assets.pipeline.workspace import Log, Report
@@ -52,8 +52,9 @@ def recipients(home: Home, settings: Settings) -> dict[str, str]:
     password_for(email)
     if email.list_address:
         return {plain_address(email.list_address): ""}
-    if not (subscribers := read_subscriptions(home.root / email.subscribers_file, email.export_is_confirmed)):
-        raise UsageError(f"{home.root / email.subscribers_file} lists no address")
+    listed = home.root / email.subscribers_file
+    if not (subscribers := read_subscriptions(listed, email.export_is_confirmed, email.ignored_columns)):
+        raise UsageError(f"{listed} lists no address")
     return subscribers
 
 
@@ -62,8 +63,12 @@ def send_issue(home: Home, week: date, log: Log, resend_unsure: bool = False) ->
     settings = load_settings(home.settings_file)
     everyone = recipients(home, settings)
     report = {"week": str(week), **dict.fromkeys(("sent", "sent_before", "refused", "unsure", "paused"), 0)}
-    with locks.hold(home.locks / "mail.lock", on_wait=lambda: log("Waiting for another send to finish")):
+    with locks.hold(mail_lock(home), on_wait=lambda: log("Waiting for another send to finish")):
         ledger = Ledger(home, week)
+        if ledger.is_lost:
+            if not resend_unsure:
+                return report | {"note": "it was mailed, but its ledger is lost; --resend-unsure mails everyone again."}
+            ledger.reopen()
         if settings.email.provider != "smtp":
             return report | hand_over(home, settings, week, ledger, log, resend_unsure)
         if ledger.outcome(CAMPAIGN) == SENT:

@@ -1,11 +1,12 @@
 """Reads the subscribers file: one address a line, or a list provider's CSV export.
 
-Errors give the line and never its text, since they reach Dagster's log and the alert webhook.
+Whatever is not known to be harmless stops the send, since it may say that someone left.
+Errors never quote an address or a name, since they reach Dagster's log and the alert webhook.
 """
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,14 @@ _ADDRESS = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@(?:{_LABEL}(?:\.{_LABEL})+|localh
 _NAMED = re.compile(r"[^<>]*<([^<>]*)>")
 _LONGEST_ADDRESS = 254
 _ADDRESS_HEADERS = ("email", "emails", "emailaddress", "emailaddresses", "subscriberemail", "mail", "address")
-_STATUS_HEADERS = ("status", "subscribertype", "subscriptionstatus", "subscribed", "active")
+_YES_OR_NO_HEADERS = ("subscribed", "active")
+_STATUS_HEADERS = ("status", "subscribertype", "subscriptionstatus", *_YES_OR_NO_HEADERS)
+# Who someone is and how they came. Not notes or tags, which may say anything.
+_HARMLESS_HEADERS = frozenset(
+    """id uuid subscriberid secondaryid name firstname lastname fullname givenname familyname surname company
+    organization organisation country city language timezone created createdat creationdate updatedat signupdate
+    referrerurl utmsource utmmedium utmcampaign""".split()  # noqa: SIM905
+)
 _LINK_HEADERS = ("unsubscribeurl", "unsubscribelink")
 _LINK = re.compile(r"https?://[^\s<>\"/]+[^\s<>\"]*", re.IGNORECASE)
 _LONGEST_LINK = 600
@@ -59,22 +67,19 @@ def plain_address(typed: str) -> str:
     return address if len(address) <= _LONGEST_ADDRESS and _ADDRESS.fullmatch(address) else ""
 
 
-def read_subscribers(path: Path, export_is_confirmed: bool = False) -> list[str]:
-    return list(read_subscriptions(path, export_is_confirmed))
-
-
-def read_subscriptions(path: Path, export_is_confirmed: bool = False) -> dict[str, str]:
+def read_subscriptions(
+    path: Path, export_is_confirmed: bool = False, ignored_columns: Sequence[str] = ()
+) -> dict[str, str]:
     """Each address once, whatever its case, with its unsubscribe link or "".
 
     A line that cannot be read stops the send before any mail goes.
     """
     lines = [line.strip(" ") for line in read_typed(path).translate(_INVISIBLE).split("\n")]
     header = _header(lines)
-    if (
-        header
-        and set(header[2]) >= _LISTMONK_HEADERS
-        and not (export_is_confirmed or "subscriptionstatus" in header[2])
-    ):
+    names, ignored = set(map(_key, header[2] if header else ())), set(map(_key, ignored_columns))
+    if names >= _LISTMONK_HEADERS:
+        ignored.add("attributes")
+    if header and names >= _LISTMONK_HEADERS and not (export_is_confirmed or "subscriptionstatus" in names):
         raise InputError(
             path,
             header[0],
@@ -83,7 +88,7 @@ def read_subscriptions(path: Path, export_is_confirmed: bool = False) -> dict[st
         )
     found: dict[str, tuple[str, str]] = {}
     departed = set()
-    for row in _table(path, lines, *header) if header else _plain_list(lines):
+    for row in _table(path, lines, *header, ignored) if header else _plain_list(path, lines):
         address = plain_address(row.typed)
         if not row.wants_mail:
             departed.add(address.lower())
@@ -106,22 +111,37 @@ def _header(lines: list[str]) -> tuple[int, str, list[str]] | None:
         if "@" in line:
             break
         delimiter = max(_DELIMITERS, key=line.count)
-        names = [re.sub("[^a-z]", "", cell.lower()) for cell in next(csv.reader([line[:10_000]], delimiter=delimiter))]
-        if set(names) & set(_ADDRESS_HEADERS):
-            return number, delimiter, names
+        titles = next(csv.reader([line[:10_000]], delimiter=delimiter))
+        if any(_key(title) in _ADDRESS_HEADERS for title in titles):
+            return number, delimiter, titles
     return None
 
 
-def _plain_list(lines: list[str]) -> Iterator[_Row]:
-    """Every address on every line, where names may stand beside them."""
+def _key(title: str) -> str:
+    return re.sub(r"[\W\d_]", "", title.lower())
+
+
+def _plain_list(path: Path, lines: list[str]) -> Iterator[_Row]:
+    """Every address on every line, bare or as `Name <address>`."""
     for number, line in enumerate(lines, start=1):
-        cells = re.split(f"[{_DELIMITERS}]", re.split(r"(?:^|\s)#", line)[0])
-        filled = list(filter(None, (cell.strip(' "') for cell in cells)))
-        yield from (_Row(number, cell) for cell in [cell for cell in filled if "@" in cell] or filled[:1])
+        if line.lstrip().startswith("#"):
+            continue
+        listed, *remark = re.split(r"\s#", re.sub(r'"[^"@]*"+ *<', "<", line), maxsplit=1)
+        cells = list(filter(None, (cell.strip(' "') for cell in re.split(f"[{_DELIMITERS}]", listed))))
+        if "@" in listed and (any(remark) or not all("@" in cell for cell in cells)):
+            cause = (
+                "the text beside the address may say that this person left. Delete the text, or the line if they "
+                "did; or name the columns in a first line, such as `email,name` or `email,status`"
+            )
+            raise InputError(path, number, cause)
+        yield from (_Row(number, cell) for cell in cells)
 
 
-def _table(path: Path, lines: list[str], start: int, delimiter: str, names: list[str]) -> Iterator[_Row]:
-    address = next(name for name in _ADDRESS_HEADERS if name in names)
+def _table(
+    path: Path, lines: list[str], start: int, delimiter: str, titles: list[str], ignored: set[str]
+) -> Iterator[_Row]:
+    names = list(map(_key, titles))
+    address = next(names.index(name) for name in _ADDRESS_HEADERS if name in names)
     rows = list(_cells(path, lines, start, delimiter, len(names)))
     statuses = [
         at
@@ -129,13 +149,28 @@ def _table(path: Path, lines: list[str], start: int, delimiter: str, names: list
         # Another file's `type` may be anything, such as "company".
         if name in _STATUS_HEADERS or (name == "type" and any(_word(row[at]) in _BUTTONDOWN_TYPES for _, row in rows))
     ]
+    known = {*_HARMLESS_HEADERS, *_LINK_HEADERS, "unsubscriptiondate", *filter(None, ignored)}
+    filled = {at for _, cells in rows for at, cell in enumerate(cells) if cell} - {address, *statuses}
+    if unknown := [at for at in sorted(filled) if at >= len(names) or names[at] not in known]:
+        shown = [repr(titles[at].strip()) if any(names[at : at + 1]) else f"number {at + 1}" for at in unknown]
+        cause = (
+            f"the column{'s' * (len(shown) > 1)} {', '.join(shown[:40])} may say who left. If so, delete those "
+            "people's rows and the column, or make it a `status` of 'subscribed' or 'unsubscribed'. If not, "
+            "list its name in email.ignored_columns"
+        )
+        raise InputError(path, start, cause)
     for line, cells in rows:
-        verdicts = {_wants_mail(names[at], _word(cells[at])) for at in statuses if cells[at]}
+        # A blank among ticks is no consent.
+        said = [at for at in statuses if cells[at] or names[at] in _YES_OR_NO_HEADERS]
+        verdicts = {_wants_mail(names[at], _word(cells[at])): at for at in said}
         if None in verdicts and False not in verdicts:
-            raise InputError(path, line, "the status is not known; use 'subscribed' or 'unsubscribed'")
+            title, value = titles[verdicts[None]].strip(), cells[verdicts[None]]
+            value = repr(value) if re.fullmatch(r"[\w -]{0,30}", value) else "the value"
+            cause = f"the status is not known ({value} in the column {title!r}); use 'subscribed' or 'unsubscribed'"
+            raise InputError(path, line, cause)
         named = dict(reversed(list(zip(names, cells, strict=False))))
         wants_mail = False not in verdicts if verdicts else not named.get("unsubscriptiondate")
-        yield _Row(line, named[address], wants_mail, next((named[key] for key in _LINK_HEADERS if key in named), ""))
+        yield _Row(line, cells[address], wants_mail, next((named[key] for key in _LINK_HEADERS if key in named), ""))
 
 
 def _word(cell: str) -> str:
@@ -143,6 +178,8 @@ def _word(cell: str) -> str:
 
 
 def _wants_mail(column: str, word: str) -> bool | None:
+    if word.isdigit() and column not in _YES_OR_NO_HEADERS:  # each program has codes of its own
+        return None
     if word in _WANTS_NONE and not (column.endswith("type") and word in _BUTTONDOWN_TYPES):
         return False
     return word in _WANTS_MAIL or _BUTTONDOWN_TYPES.get(word)

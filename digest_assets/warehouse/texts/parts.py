@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from digest_assets.errors import StateError, UsageError
+from digest_assets.errors import StateError, UsageError, is_shortage
 from digest_assets.files import replace_durably, write_atomically
 from digest_assets.warehouse.arrow import arrow_table
 
@@ -74,6 +74,8 @@ def _blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
+        if is_shortage(error):
+            raise
         raise StateError(f"{path} cannot be read ({error}): delete it, and run `digest refresh`") from None
 
 

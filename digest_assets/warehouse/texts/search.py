@@ -81,7 +81,9 @@ def _ask(home: Home, sql: str, values: dict[str, Any], log: Callable[[str], obje
     try:
         return rows()
     except (sqlite3.DatabaseError, zstandard.ZstdError) as error:
-        if not (may_write and is_damage(error)):
+        if not is_damage(error):
+            raise StateError(f"{index} cannot be read: {error}") from None
+        if not may_write:
             raise StateError(f"{index} cannot be read ({error}): delete it, and run `digest refresh`") from None
     log("The search index is damaged; building it anew")
     update_index(home.texts, index, anew=True)
