@@ -411,7 +411,8 @@ def test_a_campaign_goes_once_whatever_is_cut_off(home, server, provider):
             send(home)
     assert "had it already" in send(home)["note"]
     assert Ledger(home, WEEK).is_finished
-    Ledger(home, WEEK).path.unlink()
+    for folder in mail_folders(home):
+        remove(folder)
     assert "had it already" in send(home)["note"]
     (campaign,) = provider.mailed
     assert provider.campaigns[120:] == [campaign]

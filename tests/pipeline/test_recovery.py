@@ -141,6 +141,7 @@ def test_restoring_keeps_the_state_that_it_replaces_and_a_bad_archive_replaces_n
 
 
 def test_restoring_keeps_the_typed_files_that_it_replaces(home):
+    home.configure("[site]")
     archive, _ = back_up_in_rotation(home, print)
     typed = {"digest.toml": "half saved [", "data/editorial/issues/2026-06-01.yaml": "subject: Since"}
     for name, text in typed.items():
