@@ -16,6 +16,12 @@ from digest_assets.text.links import host_of
 _FILTERS = (wording.clip, wording.counted, wording.day, wording.one_line, host_of, public_address, web_address)
 
 
+def _escape_again(html: str) -> str:
+    """HTML as the text of an XML element, as Atom carries it."""
+    # MiniJinja hands over a Markup, whose `replace` would escape the escapes; `str` makes it plain text.
+    return escape(str(html).replace("&#x2f;", "/"), quote=False)
+
+
 class Templates:
     def __init__(self, site: SiteSettings, theme: Theme) -> None:
         links, self._theme = Links(site.base_url), theme
@@ -32,7 +38,7 @@ class Templates:
                 "page": links.page,
                 "under": under,
                 "markdown": markdown.text,
-                "escape_again": lambda html: escape(html.replace("&#x2f;", "/"), quote=False),
+                "escape_again": _escape_again,
             },
             globals={"site": vars(site), "links": links, "root": links.root, "wording": wording.TERMS},
         )
