@@ -111,9 +111,8 @@ class TwinListings:
         onward = " Follow Next page for older posts." if data["next"] else ""
         archive = f"Archive: {self._link('Every post, by month', data['archive'])}" if data["archive"] else ""
         steps = blocks(pager(self._links, data), archive)
-        order = "new and notable first" if data["listing"]["kind"] == "home" else "newest first"
         return blocks(
-            f"This is page {data['page']} of {data['pages']}, {order}.{onward} "
+            f"This is page {data['page']} of {data['pages']}, {data['order']}.{onward} "
             "These are previews: each links to the full article at its publisher.",
             steps,
             *cards,

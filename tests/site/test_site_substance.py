@@ -1,5 +1,6 @@
 """What leads a page, and what a post shows."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -117,13 +118,16 @@ def test_cards_twins_topics_and_the_home_page_lead_to_technologies(small):
     assert small.texts("", ".new a") == ["Quill 3"]
 
 
-def test_no_company_floods_the_first_screen(publication):
+def test_no_company_floods_the_home_page_and_a_topic_is_newest_first(publication):
     publication.add_posts(-40, -1).edit("""
         UPDATE articles SET company = 'Flood', company_slug = 'flood' WHERE article_id LIKE 'a-%';
         UPDATE articles SET company = title, company_slug = slug WHERE article_id NOT LIKE 'a-%'
     """).built()
     assert Counter(publication.texts("", ".card .meta a")[:10])["Flood"] == 2
     assert publication.texts("", ".card h3")[0] == "Post -40"
+    newest = [f"Post {number}" for number in range(-40, -20)]
+    assert publication.texts("topics/gpu", ".card h3") == publication.entries("topics/gpu/feed.xml")[:20] == newest
+    assert re.findall(r"^## (Post -?\d+)", publication.text("topics/gpu.md"), re.M) == newest
 
 
 def test_merit_keeps_a_post_ahead_of_slighter_ones_on_the_home_page_alone(mixed):

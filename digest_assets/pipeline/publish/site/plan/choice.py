@@ -9,7 +9,7 @@ from digest_assets.warehouse.site.posts import Columns
 
 DAY = 86_400
 # A company has at most this many of any run of cards, while others have posts nearly as new.
-_MOST_IN_RUN, _RUN = 2, 10
+_MOST_IN_RUN, _RUN, _SPREAD_DAYS = 2, 10, 90
 _BEST = 5
 # A post of this merit or more stays ahead of a worthless one that is this many days newer.
 _NOTABLE, _FRESH_DAYS = 0.5, 14
@@ -21,13 +21,13 @@ def notable_first(posts: Iterable[int], columns: Columns) -> list[int]:
     return sorted(posts, key=lambda post: -seconds[post] - min(1, merit[post] / _NOTABLE) * _FRESH_DAYS * DAY)
 
 
-def spread(posts: Iterable[int], count: int, columns: Columns, days: int) -> list[int]:
-    """The first `count`, except that a company that has had its share waits behind posts up to `days` older."""
+def spread(posts: Iterable[int], count: int, columns: Columns) -> list[int]:
+    """The first `count`, except that a company that has had its share waits behind posts a little older."""
     waiting, company, seconds = list(posts), columns.company, columns.seconds
     chosen: list[int] = []
     while waiting and len(chosen) < count:
         recent = [company[post] for post in chosen[1 - _RUN :]]
-        oldest, best, fewest = seconds[waiting[0]] - days * DAY, 0, _RUN
+        oldest, best, fewest = seconds[waiting[0]] - _SPREAD_DAYS * DAY, 0, _RUN
         for place, post in enumerate(waiting):
             if seconds[post] < oldest:
                 break

@@ -25,8 +25,6 @@ FEED_ENTRIES = 30
 # After this many cards, a listing goes on with one line a post.
 CARDS = {"home": 200, "topic": 40, "technology": 20, "company": 20, "source": 10, "tag": 10}
 WITH_FEED = ("home", "topic", "technology", "company")
-# How much older a post may be and still go ahead of one from a company that has had its share.
-_SPREAD_DAYS = {"home": 90, "topic": 30, "technology": 30}
 _WITH_PINS = ("home", "topic")
 _FOLDED_PER_PAGE = 60
 # So few cards, or lines, join the page before them.
@@ -110,9 +108,8 @@ def _card_pages(listing: Listing, posts: Sequence[int], archive: Archive, catalo
     leading = [post for post in filter(leads, newest) if post not in pins]
     room = CARDS[listing.kind]
     wanted = len(leading) if len(pins) + len(leading) <= room + _FEW_CARDS else max(0, room - len(pins))
-    days = _SPREAD_DAYS.get(listing.kind)
-    ranked = notable_first(leading, columns) if is_home else leading
-    cards = [*pins, *(spread(ranked, wanted, columns, days) if days else ranked[:wanted])]
+    cards = [*pins, *(spread(notable_first(leading, columns), wanted, columns) if is_home else leading[:wanted])]
+    order = "new and notable first" if is_home else "editor’s choice, then newest first" if pins else "newest first"
     starts = range(0, max(1, len(cards) - _FEW_CARDS), CARDS_PER_PAGE)
     folded = list(filterfalse(leads, newest))
 
@@ -142,6 +139,7 @@ def _card_pages(listing: Listing, posts: Sequence[int], archive: Archive, catalo
         data = {
             "listing": {"kind": listing.kind, **listing.link()},
             "feed": under(listing.path if listing.kind in WITH_FEED else "", "feed.xml"),
+            "order": order,
             "page": page,
             "pages": len(sheets),
             "previous": numbered(listing.path, page - 1) if page > 1 else None,
