@@ -117,8 +117,9 @@ def _publish(home: Home, job: str, tags: dict[str, str]) -> None:
     started = time.perf_counter()
     outcome = run_job(home, job, progress, tags)
     print(f"Done in {time.perf_counter() - started:.1f} s. {_changes(outcome.reports)}")
-    if warning := outcome.reports.get("raw_feeds", {}).get("warning"):
-        print(warning)
+    for name in ("raw_feeds", "site"):
+        if warning := outcome.reports.get(name, {}).get("warning"):
+            print(f"Warning: {warning}" if name == "site" else warning)
     print_totals(home)
     feeds = reading.health(home.snapshot)
     print_troubled([feed for feed in feeds if feed["status"] in ("failing", "gone", "suspect")], _FEEDS_SHOWN)

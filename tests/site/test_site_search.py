@@ -1,6 +1,9 @@
 import gzip
 import json
 
+import pytest
+
+from digest_assets.errors import DigestError
 from digest_assets.pipeline.publish.site.search import build_search_index
 
 
@@ -53,3 +56,14 @@ def test_no_articles_make_an_empty_index(publication):
     publication.edit("DELETE FROM articles").snapshot()
     assert build_search_index(publication.home, publication.settings) == 0
     assert json.loads(publication.text("pagefind/catalogue.json"))["topics"] == []
+
+
+def test_max_files_holds_with_the_real_index(publication, monkeypatch):
+    publication.add_posts(100, 499).configure(max_files=600).built()
+    assert build_search_index(publication.home, publication.settings) == 445
+    assert 500 < len(publication.files()) <= 600
+
+    monkeypatch.setattr("digest_assets.pipeline.publish.site.search.preview_files", lambda articles: articles)
+    publication.edit("UPDATE articles SET title = 'Retitled' WHERE article_id = 'a1'").built()
+    with pytest.raises(DigestError, match=r"the search index takes 4\d\d files .* site.max_files is 600"):
+        build_search_index(publication.home, publication.settings)

@@ -5,11 +5,18 @@ from digest_assets.settings import SiteSettings
 CLOUDFLARE_FILES = 20_000
 GITHUB_BYTES = 10**9
 _NEAR = 0.8
+# Pagefind always starts from scratch and takes about 50 KB of memory per article, so a large site is indexed in parts.
+PART_ARTICLES = 10_000
+
+
+def preview_files(articles: int) -> int:
+    """The most files that one part of the search index spreads its previews over."""
+    return max(50, articles // 20)
 
 
 def search_files(articles: int) -> int:
-    """The files that `site.max_files` leaves for the search index."""
-    return 30 + articles // 25
+    """The files that `site.max_files` leaves for the search index: its scripts, previews and lists of words."""
+    return 70 * (1 + articles // PART_ARTICLES) + articles // 10
 
 
 def limit_warning(site: SiteSettings, files: int, size: int) -> str:

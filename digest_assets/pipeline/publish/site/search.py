@@ -4,7 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
 from digest_assets.pipeline.locks import hold
+from digest_assets.pipeline.publish.site.budget import PART_ARTICLES, preview_files, search_files
 from digest_assets.pipeline.publish.site.files import checked, write_file
 from digest_assets.pipeline.publish.site.stamp import code_version
 from digest_assets.render.search import Preview, SearchTopic, catalogue, preview_page
@@ -27,8 +28,6 @@ from digest_assets.warehouse.site.previews import (
 )
 from digest_assets.warehouse.site.reader import Connection, open_snapshot
 
-# Pagefind always starts from scratch and takes about 50 KB of memory per article, so a large site is indexed in parts.
-PART_ARTICLES = 10_000
 _FOLDER = "pagefind"
 # The search page reads this first. It is inside the index, so the two are swapped in together.
 _CATALOGUE = "catalogue.json"
@@ -37,7 +36,16 @@ _CATALOGUE = "catalogue.json"
 def build_search_index(home: Home, settings: Settings) -> int:
     """Returns the number of articles indexed. Needs no writer lock; two of these at once queue."""
     with _listed_posts(home, settings) as (connection, work):
-        return _update(connection, work, home.site / _FOLDER)
+        count = _update(connection, work, home.site / _FOLDER)
+    most, share = settings.site.max_files, search_files(count)
+    # Pagefind alone decides how many files the words take, so the share is checked against the real ones.
+    taken = sum(file.is_file() for file in (home.site / _FOLDER).rglob("*")) if most else 0
+    if taken > share and (total := sum(file.is_file() for file in home.site.rglob("*"))) > most:
+        raise DigestError(
+            f"the search index takes {taken:,} files where {share:,} were left for it, so the site has {total:,} and "
+            f"site.max_files is {most:,}. Raise it, or narrow the site with [publication]."
+        )
+    return count
 
 
 def withdraw_from_search(home: Home, settings: Settings) -> None:
@@ -88,7 +96,7 @@ def _update(connection: Connection, work: Path, index: Path) -> int:
     topics = {row[0]: SearchTopic(*row) for row in search_topics(connection)}
     for part, folder in folders.items():
         if folder not in kept:
-            posts = map(Preview._make, previews(connection, part))
+            posts = list(map(Preview._make, previews(connection, part)))
             _index_part(posts, topics, work, built / folder if folder in older else built)
     companies = search_companies(connection)
     text = catalogue(version, count, older, list(topics.values()), companies, through=through, members=members)
@@ -104,14 +112,14 @@ def _catalogue_of(index: Path) -> dict[str, Any]:
         return {}
 
 
-def _index_part(posts: Iterable[Preview], topics: dict[str, SearchTopic], work: Path, output: Path) -> None:
+def _index_part(posts: Sequence[Preview], topics: dict[str, SearchTopic], work: Path, output: Path) -> None:
     pages = work / "previews"
     for post in posts:
         file = checked(f"articles/{post.slug}/index.html")
         write_file(f"{pages}/{file}", preview_page(post, topics).encode(errors="replace"))
     command = [sys.executable, "-m", "pagefind", "--site", pages.name, "--output-path", str(output.relative_to(work))]
     # One language, because the search page would otherwise see only the articles in its own.
-    command += ["--force-language", "en", "--max-fragments", "2000", "--quiet"]
+    command += ["--force-language", "en", "--max-fragments", str(preview_files(len(posts))), "--quiet"]
     done = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode or not (output / "pagefind.js").exists():
         raise DigestError(f"Pagefind could not build the search index: {(done.stderr or done.stdout).strip()[-500:]}")
