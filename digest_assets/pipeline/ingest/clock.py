@@ -15,18 +15,21 @@ BEHIND = "This machine's clock seems to be behind: it says {now:%Y-%m-%d %H:%M} 
 
 
 def correct_clock(workspace: Workspace, active: Collection[FetchState]) -> bool:
-    """Returns whether anything was corrected. Reads entries only where the clock has jumped since the last poll."""
+    """Returns whether polls were dated anew. Reads entries only where the clock has jumped since the last poll."""
     store, now = workspace.store, workspace.now
     last_poll = max(filter(None, (state.last_polled_at for state in active)), default=now)
     # Just before this poll, so that what it brings still counts as later.
     instead = now - timedelta(seconds=1)
-    if last_poll > now + CLOCK_SLACK:
-        if clock_queries.feeds_vouch_for_later_times(store, now, CLOCK_SLACK):
-            workspace.log(BEHIND.format(now=now))
-        else:
-            _correct(workspace, now + CLOCK_SLACK, datetime.max, instead)
-            return True
-    elif last_poll < now - CLOCK_SLACK:
+    was_ahead = last_poll > now + CLOCK_SLACK
+    if was_ahead and clock_queries.feeds_vouch_for_later_times(store, now, CLOCK_SLACK):
+        workspace.log(BEHIND.format(now=now))
+        return False
+    # An issue picked in the future would pass for having weighed the posts that are yet to come.
+    clock_queries.backdate_picks(store, now, instead - timedelta(seconds=1))
+    if was_ahead:
+        _correct(workspace, now + CLOCK_SLACK, datetime.max, instead)
+        return True
+    if last_poll < now - CLOCK_SLACK:
         since, until = last_poll - CLOCK_SLACK, last_poll
         if clock_queries.was_behind(store, since, until, now, CLOCK_SLACK):
             _correct(workspace, since, until, instead)

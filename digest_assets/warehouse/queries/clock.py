@@ -38,6 +38,13 @@ def was_behind(store: Store, since: datetime, until: datetime, now: datetime, sl
     return bool(store.value(sql, since, until, now, slack))
 
 
+def backdate_picks(store: Store, now: datetime, instead: datetime) -> None:
+    """Moves the time of picking of any issue that was picked after `now`."""
+    with store.transaction():
+        if store.value("update issues set picked_at = ? where picked_at > ?", instead, now):
+            store.touch("issues")
+
+
 def restamp(
     store: Store, since: datetime, until: datetime, instead: datetime, believable: tuple[datetime, datetime]
 ) -> int:
