@@ -1,7 +1,7 @@
 -- One row per article in an issue. An unsent issue follows the editor, and drops what is no longer fit for it.
 -- kind: private view
 -- week DATE: The issue.
--- position INTEGER: Its rank: the editor's order, then the picks, then the editor's additions.
+-- position INTEGER: Its rank: the editor's order, then the pins, the picks, and the editor's additions.
 -- article_id VARCHAR: The article that it is now part of.
 -- is_sent BOOLEAN: Whether the issue is frozen.
 -- is_ordered BOOLEAN: Whether the editor gave it its place.
@@ -23,34 +23,60 @@ picked as (
     join issues using (week)
     left join entry_articles member on member.entry_id = story.article_id
 ),
+pins as (
+    from marts.article_heads
+    where not undated and article_id in (select article_id from marts.article_edits where action = 'pin')
+),
+-- A pin needs no new pick. It joins the unsent issue of its week, or the next where it came too late for that one.
+pinned as (
+    select issue.week, article_id
+    from pins
+    left join issues own on own.week = date_trunc('week', published_at)
+    join issues issue on issue.week = own.week or issue.week = own.week + 7 and first_seen_at > own.picked_at
+    where issue.sent_at is null
+),
 still_fit as (
     select article_id
     from marts.article_heads
     join marts.article_judgments using (article_id)
     semi join picked using (article_id)
-    where not undated and (
-        kind in ('engineering', 'release')
-        or article_id in (select article_id from marts.article_edits where action = 'pin')
-    )
+    where not undated and kind in ('engineering', 'release')
 ),
 stories as (
-    select week, position, article_id, coalesce(is_sent, false) as is_sent, added_at, ordered_at
+    select
+        week, position, article_id, coalesce(is_sent, false) as is_sent, added_at, ordered_at,
+        article_id in (select article_id from pins) as is_pinned
     from picked
+    full join (select *, true as joins from pinned) using (week, article_id)
     full join edits using (week, article_id)
     where picked.is_sent or (
         not coalesce(dropped, false)
         and article_id in (select article_id from marts.publication_articles)
-        and (added_at is not null or (position is not null and article_id in (select article_id from still_fit)))
+        and (
+            added_at is not null or joins
+            or position is not null and (is_pinned or article_id in (select article_id from still_fit))
+        )
     )
 ),
 once as (
     from stories
     qualify is_sent or row_number() over (
-        partition by article_id order by is_sent desc, added_at is null, week, position
+        partition by article_id order by is_sent desc, added_at is null, position is null, week, position
     ) = 1
-)
+),
+ranked as (
+    select
+        once.*, company, is_sent or added_at is not null as stays,
+        row_number() over (
+            partition by week order by ordered_at, not is_pinned, position, added_at, published_at desc, article_id
+        ) as rank
+    from once
+    left join marts.article_heads using (article_id)
+),
+-- The last picks make room for pins, within the limits of weekly_picks.py: two a company, and twelve in all.
+varied as (from ranked qualify stays or row_number() over (partition by week, stays, company order by rank) <= 2),
+kept as (from varied qualify stays or row_number() over (partition by week, stays order by rank) <= 12)
 select
-    week,
-    if(is_sent, position, row_number() over (partition by week order by ordered_at, position, added_at)) as position,
+    week, if(is_sent, position, row_number() over (partition by week order by rank)) as position,
     article_id, is_sent, ordered_at is not null as is_ordered
-from once
+from kept
