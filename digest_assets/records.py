@@ -55,6 +55,7 @@ class SourceRow:
     enabled: bool = True
     full_text: bool = False
     aggregator: bool = False  # its posts count for the sites that they link to
+    public: bool | None = None  # whether its posts may leave the warehouse; blank is yes, unless read with a credential
 
 
 @dataclass(frozen=True, slots=True)

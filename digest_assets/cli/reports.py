@@ -57,6 +57,11 @@ def _print_feeds(feeds: Sequence[Row], in_full: bool) -> None:
     groups["with only teasers; turn full_text on for better topics and summaries"] = [
         feed for feed in feeds if feed["teasers_only"] and not feed["full_text"]
     ]
+    groups["private, with posts kept off the site, feeds, search and email; to publish, set public in sources.csv"] = [
+        feed
+        for feed in feeds
+        if not feed.get("public", True)  # a snapshot from 0.2 has no such column
+    ]
     for about, group in groups.items():
         if names := [feed["name"] for feed in group[: None if in_full else _NAMES_SHOWN]]:
             more = " and more (digest status --all)" * (len(group) > len(names))

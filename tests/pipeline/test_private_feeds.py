@@ -1,14 +1,20 @@
-"""No credential leaves sources.csv and the state."""
+"""No credential leaves sources.csv and the state, and no private post leaves the warehouse."""
+
+from dataclasses import replace
 
 import pytest
 
 from digest_assets.cli.main import main
 from digest_assets.feeds.lists.source_list import read_sources
 from digest_assets.pipeline.ingest.backfill import backfill_sources
+from digest_assets.pipeline.publish.site.search import build_search_index
+from digest_assets.pipeline.publish.weekly_digest import build_issue
 from digest_assets.records import SourceRow
 from digest_assets.text.credentials import Credentials, redact
+from digest_assets.warehouse.queries.model import Asker, lacking_summary, lacking_verdict
 from tests.ingest_support import ingest
-from tests.support import post, rss
+from tests.newsroom import WEEK, override, run
+from tests.support import post, prose, rss
 
 KEY = "k9Xw2LqP7vRt4ZbN8c"
 
@@ -76,8 +82,8 @@ def test_no_output_holds_a_key(home, web, capsys):
     web.put(f"/feed?feed=eng&token={KEY}&paged=3", status=500)
     moved = web.put(f"/old/{KEY}", status=301, Location=web.put(f"/new/{KEY}", rss(post("Moved"))))
     home.list_sources(
-        SourceRow(private),
-        SourceRow(moved, name=moved, site_url=moved),
+        SourceRow(private, public=True),
+        SourceRow(moved, name=moved, site_url=moved, public=True),
         SourceRow(web.put(f"/refused?key={KEY}", f"unknown key {KEY}".encode()), "Refused"),
         SourceRow(web.put("/login", status=401).replace("//", f"//jo:{KEY}@"), "Login"),
     )
@@ -118,3 +124,41 @@ def test_a_mistyped_line_is_reported_without_its_key(home):
     home.sources_file.write_text(f"feed_url\nhtps://jo:{KEY}@a.example/?token={KEY}\n")
     with pytest.raises(Exception, match=r"line 2: 'htps://a.example/\?token=REDACTED'"):
         read_sources(home.sources_file)
+
+
+def test_a_private_feeds_posts_stay_in_the_warehouse_until_it_is_public(home, web, capsys):
+    def shown():
+        with home.workspace() as workspace:
+            build_issue(workspace, WEEK)
+        home.refresh(site=True)
+        files = [(str(file.relative_to(home.site)), file.read_bytes()) for file in home.site.rglob("*.*")]
+        return str([files, home.query("from digest_articles")]).lower()
+
+    secret = post("Quillfeather lost its Kafka log", 4, "wiki.example", categories=["Quillfeather"])
+    both = post("Tuning Kafka", 5)
+    inside = both | {"title": "Tuning Kafka for Quillfeather", "text": f"Quillfeather is next. {prose(1, 400)}"}
+    staff = SourceRow(web.put(f"/staff?token={KEY}", rss(secret, inside)), "Quillfeather staff")
+    blog = SourceRow(web.put("/blog", rss(both)), "Blog", "Acme")
+    override(home, f"pin: [{secret['link']}, {both['link']}]")
+    home.list_sources(staff)
+    home.refresh()
+    home.list_sources(staff, blog)
+    home.refresh()
+
+    everything = shown()
+    assert ("quillfeather" in everything, "articles/tuning-kafka-" in everything) == (False, True)
+    assert home.titles() == [secret["title"], both["title"]]
+    assert home.column("select title from digest_articles") == [both["title"]]
+    assert "1 feed private" in run(home, capsys, "status")[1]
+    with home.workspace() as workspace:
+        assert build_search_index(home, workspace.settings) == 1
+        asked = [key for key, _ in lacking_summary(workspace.store, Asker("m", "1", ""), 0, 9)]
+        assert asked == lacking_verdict(workspace.store, "m", "", 9) == home.column("from publication_articles")
+
+    home.list_sources(replace(staff, public=True), blog)
+    assert secret["title"].lower() in shown()
+    # What was read with the token stays private without it.
+    home.list_sources(replace(staff, feed_url=web.put("/staff", rss())), replace(blog, public=False))
+    everything = shown()
+    assert "quillfeather" not in everything.replace("sources/quillfeather", "").replace("companies/quillfeather", "")
+    assert "tuning" not in everything

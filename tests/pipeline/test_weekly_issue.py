@@ -174,3 +174,35 @@ def test_the_command_takes_any_past_week_and_no_future_one(home, capsys, monkeyp
         2,
         "digest: the week of 2026-06-15 has not begun\n",
     )
+
+
+def test_pins_reach_the_unsent_issue_on_a_refresh_and_lead_it(home):
+    picked = ids(issue(home))
+    spare = home.column("select article_id from articles where company != 'late' order by company")
+    pins = [picked[-1], *[key for key in spare if key not in picked][::8]]
+    override(home, f"pin: {pins}")
+    home.refresh()
+    stories = home.query("from digest_articles order by position")
+    assert (set(ids(stories)[:3]), len(stories)) == (set(pins), 12)
+    assert [story["section"] == "Top stories" for story in stories[:4]] == [True, True, True, False]
+    assert max(Counter(story["company"] for story in stories).values()) == 2
+    override(home, "")
+    home.refresh()
+    assert home.column("select article_id from digest_articles order by position") == picked
+
+
+@pytest.mark.parametrize(("weeks", "is_mailed"), [(1, False), (1, True), (2, True)])
+def test_a_clock_that_jumps_ahead_costs_no_post_its_issue(home, weeks, is_mailed):
+    right = home.now
+    for week in range(weeks):
+        home.now = right + timedelta(weeks=week + 1)
+        edit_issue(
+            home, f"add: {home.column('select min(article_id) from articles')[0]}" * week, WEEK + timedelta(weeks=2)
+        )
+        issue(home, NEXT_WEEK + timedelta(weeks=week), freeze=is_mailed)
+    home.now = right
+    home.write_feeds(**blogs(9, days=(4, 5, 6)), late=rss(post("Tuning Kafka consumers", 0, "blog9.example")))
+    home.refresh()
+    week = NEXT_WEEK + timedelta(weeks=weeks * is_mailed)
+    home.now = right + timedelta(weeks=weeks + 1)
+    assert "Tuning Kafka consumers" in [story["title"] for story in issue(home, week)]

@@ -15,7 +15,7 @@ from digest_assets.settings import ScaleSettings, Settings, SiteSettings
 from digest_assets.warehouse.connection import literal
 
 HERE = Path(__file__).parent
-DERIVED = ("articles", "entities")
+DERIVED = ("articles", "entities", "sources")
 
 
 class Addresses(set):

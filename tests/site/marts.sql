@@ -1,6 +1,7 @@
 -- Rows come in another order each time, as they may in a real snapshot.
 CREATE TABLE out.articles AS
 SELECT *, hash(excerpt, overview, summary) AS text_version FROM articles ORDER BY hash(article_id, getvariable('version'));
+CREATE TABLE out.sources AS SELECT *, true AS public FROM sources;
 CREATE TABLE out.tags AS SELECT tag, tag AS name, count(*) AS post_count FROM article_tags GROUP BY tag;
 CREATE TABLE out.topic_stats AS
 SELECT

@@ -117,6 +117,7 @@ def _row(outline: _Outline, name: str) -> SourceRow | None:
         enabled=given.get("digest:enabled", "").lower() not in FALSE_WORDS and given.get("iscomment") != "true",
         full_text=given.get("digest:fulltext", "").lower() in TRUE_WORDS,
         aggregator=given.get("digest:aggregator", "").lower() in TRUE_WORDS,
+        public=given["digest:public"].lower() in TRUE_WORDS if given.get("digest:public") else None,
     )
 
 
@@ -145,6 +146,7 @@ def to_opml(rows: Iterable[SourceRow], title: str) -> str:
             "digest:enabled": "" if row.enabled else "false",
             "digest:fullText": "true" if row.full_text else "",
             "digest:aggregator": "true" if row.aggregator else "",
+            "digest:public": "" if row.public is None else str(row.public).lower(),
         }
         written = " ".join(f'{name}="{_escaped(value)}"' for name, value in attributes.items() if value)
         lines.append(f"    <outline {written}/>")

@@ -54,6 +54,7 @@ def _row(cells: dict[str, str], home: Path) -> SourceRow:
         enabled=_flag(cells, "enabled", default=True),
         full_text=_flag(cells, "full_text", default=False),
         aggregator=_flag(cells, "aggregator", default=False),
+        public=_flag(cells, "public", default=False) if cells.get("public") else None,
     )
 
 
@@ -85,7 +86,7 @@ def _unguarded(cell: str) -> str:
 
 def _cell(row: SourceRow, column: str) -> str:
     value = getattr(row, column)
-    text = str(value).lower() if isinstance(value, bool) else one_line(value)
+    text = str(value).lower() if isinstance(value, bool) else one_line(value or "")
     return "'" + text if _NEEDS_GUARD.match(text) else text
 
 

@@ -12,7 +12,7 @@ from digest_assets.errors import InputError
 from digest_assets.feeds.characters import one_line
 from digest_assets.text.typed_files import read_typed
 
-COLUMNS = ("name", "company", "feed_url", "site_url", "enabled", "full_text", "aggregator")
+COLUMNS = ("name", "company", "feed_url", "site_url", "enabled", "full_text", "aggregator", "public")
 
 # Header cells are compared by their letters alone. A column's own name outranks these other spellings.
 _OTHER_NAMES = {
@@ -23,6 +23,7 @@ _OTHER_NAMES = {
     "enabled": ("active", "enable"),
     "full_text": (),
     "aggregator": ("isaggregator",),
+    "public": ("ispublic",),
 }
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_LINES = 200

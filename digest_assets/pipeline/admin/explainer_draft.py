@@ -23,7 +23,10 @@ def write_draft(home: Home, reference: str, may_ask_model: bool, log: Log) -> Pa
     article = _find(home, reference.strip())
     with open_workspace(home, log) as workspace:
         rows = enrich_queries.documents(workspace.store, [article["article_id"]])
-        has_model = may_ask_model and bool(workspace.settings.model.base_url)
+        is_public = workspace.store.rows(
+            "from marts.article_heads where is_public and article_id = ?", article["article_id"]
+        )
+        has_model = may_ask_model and bool(is_public and workspace.settings.model.base_url)
     if not rows:
         raise UsageError(f"{article['title']!r} is not published, so no explainer can cite it")
     # Under the article's slug, it takes the place of any explainer that Digest drew from it.

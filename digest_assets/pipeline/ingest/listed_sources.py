@@ -8,7 +8,7 @@ from digest_assets.feeds.lists.addresses import address_key
 from digest_assets.feeds.lists.source_list import read_sources
 from digest_assets.pipeline.ingest.clock import correct_clock
 from digest_assets.pipeline.ingest.fetch_state import FetchState, load_states, save_states
-from digest_assets.pipeline.ingest.private_feeds import scrub_stored
+from digest_assets.pipeline.ingest.private_feeds import has_credential, scrub_stored
 from digest_assets.pipeline.ingest.records import Source, load_bodies, load_sources, save_bodies
 from digest_assets.pipeline.ingest.source_labels import label_sources, name_from_address
 from digest_assets.pipeline.workspace import Report, Workspace
@@ -33,6 +33,8 @@ def sync_sources(workspace: Workspace) -> Report:
     for row, source_id in (ids | added).items():
         state = states.setdefault(source_id, FetchState(source_id))
         before = stored.get(source_id)
+        # What was read with a credential stays private when the address loses it.
+        was_private = bool(before and before.had_credential and state.first_success_at)
         if before and before.feed_url != row.feed_url:
             corrected.add(source_id)
             state.start_afresh()
@@ -40,7 +42,9 @@ def sync_sources(workspace: Workspace) -> Report:
                 state.suspect_reason = None
         elif before and not before.listed:
             state.gone, state.next_poll_at = False, None
-        sources[source_id] = Source(source_id, **asdict(row), listed=True)
+        sources[source_id] = Source(
+            source_id, **asdict(row), listed=True, had_credential=was_private or has_credential(row)
+        )
     with store.transaction():
         # A corrected address may have had a key that is still good.
         scrub_stored(store, [*(stored[key] for key in corrected), *sources.values()], states)

@@ -3,15 +3,20 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from digest_assets.feeds.lists.addresses import is_web
 from digest_assets.pipeline.ingest.fetch_state import OUTDATED, FetchState
 from digest_assets.pipeline.ingest.records import Entry, Source
-from digest_assets.records import Block, ParsedEntry, ParsedFeed
+from digest_assets.records import Block, ParsedEntry, ParsedFeed, SourceRow
 from digest_assets.text.blocks import pack_blocks, unpack_blocks
 from digest_assets.text.credentials import Credentials
 from digest_assets.text.links import link_key
 from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse.queries import ingest as ingest_queries
 from digest_assets.warehouse.store import Store
+
+
+def has_credential(row: SourceRow) -> bool:
+    return is_web(row.feed_url) and bool(Credentials.of(row.feed_url, public=row.site_url))
 
 
 def read_feed(content: bytes, url: str, charset: str, secrets: Credentials) -> ParsedFeed:

@@ -23,6 +23,8 @@ class Source:
     full_text: bool
     aggregator: bool
     listed: bool
+    public: bool | None = None
+    had_credential: bool = False  # in its address, now or when it was read before
 
     def is_polled(self, state: FetchState) -> bool:
         return self.listed and self.enabled and not state.gone

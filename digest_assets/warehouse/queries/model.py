@@ -24,6 +24,7 @@ def lacking_summary(store: Store, asker: Asker, least_words: int, limit: int) ->
     sql = f"""
         select article_id, merit
         from marts.article_inputs
+        semi join (from marts.article_heads where is_public) using (article_id)
         join marts.article_judgments using (article_id)
         anti join (from model_results {_SETTLED.format("summary")}) using (text_key)
         anti join (from marts.article_edits where action = 'summary') using (article_id)
@@ -41,6 +42,7 @@ def lacking_explainer(
         with best as (
             select article_id, text_key, merit, published_at
             from marts.article_inputs
+            semi join (from marts.article_heads where is_public) using (article_id)
             join marts.article_judgments using (article_id)
             join marts.article_topics using (article_id)
             where kind = 'engineering' and word_count >= $4
@@ -61,6 +63,7 @@ def lacking_verdict(store: Store, model: str, taxonomy_key: str, limit: int) -> 
         """
         select article_id
         from marts.article_inputs
+        semi join (from marts.article_heads where is_public) using (article_id)
         left join (from model_judgments where model = ?) judged using (article_id, text_key)
         where taxonomy_key is distinct from ?
         order by taxonomy_key is not null, published_at desc, article_id

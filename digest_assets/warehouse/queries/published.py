@@ -24,7 +24,7 @@ def losses(marts: Marts, snapshot: Path) -> Losses:
             ids = connection.execute("select article_id from articles").fetchall()
             store.upsert("last_published", [{"article_id": article_id} for (article_id,) in ids])
     before = store.count("last_published")
-    if store.count(_ARTICLES) and not store.count("marts.publication_articles"):
+    if store.count(f"(from {_ARTICLES} where is_public)") and not store.count("marts.publication_articles"):
         shown = before if store.versions.get("last_published_shown") != "False" else 0
         return Losses(shown, shown, "no article is within the [publication] settings")
     # An article that was merged into another is still to be read there.

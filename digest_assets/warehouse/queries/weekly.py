@@ -19,13 +19,19 @@ def contenders(store: Store, week: date, any_language: bool) -> list[Row]:
             where week = $1
             group by 1
         ),
+        -- An issue that a wrong clock sent before its week began passes on what it should have had.
+        reach as (
+            select max(week) as since from (select $1 - 7 as week union select week - 7 from issues where week < $1)
+            where week not in (select week from issues where sent_at is not null and picked_at < week)
+        ),
         wanted as (
             select article_id, coalesce(dropped, false) as dropped, coalesce(added, false) as added
-            from marts.article_heads
+            from (from marts.article_heads where is_public)
             left join edits using (article_id)
             where edits.added or (published_at < $1 + 7 and (
                 published_at >= $1
-                or published_at >= $1 - 7 and first_seen_at > (select picked_at from issues where week = $1 - 7)
+                or published_at >= (from reach)
+                and first_seen_at > (select picked_at from issues where week = date_trunc('week', published_at))
             ))
         )
         select

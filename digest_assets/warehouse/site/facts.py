@@ -42,7 +42,7 @@ _QUERIES = {
         SELECT
             'sources/' || source_id AS path, 'companies/' || company_slug AS company,
             name, feed_url, site_url, enabled
-        FROM snapshot.sources ORDER BY lower(name), source_id
+        FROM snapshot.sources WHERE public ORDER BY lower(name), source_id
     """,
     "explainers": """
         SELECT

@@ -47,7 +47,7 @@ FROM (
     UNION ALL
     SELECT 'tag', tag, 'tags/' || tag, name, true, [], 0 FROM snapshot.tags
     UNION ALL
-    SELECT 'source', source_id, 'sources/' || source_id, name, true, [], 0 FROM snapshot.sources
+    SELECT 'source', source_id, 'sources/' || source_id, name, true, [], 0 FROM snapshot.sources WHERE public
     UNION ALL
     SELECT 'company', company_slug, 'companies/' || company_slug, min(company), true, [], 0
     FROM posts

@@ -35,7 +35,7 @@ with edits as (
 ),
 written as (
     select
-        article_id, address.slug, coalesce(edits.title, entry.title) as title,
+        article_id, head.slug, coalesce(edits.title, entry.title) as title,
         nullif(entry.link, '') as url,
         if(bylines is null, entry.authors, list_filter(entry.authors, lambda name: name not in bylines)) as authors,
         head.company, head.company_slug, head.source_id, head.published_at, head.first_seen_at,
@@ -54,7 +54,6 @@ written as (
     join marts.article_inputs inputs using (article_id)
     join marts.article_judgments judged using (article_id)
     join entries entry on entry.seq = head.entry_seq
-    join entries address on address.entry_id = head.article_id
     left join filings using (article_id)
     left join extracts using (article_id)
     left join marts.model_texts model using (article_id)

@@ -1,4 +1,4 @@
--- One row per topic with clearly more posts in the last 28 days than in the 28 before, over the feeds in trend_sources.
+-- One row per topic with clearly more posts in the last 28 days than in the 28 before, over the public feeds in trend_sources.
 -- kind: public table
 -- topic_id VARCHAR: The topic.
 -- recent_posts BIGINT: Posts in the 28 days to today; at least three.
@@ -13,7 +13,7 @@ with counted as (
     join marts.trend_sources using (source_id)
     join entries using (entry_id)
     semi join (from marts.article_heads where not undated) using (article_id)
-    where withheld is null and published_at != first_seen_at
+    where withheld is null and is_public and published_at != first_seen_at
         and (not backfilled or first_seen_at <= first_polled_at)
     group by article_id
 ),

@@ -5,12 +5,14 @@
 -- source_id VARCHAR: Its feed, or that feed's successor.
 -- withheld VARCHAR: Why it is not published; NULL when it is.
 -- standing INTEGER: 1 for the original among the article's published entries, then the copies.
+-- is_public BOOLEAN: Whether it may leave the warehouse.
 with placed as (
     select
         entry_id, on_own_site, link_key, link_site, published_at, first_seen_at,
         coalesce(successor_id, entries.source_id) as source_id,
         successor_id is not null as superseded,
         coalesce(member.article_id, entry_id) as article_id,
+        coalesce(feed.public, not (feed.had_credential or own.had_credential or own.public is false)) as is_public,
         case
             when coalesce(member.article_id, entry_id) in (
                 select article_id from marts.article_edits where action = 'hide'
@@ -26,6 +28,8 @@ with placed as (
     left join entry_articles member using (entry_id)
     left join marts.non_posts non_post using (entry_id)
     left join marts.source_successors successors on successors.source_id = entries.source_id
+    left join listed_sources own on own.source_id = entries.source_id
+    left join listed_sources feed on feed.source_id = coalesce(successor_id, entries.source_id)
 ),
 shared as (select distinct article_id from entry_articles),
 homes as (
@@ -49,7 +53,7 @@ compared as (
     select *, nearness < max(nearness) over (partition by article_id, split_part(link_key, '#', 1)) as farther
     from rivals
 )
-select entry_id, article_id, source_id, withheld, 1 as standing
+select entry_id, article_id, source_id, withheld, 1 as standing, is_public
 from placed
 anti join shared using (article_id)
 union all
@@ -59,11 +63,13 @@ select
         partition by article_id
         order by
             withheld is not null,
+            not is_public,
             entry_id in (select entry_id from marts.linked_companies),
             not on_own_site,
             -- Between a blog and a syndication platform, the blog is the original whichever came first.
             link_site in ('medium.com', 'dev.to', 'dzone.com', 'hackernoon.com', 'linkedin.com')
                 or ends_with(link_site, '.medium.com'),
             farther, superseded, published_at, first_seen_at, entry_id
-    ) as standing
+    ) as standing,
+    is_public
 from compared

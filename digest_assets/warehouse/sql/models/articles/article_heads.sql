@@ -14,13 +14,23 @@
 -- word_count INTEGER: Words in the fullest text.
 -- text_hash VARCHAR: A hash of that text.
 -- categories VARCHAR[]: The categories of all its entries.
+-- slug VARCHAR: The last part of its page's address.
+-- is_public BOOLEAN: Whether it may leave the warehouse. If so, nothing of it comes from a private feed.
 with published as (
     select
         article_id, standing, entry_id, placed.source_id, seq, published_at, first_seen_at,
-        word_count, text_hash, categories
+        word_count, text_hash, categories, slug, is_public
     from marts.article_entries placed
     join entries using (entry_id)
     where withheld is null
+        and (is_public or article_id not in (select article_id from marts.article_entries where is_public and standing = 1))
+),
+-- An address is made of the title of the entry that came first, unless that one is private.
+addresses as (
+    select entry_id as article_id, slug as first_slug, is_public as is_first_public
+    from marts.article_entries
+    join entries using (entry_id)
+    where entry_id = article_id
 ),
 together as (
     select
@@ -55,8 +65,11 @@ select
     coalesce(together.first_seen_at, one.first_seen_at) as first_seen_at,
     coalesce(fullest.word_count, word_count) as word_count,
     coalesce(fullest.text_hash, text_hash) as text_hash,
-    coalesce(together.categories, one.categories) as categories
+    coalesce(together.categories, one.categories) as categories,
+    if(is_public and not is_first_public, replace(slug, entry_id, article_id), first_slug) as slug,
+    is_public
 from published one
+left join addresses using (article_id)
 join marts.sources source using (source_id)
 left join marts.linked_companies linked using (entry_id)
 left join marts.entry_dates using (entry_id)

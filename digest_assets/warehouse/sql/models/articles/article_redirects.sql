@@ -7,3 +7,5 @@ from entry_articles
 join entries using (entry_id)
 semi join marts.article_heads using (article_id)
 where was_article
+    -- A private entry's address holds its title.
+    and entry_id in (select entry_id from marts.article_entries where is_public)

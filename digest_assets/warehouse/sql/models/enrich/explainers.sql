@@ -16,10 +16,10 @@ with dated as (
 ),
 addressed as (
     -- A drawn explainer takes its article's slug, which outlives an edited title.
-    select draft.*, published_at, if(origin = 'editor', explainer_id, entries.slug) as slug
+    select draft.*, published_at, if(origin = 'editor', explainer_id, head.slug) as slug
     from marts.explainer_drafts draft
     join dated using (explainer_id)
-    left join (select entry_id, slug from entries) entries on entry_id = explainer_id
+    left join (select article_id, slug from marts.article_heads) head on article_id = explainer_id
 ),
 choice as (select max(explainer_id) as chosen from marts.featured_choice)
 select

@@ -9,7 +9,10 @@
 -- enabled BOOLEAN: Whether the feed is polled.
 -- full_text BOOLEAN: Whether article pages are fetched when the feed gives only teasers.
 -- aggregator BOOLEAN: Whether its posts count for the sites that they link to.
-select source_id, label.name, label.company, company_slug, label.feed_url, label.site_url, enabled, full_text, aggregator
+-- public BOOLEAN: Whether its posts may leave the warehouse: as sources.csv says, else unless it was read with a credential.
+select
+    source_id, label.name, label.company, company_slug, label.feed_url, label.site_url, enabled, full_text, aggregator,
+    coalesce(public, not had_credential) as public
 from listed_sources
 join source_labels label using (source_id)
 where listed

@@ -34,7 +34,7 @@ drafted as (
     select
         week, position, article_id, title, url, company, topic_name, overview, summary_method,
         if(contains(overview, stated.figure), null, stated.sentence) as figure,
-        is_ordered or position = 1 as leads,
+        is_ordered or pinned or position = 1 as leads,
         case when leads then null when kind = 'release' then 'Releases' else family end as family
     from unsent
     join marts.articles using (article_id)
@@ -78,5 +78,4 @@ left join (
     from marts.article_heads
     semi join marts.digest_stories using (article_id)
     semi join marts.publication_articles using (article_id)
-    join entries on entries.entry_id = article_id
 ) using (article_id)

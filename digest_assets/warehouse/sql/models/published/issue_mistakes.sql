@@ -18,7 +18,7 @@ select week, file, line, action || ': ''' || value || ''' ' || case
     when (week, article_id) in (select (week, article_id) from edits where action = 'drop')
         then 'is also under ''drop'''
     when article_id not in (select article_id from marts.publication_articles)
-        then 'is unpublished, or outside the publication''s scope'
+        then 'is unpublished, private, or outside the publication''s scope'
     when week not in (select week from issues) then null
     when weeks is not null then 'is in the issue for the week of ' || weeks[1]
     else 'is not in this issue; list it under ''add'' too'

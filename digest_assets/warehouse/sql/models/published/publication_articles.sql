@@ -1,4 +1,4 @@
--- One row per article that the site, the feeds and the weekly issue may show, by the [publication] settings.
+-- One row per article that the site, the feeds and the weekly issue may show: public, and within the [publication] settings.
 -- kind: public table
 -- article_id VARCHAR: The article.
 with recursive wanted_topics as (
@@ -10,6 +10,7 @@ spoken as (
     select article_id, source_id, nullif(language, 'und') as language
     from marts.article_heads
     left join filings using (article_id)
+    where is_public
 ),
 usual as (
     select source_id, first(language order by posts desc, language) as language
