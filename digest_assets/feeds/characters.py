@@ -4,12 +4,13 @@ import re
 import unicodedata
 from itertools import count
 
-from digest_assets.text.stray_bytes import AS_WINDOWS_1252
+from digest_assets.errors import FeedError
+from digest_assets.text.stray_bytes import AS_WINDOWS_1252, line_of
 
 MAX_COMBINING_MARKS = 30  # in a row, as in Unicode's stream-safe text
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
-_EXAMINED_BYTES = 32_000
+_EXAMINED_BYTES = 1_000_000  # a page may name its charset below all its scripts
 _DECLARATION = re.compile(rb"""<(?:\?xml[^>]{0,100}?encoding|meta[^>]{0,100}?charset)\s*=\s*["']?([\w.:-]+)""", re.I)
 
 _WINDOWS = {byte: bytes([byte]).decode("cp1252", "ignore") for byte in range(128, 160)}
@@ -21,12 +22,13 @@ _INVISIBLE = re.compile(
 )
 
 
-def to_utf8(body: bytes, charset: str = "") -> bytes:
-    """Valid UTF-8 whatever the body holds. Labels are often wrong, so the bytes choose among them and Unicode."""
+def to_utf8(body: bytes, charset: str = "", errors: str = AS_WINDOWS_1252) -> bytes:
+    """Valid UTF-8, or FeedError. Labels are often wrong, so the bytes choose among them and Unicode."""
     from chardet import detect
     from chardet.registry import lookup_encoding
 
-    stated = [*map(bytes.decode, _DECLARATION.findall(body, 0, 4096)[:1]), charset.strip("\"' ")]
+    declared = _DECLARATION.search(body, 0, _EXAMINED_BYTES)
+    stated = [declared[1].decode() if declared else "", charset.strip("\"' ")]
     labels = [name for name in map(lookup_encoding, stated) if name and name not in _UNICODE]
     found = detect(
         body,
@@ -35,7 +37,11 @@ def to_utf8(body: bytes, charset: str = "") -> bytes:
         no_match_encoding=[*labels, "utf-8"][0],
         prefer_superset=True,
     )
-    return body.decode(found["encoding"] or "utf-8", AS_WINDOWS_1252).lstrip("\ufeff").encode()
+    try:
+        text = body.decode(found["encoding"] or "utf-8", errors if found["encoding"] else "ignore")  # else binary data
+    except UnicodeDecodeError as error:
+        raise FeedError(f"line {line_of(error)} is not UTF-8, and no label names its real encoding") from None
+    return text.lstrip("\ufeff").encode()
 
 
 def _join_surrogates(text: str) -> str:

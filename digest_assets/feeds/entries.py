@@ -22,7 +22,7 @@ MAX_GUID_CHARS = 1000
 DERIVED_TITLE_CHARS = 90
 
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,2}(?![a-z])")
-_FIRST_SENTENCE = re.compile(r".{15,}?(?:[.!?](?= [^a-z]|$)|[。！？])")
+_FIRST_SENTENCE = re.compile(r".{15,}?(?:[.!?](?<!et al\.)(?= [^a-z]|$)|[。！？])")
 
 
 class _Text(NamedTuple):

@@ -27,7 +27,9 @@ CHARACTERS_PER_WORD = 2.5
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _ASCII = bytes(range(128))
 _SENTENCE_END = re.compile(r"""[.!?…]["'”’)\]]{0,2}(?= [^a-z])|[。！？][」』”）]?""")
-_ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|Mr|Mrs|Ms|Dr|Prof|St|Fig|No|approx|[A-Z])|(?:^|[.:] )\d\d?)\.$")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:e\.g|i\.e|vs|cf|Mr|Mrs|Ms|Dr|Prof|St|Fig|No|approx|et al|[A-Z])|(?:^|[.:] )\d\d?)\.$"
+)
 
 
 def pack_blocks(blocks: Iterable[Block]) -> bytes:

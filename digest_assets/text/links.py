@@ -20,6 +20,7 @@ _BARE_HOST = re.compile(
 )
 _DOUBLED_SCHEME = re.compile(r"https?:/*(?=https?://)", re.I)
 _SLIPPED_SLASHES = re.compile(r"^(https?)(?::/*|//)(?=[^/])", re.I)
+_DOUBLED_SLASH = re.compile(r"(?<!:)//+")  # an archive's path holds another address
 _LINE_BREAKS = re.compile(r"[\t\r\n] *")
 _UNSAFE = re.compile(r"""[\s\x00-\x1f\x7f-\x9f"'`<>\\\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff]""")
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.I)
@@ -117,7 +118,7 @@ def _kept_fragment(fragment: str) -> str:
 
 
 def link_key(url: str) -> str:
-    """What two links to one page share: no scheme, `www.`, trailing slash or tracking parameters."""
+    """What two links to one page share: no scheme, `www.`, trailing or doubled slash, or tracking parameters."""
     if not (parts := _ADDRESS.fullmatch(url)):
         return url
     _, host, path, query, fragment = parts.groups("")
@@ -126,8 +127,8 @@ def link_key(url: str) -> str:
         host = host.removesuffix(":80").removesuffix(":443")
     if query:
         query = _without_tracking(query)
-    if path.startswith("//"):  # a template that joins "example.com/" and "/post"
-        path = "/" + path.lstrip("/")
+    if "//" in path:  # a template that joins "blog/" and "/post"
+        path = _DOUBLED_SLASH.sub("/", path)
     key = host + path.rstrip("/") + query + (fragment and _kept_fragment(fragment))
     return _unescaped(key) if "%" in key else key
 

@@ -26,6 +26,7 @@ _ABBREVIATIONS = word_set(
 _ABBREVIATIONS_THAT_MAY_END = word_set(
     "etc al inc ltd corp co no jr sr a.m p.m u.s u.k u.n ph.d jan feb mar apr jun jul aug sep sept oct nov dec"
 )
+_SPEECH = re.compile(r"""(?:[,:] ["“‘«]|(?:^|[.!?] )\()[^"“”«»()]*+\Z""")
 _QUOTATION_CHARACTERS = 900
 
 
@@ -54,6 +55,9 @@ def split_sentences(text: str) -> list[str]:
 def _ends_sentence(text: str, mark: int, following: int) -> bool:
     opener = text[following : following + 16].partition(" ")[0].rstrip(",.")
     if text[mark] != ".":
+        if text[mark + 1] in CLOSERS and opener[:1].isalnum() and not _is_usual_opener(opener):
+            # Unless it is reported speech, the sentence runs on: the “Why so slow?” Grafana board.
+            return not opener.islower() and bool(_SPEECH.search(text, max(0, mark - 300), mark))
         return not text[following].islower()
     word = text[max(0, mark - 8) : mark].rpartition(" ")[2].lstrip("(")
     if word.lower() in _ABBREVIATIONS and word != "ms":
@@ -64,6 +68,10 @@ def _ends_sentence(text: str, mark: int, following: int) -> bool:
         return False
     # A name such as vLLM or llama.cpp may open a sentence.
     return not (opener.isalpha() and opener.islower() and (len(word) < 4 or is_ordinary(opener)))
+
+
+def _is_usual_opener(word: str) -> bool:
+    return word[0].isupper() and re.split("['’]", word.lower())[0] in FUNCTION_WORDS
 
 
 def is_unbalanced(text: str) -> bool:

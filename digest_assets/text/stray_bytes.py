@@ -1,9 +1,13 @@
-"""A codec error handler: bytes that are not UTF-8 are nearly always Windows-1252, as Excel and Word write it."""
+"""A codec error handler: a stray byte in UTF-8 is nearly always Windows-1252, as Excel and Word write it.
+
+chardet cannot stand in for it: it rules UTF-8 out for one bad byte, and then garbles the whole text.
+"""
 
 import codecs
 import re
 
 AS_WINDOWS_1252 = "digest-windows-1252"
+_MOST_STRAYS_IN_EIGHT = 5  # as in « déjà »; more are a word of another script
 
 # Half a surrogate pair, or the start of a character that a teaser was cut in.
 _HALF_CHARACTER = re.compile(
@@ -19,7 +23,14 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
         return "", error.end
     if half := _HALF_CHARACTER.match(error.object, error.start):
         return "", half.end()
+    ahead = error.object[error.start : error.start + 8].decode(errors="surrogateescape")
+    if sum("\udc80" <= character <= "\udcff" for character in set(ahead)) > _MOST_STRAYS_IN_EIGHT:
+        raise error
     return error.object[error.start : error.end].decode("cp1252", "ignore"), error.end
+
+
+def line_of(error: UnicodeDecodeError) -> int:
+    return error.object.count(b"\n", 0, error.start) + 1
 
 
 codecs.register_error(AS_WINDOWS_1252, _as_windows_1252)

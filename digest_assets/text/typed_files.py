@@ -10,7 +10,7 @@ from pathlib import Path
 import yaml
 
 from digest_assets.errors import InputError
-from digest_assets.text.stray_bytes import AS_WINDOWS_1252
+from digest_assets.text.stray_bytes import AS_WINDOWS_1252, line_of
 
 _NULLS = ("", "~", "null")
 TRUE_WORDS = frozenset({"true", "yes", "y", "on", "1"})
@@ -21,9 +21,11 @@ def read_typed(path: Path) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, with `\\n` line ends."""
     try:
         raw = path.read_bytes()
+        text = raw.decode(json.detect_encoding(raw), AS_WINDOWS_1252)
     except OSError as error:
         raise InputError(path, None, f"cannot be read: {error.strerror}") from None
-    text = raw.decode(json.detect_encoding(raw), AS_WINDOWS_1252)
+    except UnicodeDecodeError as error:
+        raise InputError(path, line_of(error), "is in a legacy encoding; save the file as UTF-8") from None
     return re.sub(r"\r\r?\n|\r", "\n", text).lstrip("\ufeff").removesuffix("\x1a")
 
 

@@ -127,3 +127,20 @@ def test_links_never_chain_two_entries_of_one_feed_but_an_editor_may():
     links = [("a1", "p", "first"), ("a2", "p", "second")]
     assert group_entries(sources, links) == {"p": ("a1", "first")}
     assert group_entries(sources, links, [("a2", "a1")])["a2"] == ("a1", "merged by an editor")
+
+
+@pytest.mark.parametrize(
+    ("link", "other", "is_one"),
+    [
+        ("medium.com/@ada/queues-0a1b2c3d4e5f", "ada.medium.com/queues-0a1b2c3d4e5f?sk=1", True),
+        ("medium.com/p/0a1b2c3d4e5f", "tech.example.com/taming-queues-0a1b2c3d4e5f", True),
+        ("ada.substack.com/p/queues", "open.substack.com/pub/ada/p/queues?r=1", True),
+        ("ada.blogspot.com/2026/03/queues.html", "ada.blogspot.co.uk/2026/03/queues.html", True),
+        ("dev.to/ada/queues-4k2p", "dev.to/example/queues-4k2p", True),
+        ("ada.substack.com/p/queues", "open.substack.com/pub/bo/p/queues", False),
+        ("example.com/notes-202603021200", "example.org/notes-202603021200", False),
+    ],
+)
+def test_a_platform_serves_one_post_under_several_addresses(link, other, is_one):
+    assert bool(judged(link_by_address, entry(link=link), entry(link=other, text="A teaser."))) == is_one
+    assert not judged(link_by_address, entry(link=link), entry("A comment on it", link=other))

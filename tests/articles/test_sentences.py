@@ -17,6 +17,10 @@ from digest_assets.text.sentences import count_words, first_words, is_whole, spl
         ["She said, “It broke. We fixed it.”", "Then she left."],
         ["The job is slow (it sorts. Twice.) on Mondays.", "We know."],
         ["キャッシュを入れました。", "速くなるのか？と思いました。", "「速い。安い。」が目標です。"],
+        ["We built the “Why is it slow?” Grafana board.", "It helped."],
+        ['"Is it done?" Okafor asked.', "She said, “Ship it!”", "Kafka held."],
+        ["They asked “why?”", "We had no answer."],
+        ["Vaswani et al. (2017) and He et al. showed it.", "It is due to Ba et al.", "The rest is ours."],
         ["缓存很快。", "磁盘很慢。"],
     ],
 )

@@ -2,6 +2,7 @@ import codecs
 
 import pytest
 
+from digest_assets.errors import FeedError
 from digest_assets.feeds.characters import one_line
 from digest_assets.feeds.parse import parse_feed
 
@@ -29,6 +30,7 @@ def title_of(body, charset=""):
         (WESTERN, "utf-8", "utf-16", ""),
         (WESTERN, "utf-8", "iso-8859-1", "iso-8859-1"),
         (WESTERN, "cp1252", "utf-8", "utf-8"),
+        ("C’est «déjà» l’été, “ação”…", "cp1252", "utf-8", ""),
         (WESTERN, "cp1252", "iso-8859-1", ""),
         (WESTERN, "cp1252", "no-such-set", "base64"),
         ("Zażółć gęślą jaźń", "iso-8859-2", "ISO-8859-2", ""),
@@ -81,3 +83,18 @@ def test_one_line_has_no_controls():
 
 def test_accents_have_one_spelling():
     assert one_line("Cafe\u0301") == "Caf\xe9"
+
+
+@pytest.mark.parametrize(
+    ("title", "real"),
+    [
+        *[(RUSSIAN, real) for real in ("cp1251", "koi8-r")],
+        *[(JAPANESE, real) for real in ("shift_jis", "euc-jp")],
+        ("我们如何把消息队列迁移到新的集群", "gbk"),
+        ("메시지 대기열을 새로운 클러스터로 옮긴 이야기", "euc-kr"),
+        ("Μεταφέραμε την ουρά μηνυμάτων", "cp1253"),
+    ],
+)
+def test_another_script_labelled_utf8_fails_with_the_cause(title, real):
+    with pytest.raises(FeedError, match="line 2 is not UTF-8"):
+        title_of(document("\n" + title, "utf-8").encode(real), "utf-8")

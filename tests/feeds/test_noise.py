@@ -114,3 +114,56 @@ def test_the_choices_of_a_menu_never_reach_the_parser(monkeypatch):
 def test_a_run_of_combining_marks_is_cut():
     assert len(one_line("x" + "\u0301\u0316" * 5000)) == 1 + MAX_COMBINING_MARKS
     assert one_line("❤️" * 40) == "❤️" * 40
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<p>It needs <del>40</del> <ins>12</ins> GB on <S>Redis</S> Valkey.</p>", "It needs 12 GB on Valkey."),
+        ('<p>It needs <span style="text-decoration: line-through">40</span> 12 GB.</p>', "It needs 12 GB."),
+        ("It needs ~~40~~ 12 GB, or ~5 to ~6 packed.", "It needs 12 GB, or ~5 to ~6 packed."),
+        ("<p>Prompts open with <s> and go on.</p><p>So do ours.</p>", "Prompts open with and go on. So do ours."),
+        ('<p>Use <span data-cfemail="0160413032">[email&#160;protected]</span> now.</p>', "Use a@13 now."),
+        (f"<p>Use [email&#160;protected] now. {OWN}</p>", OWN),
+        (f'<p>Contents</p><ol><li><a href="#a">1. Why</a><li><a href="#b">2. How</a></ol><p>{OWN}</p>', OWN),
+        (f"<ul><li>Why<li>How<li>Cost</ul><p>{OWN}</p><h2>Why</h2><h2>How</h2><h2>Cost</h2>", OWN),
+        ('<ul><li><a href="#a">Reads</a> got faster.<li><a href="#b">Writes</a></ul>', "Reads got faster. Writes"),
+        ("<p>We ran:</p><ul><li>A<li>B<li>C</ul><h2>A</h2><h2>B</h2><h2>C</h2>", "We ran: A; B; C"),
+    ],
+)
+def test_an_excerpt_holds_only_what_the_author_means(html, text):
+    assert described(html).excerpt == text
+
+
+def test_a_title_loses_its_struck_words():
+    assert item("<title><![CDATA[Now <del>twice</del> thrice as fast]]></title>").title == "Now thrice as fast"
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "There is no excerpt because this is a protected post.",
+        "This content is password-protected. To view it, please enter the password below.",
+        "This post is for paying subscribers only",
+        "The rest of this article is available to members only.",
+        "Subscribe to Queue Notes to keep reading this post and get 7 days of free access.",
+        "Keep reading with a 7-day free trial",
+        "To read the full story, please sign in.",
+        "Already a paid subscriber? Sign in",
+    ],
+)
+def test_a_locks_notice_is_no_text(notice):
+    assert described(notice).excerpt == ""
+    assert described(f"{OWN} {notice}").excerpt == described(f"<p>{OWN}</p><p>{notice}</p>").excerpt == OWN
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "This post is for members of platform teams.",
+        "Subscribe to the topic to keep reading messages after a restart.",
+        "The banner said “This post is for paid subscribers” to everyone.",
+    ],
+)
+def test_prose_about_locks_stays(text):
+    assert described(text).excerpt == text

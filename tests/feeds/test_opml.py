@@ -57,3 +57,21 @@ def test_a_csv_is_not_opml(tmp_path):
     assert not is_opml(path)
     with pytest.raises(InputError, match="is not OPML"):
         read_opml(path)
+
+
+@pytest.mark.parametrize(
+    ("address", "site", "feeds"),
+    [
+        ("/notes/index.atom", "https://example.com/notes/", ["https://example.com/notes/index.atom"]),
+        ("feed.xml", "https://example.com/notes", ["https://example.com/notes/feed.xml"]),
+        ("index.php?feed=rss", "https://example.com", ["https://example.com/index.php?feed=rss"]),
+        ("feeds.example.org/a", "https://example.com", ["https://feeds.example.org/a"]),
+        ("file:///srv/feed.xml", "https://example.com", ["/srv/feed.xml"]),
+        ("/notes/index.atom", "", []),
+    ],
+)
+def test_an_address_without_a_host_is_on_the_blogs_site_or_skipped(tmp_path, address, site, feeds):
+    (path := tmp_path / "list.opml").write_text(f'<opml><outline xmlUrl="{address}" htmlUrl="{site}"/></opml>')
+    rows, skipped = read_opml(path)
+    assert [row.feed_url for row in rows] == feeds
+    assert len(skipped) == 1 - len(feeds)

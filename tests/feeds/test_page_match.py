@@ -70,3 +70,27 @@ def test_a_page_keeps_its_powers_and_links():
     text = read(f'<article>{HEADING}{BODY}<p>It holds 10<sup>6</sup> messages, as <a href="sizing">we</a> said.</p>')
     assert text.blocks[-1].text == "It holds 10^6 messages, as we said."
     assert text.links == ("https://example.com/blog/sizing",)
+
+
+@pytest.mark.parametrize("tag", ["section", "div"])
+@pytest.mark.parametrize("name", ["Cookie attributes", "Sharing state", "Related work", "Author tokens"])
+def test_a_section_is_not_taken_for_what_its_id_names(tag, name):
+    section = f'<{tag} id="{name.lower().replace(" ", "-")}"><h2>{name}</h2><p>{POST.teaser}</p></{tag}>'
+    banner = f'<div id="cookie-notice"><h2>Cookie notice</h2>{NOTICE}</div>'
+    blocks = read(f"<article>{HEADING}{BODY}{section}{banner}</article>").blocks
+    assert [block.text for block in blocks] == [*SENTENCES, name, POST.teaser]
+
+
+def test_a_paywalls_notice_is_no_part_of_the_post():
+    notice = "<p>This post is for paid subscribers. Upgrade today and get every issue.</p>"
+    blocks = read(f"<article>{HEADING}{BODY}{notice}</article>").blocks
+    assert [block.text for block in blocks if block.kind != "boilerplate"] == SENTENCES
+    assert read(f"<article>{HEADING}{notice}</article>").objection == WALL
+
+
+def test_a_page_may_name_its_charset_late():
+    post = Post("Как мы перенесли очередь", "")
+    text = "Мы перенесли очередь сообщений на новый кластер, и задержка снизилась вдвое."
+    head = f'<script>{"var a = 1;" * 9000}</script><meta charset="windows-1251"><title>{post.title}</title>'
+    page = f"<html><head>{head}</head><body><article><p>{text}</p></article></body></html>"
+    assert [block.text for block in read_post(page.encode("cp1251"), "", "", post).blocks] == [text]

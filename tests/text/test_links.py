@@ -99,6 +99,7 @@ def test_host_and_site(url, host, site):
     assert (host_of(url), site_of(url)) == (host, site)
 
 
-def test_a_slash_doubled_after_the_host_is_the_same_address_and_one_further_on_is_not():
+def test_a_slash_doubled_in_the_path_is_the_same_address():
     assert link_key("https://example.com//2026/post/") == link_key("https://example.com/2026/post")
-    assert link_key("https://example.com/web//post") != link_key("https://example.com/web/post")
+    assert link_key("https://example.com/web//post") == link_key("https://example.com/web/post")
+    assert link_key("https://example.com/web/https://a.org/b?to=//c") == "example.com/web/https://a.org/b?to=//c"

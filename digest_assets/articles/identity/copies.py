@@ -12,6 +12,7 @@ from digest_assets.records import Block
 from digest_assets.text.blocks import count_words, unpack_blocks
 from digest_assets.text.words import FUNCTION_WORDS, word_set
 
+ADDRESS_RULES = "1"  # raise it when addresses link by new rules: stored entries then meet again
 LEAST_SHARED_SKETCH = SKETCH_SIZE // 2
 _SHINGLE_WORDS = 4
 _DISTINCTIVE_WORDS = 3
@@ -23,6 +24,13 @@ _STOCK_WORDS = FUNCTION_WORDS | word_set(
     roundup newsletter changelog security advisory patch version v announcing announcement available out blog welcome
     hello world happy holidays community report status progress part issue getting started january february march april
     may june july august september october november december q1 q2 q3 q4"""
+)
+_PLATFORM_POST = re.compile(
+    r"[^/]+/(?:.*-|p/)((?=\d*[a-f])[0-9a-f]{10,12})"  # Medium, also on a publication's own domain
+    r"|(?:[^/]+\.)?medium\.com/(?:.*-|p/)(\d{10,12})"
+    r"|(?:open\.substack\.com/pub/([^/]+)|([^/.]+)\.substack\.com)(/p/[^/]+)"
+    r"|([^/.]+\.blogspot)\.[a-z.]+(/.+)"  # a domain for each country
+    r"|(dev\.to)/[^/]+(/[^/]+)"  # under the author or the organisation
 )
 _PRERELEASE = frozenset((b"alpha", b"beta", b"rc", b"preview"))
 _CAPITALISED = re.compile(r"(?<!\w)[A-Z]\w*")
@@ -58,6 +66,8 @@ def link_by_address(one: Candidate, other: Candidate) -> Link | None:
     page, _, fragment = one.link_key.partition("#")
     other_page, _, other_fragment = other.link_key.partition("#")
     if not page or page != other_page:
+        if agreeing["title"] and (story := _story(page)) and story == _story(other_page):
+            return Link("same post of one platform, and same title", 5)
         points_at = (one.related_key and one.related_key == other.link_key) or (
             other.related_key and other.related_key == one.link_key
         )
@@ -73,6 +83,12 @@ def link_by_address(one: Candidate, other: Candidate) -> Link | None:
         return None
     *leading, last = ["same link", *evidence]
     return Link(f"{', '.join(leading)} and {last}", 4 + 2 * len(evidence) + (fragment == other_fragment))
+
+
+def _story(page: str) -> tuple[str, ...]:
+    """What names a post on a platform that serves it under several addresses."""
+    found = _PLATFORM_POST.fullmatch(page.partition("?")[0])
+    return tuple(filter(None, found.groups())) if found else ()
 
 
 def link_by_text(one: Candidate, other: Candidate) -> Link | None:

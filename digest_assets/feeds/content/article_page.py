@@ -2,11 +2,14 @@
 
 import re
 import warnings
+from collections import Counter
+from itertools import islice
 from typing import NamedTuple
 
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from digest_assets.errors import FeedError
 from digest_assets.feeds.characters import to_utf8
 from digest_assets.feeds.content import page_match
 from digest_assets.feeds.content.boilerplate import mark_stock_text
@@ -31,6 +34,11 @@ _ANY_HEADING = "h1,h2,h3,h4"
 _LEFT_OUT = "figcaption,.wp-caption-text,[role=dialog],[role=alertdialog]"
 _BANNERS = ",".join(f"div[{name}*={word} i]" for name in ("id", "class") for word in ("cookie", "consent", "gdpr"))
 _USUALLY_BESIDE = "form,aside,[hidden],[aria-hidden=true]"
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_FURNITURE = re.compile(
+    r"comments?|related(?:posts|articles|stories|content)?|share(?:this\w*)?|newsletter|subscribe|tags|(?:aboutthe)?authors?"
+    r"|navigation|menu|footer|sidebar|cookie(?:consent|notice|settings|preferences)"
+)
 _STORY = re.compile("article|post|story|entry")
 
 
@@ -42,13 +50,20 @@ class PageText(NamedTuple):
 
 def extract_article(html: bytes, url: str, charset: str = "") -> tuple[Block, ...]:
     """The main text without the page around it; empty where there is none. Nothing is fetched."""
-    page = _parse(html, charset)
+    try:
+        page = _parse(html, charset)
+    except FeedError:
+        return ()
     return _main_text(page, url).blocks if page else ()
 
 
 def read_post(html: bytes, url: str, charset: str, post: Post) -> PageText:
     """The text of `post`, if the page is plainly that post: it bears the title or opens as the teaser does."""
-    if not (page := _parse(html, charset)):
+    try:
+        page = _parse(html, charset)
+    except FeedError as error:
+        return PageText(objection=f"the page's {error}")
+    if not page:
         return PageText(objection=page_match.NO_TEXT)
     names = [node.attributes.get("content") or node.text() for node in page.css("title,meta[property='og:title']")]
     is_named = any(page_match.is_title(name, post.title) for name in names)
@@ -71,6 +86,7 @@ def _parse(html: bytes, charset: str) -> LexborHTMLParser | None:
     page = LexborHTMLParser(source)
     if (body := page.body) is None:
         return None
+    _unname_sections(body)
     half = _prose_length(body) / 2
     for node in body.css(_USUALLY_BESIDE):
         if _prose_length(node) > half:  # some sites put the whole article in one
@@ -82,6 +98,21 @@ def _parse(html: bytes, charset: str) -> LexborHTMLParser | None:
     for node in reversed(body.css(":not(span)")[MAX_PAGE_ELEMENTS:]):
         node.decompose(recursive=False)
     return page
+
+
+def _unname_sections(body: LexborNode) -> None:
+    """An id made from a heading tells what a section is about. One about cookies or sharing is no banner."""
+    named = []
+    for section in body.css("section[id],div[id]")[:MAX_PAGE_ELEMENTS]:
+        heading = next((child for child in islice(section.iter(), 3) if child.tag in _HEADINGS), None)
+        name = _NOT_LETTERS.sub("", heading.text()[:200].lower()) if heading else ""
+        if name and name in _NOT_LETTERS.sub("", (section.id or "").lower()) and not _FURNITURE.fullmatch(name):
+            named.append(section)
+    in_story = {node.mem_id for node in body.css("article [id],main [id],[role=main] [id]")} if named else set()
+    alike = Counter((section.tag, section.attributes.get("class")) for section in named)
+    for section in named:
+        if section.mem_id in in_story or alike[section.tag, section.attributes.get("class")] > 1:
+            del section.attrs["id"]
 
 
 def _prose_length(node: LexborNode) -> int:

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from itertools import groupby
 
+from digest_assets.feeds.content.lock_notices import mark_lock_notices
 from digest_assets.records import Block
 
 _ARROWS = r"[\s.…:»›→>\])⟶➔➡-]*+(?:\(\d+ min[a-z ]*\))?"
@@ -43,12 +45,15 @@ _SUBMITTED = re.compile(
 )
 _SYNDICATED = re.compile(r" was originally published in .{1,150} on Medium, where people")
 _CUT_MARK = re.compile(r" ?[\[(] ?(?:…|\.\.\.|more…?|more\.\.\.) ?[\])]$")
+_CONTENTS_LABEL = re.compile(r"(?:(?:table of )?contents?|toc|index|outline|(?:in|on) this \w+|jump to)\W*", re.I)
+_LEAST_SECTIONS = 3
 _OPENING_BLOCKS, _CLOSING_BLOCKS = 3, 6
 _MOST_OPENING_BLOCKS, _LABEL_CHARS = 10, 25
 
 
 def mark_stock_text(blocks: list[Block], title: str = "") -> list[Block]:
     """Footers and "read more" links become boilerplate, also where they trail inside a paragraph."""
+    blocks = mark_lock_notices(_with_contents_marked(blocks))
     marked = blocks[:]
     closing = max(0, len(blocks) - _CLOSING_BLOCKS)
     opening = _OPENING_BLOCKS
@@ -70,6 +75,27 @@ def mark_stock_text(blocks: list[Block], title: str = "") -> list[Block]:
             stock = text[end:] if own_part else text
             marked[index : index + 1] = own_part + ([Block("boilerplate", stock)] if stock else [])
     return marked
+
+
+def _with_contents_marked(blocks: list[Block]) -> list[Block]:
+    """A list that only names the text's headings, and the label above a table of contents."""
+    headings = {_section_name(text) for kind, text, _ in blocks if kind == "heading"}
+    marked: list[Block] = []
+    for is_list, group in groupby(blocks, key=lambda block: block.kind in ("bullet", "step")):
+        run = list(group)
+        if is_list and len(run) >= _LEAST_SECTIONS and all(_section_name(item.text) in headings for item in run):
+            lead_in = marked[-1].text if marked else ""
+            if not lead_in.endswith(":") or _CONTENTS_LABEL.fullmatch(lead_in):  # else it ends the author's sentence
+                run = [Block("boilerplate", item.text) for item in run]
+        marked += run
+    for at in range(1, len(marked)):
+        if marked[at].kind == "boilerplate" and _CONTENTS_LABEL.fullmatch(label := marked[at - 1].text):
+            marked[at - 1] = Block("boilerplate", label)
+    return marked
+
+
+def _section_name(text: str) -> str:
+    return text[:200].lstrip("0123456789.) ").casefold()
 
 
 def _own_text_end(text: str, title: str) -> int:

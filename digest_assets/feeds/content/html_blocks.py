@@ -22,6 +22,7 @@ _ANY_TAG = re.compile(
     r"<(script|style)\b.*?(?:</\1>|\Z)|<(?:(/?(?:p|div|li|h\d|tr)\b)|(sup\b)|(sub\b|t[dh]\b|m[nio]\b))?[^<>]*+>",
     re.S | re.I,
 )
+_JUMP = re.compile(r"""href=["']?#""")
 _CONTEXT_CHARS = 20
 _new_block = partial(tuple.__new__, Block)  # a third of the time that `Block(…)` takes
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -45,7 +46,7 @@ def html_blocks(html: str, anchors: list[Anchor] | None = None) -> list[Block]:
         return _without_structure(html)
     if (body := LexborHTMLParser(html.encode(errors="ignore")).body) is None:
         return []
-    reader = _Reader(clear_noise(body, suspects))
+    reader = _Reader(clear_noise(body, suspects), has_jumps=bool(_JUMP.search(html)))
     try:
         reader.read(body, "paragraph", 0)
     except _TooDeepError:
@@ -81,8 +82,9 @@ def _tag_as_gap(tag: re.Match[str]) -> str:
 
 
 class _Reader:
-    def __init__(self, hints: dict[int, BlockKind]) -> None:
+    def __init__(self, hints: dict[int, BlockKind], has_jumps: bool = False) -> None:
         self.hints = hints
+        self.has_jumps = has_jumps
         self.blocks: list[Block] = []
         self.pending: list[str] = []  # inline text that no block has claimed yet
         self.in_list = False
@@ -124,7 +126,8 @@ class _Reader:
                     self.read(node, inner, depth + 1)
                     self.flush(inner)
                 elif tag in ("ul", "ol"):
-                    self.read_list(node, hints.get(node.mem_id, kind), depth + 1)
+                    is_contents = self.has_jumps and not self.in_list and _only_jumps(node)
+                    self.read_list(node, "boilerplate" if is_contents else hints.get(node.mem_id, kind), depth + 1)
                 elif tag == "tr":
                     self.read_row(node, kind, depth + 1)
                 elif text := one_line(node.text()):
@@ -173,6 +176,16 @@ class _Reader:
         )
         if is_data:
             self.blocks[first:] = [Block("row", " | ".join([cell.text for cell in cells]))]
+
+
+def _only_jumps(listed: LexborNode) -> bool:
+    """A table of contents has no words but its links to places in the text."""
+    jumps = listed.css("a[href^='#']")
+    return len(jumps) > 1 and sum(_letters(jump) for jump in jumps) >= _letters(listed)
+
+
+def _letters(node: LexborNode) -> int:
+    return sum(map(str.isalpha, node.text()))
 
 
 def _only_text(node: LexborNode) -> str | None:

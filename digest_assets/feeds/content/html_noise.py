@@ -1,6 +1,7 @@
 """Finds the elements of a publisher's HTML that are not the article's running text."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -17,12 +18,16 @@ _MAX_TAG_CHARS = 5000
 _MAX_CUES_CHECKED = 200
 
 _UNSEEN_TAGS = "script|style|nav|form|button|svg|iframe|noscript|object|video|audio|title|rp|rt|select|textarea|dialog"
-_RARE_TAG = re.compile(rf"<({_UNSEEN_TAGS}|d-footnote|math|su[pb]|[A-Z]++)(?![\w-])")  # `re.I` is far slower
+_STRUCK_TAGS = ("del", "strike", "s")
+# `re.I` is far slower.
+_RARE_TAG = re.compile(rf"<({_UNSEEN_TAGS}|{'|'.join(_STRUCK_TAGS)}|d-footnote|math|su[pb]|[A-Z]++)(?![\w-])")
 _STYLING = re.compile(r"""<(?:/|)(?:span|code|strong|em|b|i|img)(?:>| [^<>"']*+(?:"[^<"]*+"[^<>"']*+)*+>)""")
 _HIDING = {
     "hidden": "[hidden],[aria-hidden=true]",
     "display:": "[style*='display:none'],[style*='display: none']",
+    "line-through": "[style*=line-through],.line-through",
 }
+_MASKED = "data-cfemail"  # Cloudflare masks whatever looks like a mail address, such as react@18.2.0
 _CLASS_ATTRIBUTE = re.compile(r"""class=(?:"[^"<>]*+|'[^'<>]*+|[\w-]++)""")
 _CLASS_NAME = re.compile(r"(?<![^\s\"'=])[A-Za-z_][\w-]*+(?!\S)", re.A)
 _ROLE = re.compile(
@@ -32,7 +37,7 @@ _ROLE = re.compile(
         |(?:kg-(?:audio|video)|powerpress|podcast|audio|video)[-_]player(?:-container)?|powerpress_\w*links
         |mejs-container|plyr|video-js|kg-(?:audio|bookmark|file|button|signup|product|cta)-card|wp-embedded-content
         |(?:bookmark|link|embed)[-_]?(?:card|preview)|graf--mixtapeEmbed|embedded-(?:post|publication)-wrap|onebox
-        |digest-post-embed|blogcard|MathJax_Preview)
+        |digest-post-embed|blogcard|MathJax_Preview|strike-?(?:through|out))
     |(?P<note>(?:side|margin|inline-?foot|modern-footnotes-footnote__)[-_]?note(?:[-_]+(?:content|body|text))?)
     |(?P<footnotes>footnotes.*|footnote-(?:definition|content))
     |(?P<caption>.*caption.*)
@@ -58,8 +63,12 @@ def find_suspects(html: str) -> Suspects:
     tags = set(_RARE_TAG.findall(html))
     if any(map(str.isupper, tags)):
         tags = set(_RARE_TAG.findall(html.lower()))
-    cues = {cue for cue in _HIDING if cue in html}
-    hiding = [_HIDING[cue] for cue in cues]
+    for tag in tags.intersection(_STRUCK_TAGS):
+        lowered = html.lower()
+        if lowered.count(f"<{tag}>") > lowered.count(f"</{tag}>"):  # a token or a type; it would strike all the rest
+            tags.remove(tag)
+    cues = {cue for cue in (*_HIDING, _MASKED) if cue in html}
+    hiding = [_HIDING[cue] for cue in cues - {_MASKED}]
     classes: dict[str, list[str]] = {}
     for name, role in sorted({found for typed in set(_CLASS_ATTRIBUTE.findall(html)) for found in _roles(typed)}):
         if len(selectors := classes.setdefault(role, [])) < _MAX_CLASSES:
@@ -84,7 +93,9 @@ def without_styling(html: str, suspects: Suspects) -> str:
 
 def clear_noise(body: LexborNode, suspects: Suspects) -> dict[int, BlockKind]:
     """Removes what a reader would not read, spells out formulas, and gives the kinds that classes suggest, by node."""
-    tags, hiding, classes, _ = suspects
+    tags, hiding, classes, cues = suspects
+    for node in reversed(body.css(f"[{_MASKED}]")) if _MASKED in cues else ():
+        _unmask(node)
     if not (tags or hiding or classes):
         return {}
 
@@ -115,6 +126,13 @@ def clear_noise(body: LexborNode, suspects: Suspects) -> dict[int, BlockKind]:
 def _roles(attribute: str) -> tuple[tuple[str, str], ...]:
     names = _CLASS_NAME.findall(attribute[:1000])
     return tuple([(name, role.lastgroup or "") for name in names if (role := _ROLE.fullmatch(name))])
+
+
+def _unmask(node: LexborNode) -> None:
+    """The first byte is the key to the others."""
+    with suppress(ValueError):
+        key, *masked = bytes.fromhex(node.attributes.get(_MASKED) or "")
+        node.replace_with(bytes(byte ^ key for byte in masked).decode())
 
 
 def _spell_script(node: LexborNode) -> None:

@@ -1,8 +1,10 @@
 """Source that a publishing system left in a text: shortcodes that it never expanded, scripts stripped of their tags."""
 
 import re
+from itertools import groupby
 
 from digest_assets.records import Block
+from digest_assets.text.sentences import split_sentences
 
 _ATTRIBUTE = r"""[\w-]++=(?:["'“”″‘’′][^"“”″\]]{0,500}+["“”″]?|[^\s\]]{1,500}+)"""
 _BARE = r"(?:vc|et_pb|fusion|su|av)_\w++|caption|embed|gallery|toc|ez-toc|audio|video|youtube|vimeo|tweet|powerpress"
@@ -23,6 +25,7 @@ _SCRIPT = re.compile(
 )
 _SCRIPT_END = re.compile(r"(?:\}[)\s;]*|\);)\s*(?=[A-Z][a-z’']* [\w’'-]+,? \w)")
 _GAP_BEFORE_STOP = re.compile(r" (?=[.,](?: |$))")
+_MASK = "[email protected]"
 _SCRIPT_BLOCKS = 3  # further down, a post may be quoting a script
 
 
@@ -30,11 +33,21 @@ def without_leftovers(blocks: list[Block]) -> list[Block]:
     kept: list[Block] = []
     for block in blocks:
         text, is_opening = block.text, len(kept) < _SCRIPT_BLOCKS
-        if ("[" in text or "{" in text or (is_opening and ";" in text)) and block.kind != "code":
+        if _MASK in text and block.kind != "code":
+            kept += _without_masked(block)
+        elif ("[" in text or "{" in text or (is_opening and ";" in text)) and block.kind != "code":
             kept += _cleared(block, is_opening)
         else:
             kept.append(block)
     return kept
+
+
+def _without_masked(block: Block) -> list[Block]:
+    """A sentence whose masked name could not be restored is not fit to quote."""
+    runs = groupby(split_sentences(block.text), key=lambda sentence: _MASK in sentence)
+    return [
+        Block("boilerplate", " ".join(run)) if masked else block._replace(text=" ".join(run)) for masked, run in runs
+    ]
 
 
 def _cleared(block: Block, is_opening: bool) -> list[Block]:

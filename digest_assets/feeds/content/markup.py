@@ -29,6 +29,7 @@ _TYPE_PARAMETER = re.compile(
 _INLINE_FILE = re.compile(r";base64,[\w+/=]+")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|([A-Za-z][A-Za-z0-9]{1,31}));")
 _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)((?:\s[^<>]*|/)?)>")
+_STRUCK = re.compile(r"<(del|strike|s)(?: [^<>]*)?>[^<]+</\1>", re.I)
 _TITLE_TAGS = frozenset(_INLINE.split("|")) | {"p", "div", "h1", "h2", "h3", "h4", "nobr"}
 _CDATA = re.compile(r"\s*<!\[CDATA\[(.*)\]\]>\s*", re.S)
 
@@ -66,6 +67,7 @@ def to_line(text: RawText, max_chars: int = 2000) -> str:
     """A title or a name. Only known tags that are closed count as markup."""
     value = _unwrapped(text.value.strip()[:max_chars])
     if "<" in value and text.markup != "text":
+        value = _STRUCK.sub("", value).strip() or value
         tags = _TAG.findall(value)
         closed = {name.lower() for slash, name, _ in tags if slash} & _TITLE_TAGS
         value = _TAG.sub(lambda tag: _tag_as_text(tag, closed), value)

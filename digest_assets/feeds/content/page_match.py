@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from digest_assets.feeds.content.lock_notices import LOCK_NOTICE
 from digest_assets.records import Block
 from digest_assets.text.blocks import UNSPACED, count_words, prose
 
@@ -46,8 +47,10 @@ def opens_with_teaser(blocks: Sequence[Block], post: Post) -> bool:
 def objection(blocks: Sequence[Block], post: Post) -> str:
     """Why this text cannot be the post's, or "". It needs no page, so stored texts can be checked by it too."""
     text = prose(block for block in blocks if block.text != post.title)
+    notices = [block.text for block in blocks if block.kind == "boilerplate" and LOCK_NOTICE.match(block.text)]
     if not text:
-        return NO_TEXT
+        return WALL if notices else NO_TEXT
+    text = " ".join([text, *notices])
     announced = f"{post.title} {post.teaser}".lower()
     if count_words(text) < _SHORT_PAGE_WORDS:
         demands = [word for word in _WALL_WORD.findall(text.lower()) if word not in announced]

@@ -13,6 +13,7 @@ _ITEM = re.compile(r"(?:[-*+•]|(\d{1,3})[.)]) +(?=\S)")
 _RULE = re.compile(r"[-=*_|: ]{3,}")
 _IMAGE = re.compile(r"!\[[^\[\]]{0,300}\]\([^()]{1,500}\)")
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\((?:https?:|[/#.])[^()]{0,500}\)")
+_STRUCK = re.compile(r"(?<![^\s(])~~(?![\s~])[^~`]{1,500}+(?<!\s)~~(?![\w~])")
 _EMPHASIS = re.compile(r"(?<![\w*])\*\*(?=\S)([^*]{1,300})\*\*(?![\w*])|`([^`]{1,300})`")
 _ADDRESS = re.compile(
     r"!\[[^\[\]]{0,300}\]\([^()]{1,500}\)|\[([^\[\]]{1,300})\]\(((?:https?:|[/.])[^()\s]{1,500})"
@@ -103,6 +104,8 @@ def _dedented(text: str) -> list[str]:
 
 
 def _without_marks(text: str) -> str:
+    if "~~" in text:
+        text = _STRUCK.sub("", text)
     if "](" in text:
         text = _LINK.sub(r"\1", _IMAGE.sub("", text))
     return _EMPHASIS.sub(lambda mark: mark[1] or mark[2], text) if "`" in text or "**" in text else text

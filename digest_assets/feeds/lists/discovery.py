@@ -23,7 +23,7 @@ _GUESSES = ("feed", "rss.xml", "atom.xml", "index.xml", "feed.xml", "rss", "feed
 
 def feed_links(html: bytes, url: str) -> list[str]:
     """Addresses to try in turn: feeds that the page advertises or links to (comment feeds last), then guesses."""
-    page = to_utf8(html).decode()
+    page = to_utf8(html, errors="replace").decode()
     found = _on_page(page.partition("</head>")[0][:20_000] if is_too_deep(page) else page, url)
     return list(dict.fromkeys([*found, *_guesses(url)]))
 

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from html import escape
 from html.parser import HTMLParser
 from pathlib import Path
+from urllib.parse import urljoin
 
-from digest_assets.errors import InputError, UsageError
+from digest_assets.errors import FeedError, InputError, UsageError
 from digest_assets.feeds.characters import one_line, to_utf8
-from digest_assets.feeds.lists.addresses import normalize_address
+from digest_assets.feeds.lists.addresses import is_web, normalize_address
 from digest_assets.records import SourceRow
 from digest_assets.text.credentials import redact
 from digest_assets.text.typed_files import FALSE_WORDS, TRUE_WORDS
 
 _NAMESPACE = "urn:digest:opml"
+_SCRIPT = re.compile(r"[\w-]+\.(?:php|aspx?|cgi)(?:[/?]|$)")  # looks like a host
 _OPML = re.compile(rb"<(?:opml|outline)[\s>]", re.I)
 # A name runs to the quote that another attribute or the tag's end follows, whatever bare quotes it holds.
 _LABEL = re.compile(r"""\b(text|title|description)="([^\n]{0,1000}?)"(?=\s*[\w:]+\s*=\s*["']|\s*/?>)""")
@@ -51,7 +53,7 @@ class _Outlines(HTMLParser):
 def is_opml(path: Path) -> bool:
     try:
         with path.open("rb") as file:
-            return _looks_like_opml(to_utf8(file.read(64_000)))
+            return _looks_like_opml(to_utf8(file.read(64_000), errors="replace"))
     except OSError:
         return False
 
@@ -68,17 +70,20 @@ def read_opml(path: Path) -> tuple[list[SourceRow], list[str]]:
         document = to_utf8(path.read_bytes()).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     except OSError as error:
         raise InputError(path, None, f"cannot be read: {error.strerror}") from None
+    except FeedError as error:
+        raise InputError(path, None, f"{error}; save the file as UTF-8") from None
     if not _looks_like_opml(document):
         raise InputError(path, None, "is not OPML: it has no <opml> element")
     outlines = _Outlines()
     outlines.feed(_LABEL.sub(_quoted_label, mend_characters(document).decode().replace("<![", "&lt;![")))
+    is_own_export = _NAMESPACE.encode() in document
     rows: list[SourceRow] = []
     skipped: list[str] = []
     first_lines: dict[str, int] = {}
     for outline in outlines.found:
         name = outline.attributes.get("title") or outline.attributes.get("text", "")
         try:
-            if row := _row(outline, name):
+            if row := _row(outline, name, is_own_export):
                 if row.feed_url in first_lines:
                     raise UsageError(f"{row.feed_url} is already listed on line {first_lines[row.feed_url]}")
                 first_lines[row.feed_url] = outline.line
@@ -95,7 +100,7 @@ def _quoted_label(label: re.Match[str]) -> str:
     return label[0] if "=" in label[2] else '{}="{}"'.format(label[1], label[2].replace('"', "&quot;"))
 
 
-def _row(outline: _Outline, name: str) -> SourceRow | None:
+def _row(outline: _Outline, name: str, is_own_export: bool) -> SourceRow | None:
     """None for a folder."""
     given = outline.attributes
     kind = given.get("type", "").lower()
@@ -108,17 +113,27 @@ def _row(outline: _Outline, name: str) -> SourceRow | None:
             advice = "is another list; download and import it" if is_list else "may work with `digest sources add`"
             raise UsageError(f"no feed address (xmlUrl); {page} {advice}")
         raise UsageError("no feed address (xmlUrl), and no feeds inside")
-    feed_url = normalize_address(address)
+    site_url = _site(given.get("htmlurl", ""))
     return SourceRow(
-        feed_url=feed_url,
+        feed_url=normalize_address(address if is_own_export else _resolved(address, site_url)),
         name="" if name == address else name,
         company=given.get("digest:company") or given.get("company", ""),
-        site_url=_site(given.get("htmlurl", "")),
+        site_url=site_url,
         enabled=given.get("digest:enabled", "").lower() not in FALSE_WORDS and given.get("iscomment") != "true",
         full_text=given.get("digest:fulltext", "").lower() in TRUE_WORDS,
         aggregator=given.get("digest:aggregator", "").lower() in TRUE_WORDS,
         public=given["digest:public"].lower() in TRUE_WORDS if given.get("digest:public") else None,
     )
+
+
+def _resolved(address: str, site_url: str) -> str:
+    """In another program's export, a bare path is on the blog's site and not on this machine."""
+    if ":" in address.partition("/")[0] or (_site(address) and not _SCRIPT.match(address)):
+        return address
+    if is_web(site_url) and " " not in address and not address.startswith("//"):
+        is_folder = "." not in site_url.split("/", 3)[-1].rpartition("/")[2]
+        return urljoin(site_url.rstrip("/") + "/" if is_folder else site_url, address)
+    raise UsageError(f"{address!r} has no host, and no htmlUrl gives one; a local file is written as file://…")
 
 
 def _site(typed: str) -> str:

@@ -22,7 +22,7 @@ def build_articles(workspace: Workspace) -> Report:
     linked_seq, last_seq = int(store.versions.get("linked_seq", 0)), ingest_queries.last_seq(store)
     companies = link_queries.companies_version(store)
     judged_until: dict[Judge, int] = {
-        copies.link_by_address: linked_seq,
+        copies.link_by_address: linked_seq if store.versions.get("inputs:address_links") == copies.ADDRESS_RULES else 0,
         copies.link_by_text: linked_seq,
         # Old entries meet anew when their feeds come under one company.
         copies.link_by_title: linked_seq if store.versions.get("inputs:title_links") == companies else 0,
@@ -41,6 +41,7 @@ def build_articles(workspace: Workspace) -> Report:
             _regroup(workspace, linked_seq)
             store.set_version("inputs:entry_articles", inputs)
         store.set_version("linked_seq", str(last_seq))
+        store.set_version("inputs:address_links", copies.ADDRESS_RULES)
         store.set_version("inputs:title_links", companies)
     return {"new_links": new_links, "duplicate_entries": store.count("entry_articles")}
 

@@ -29,7 +29,7 @@ PAGES_PER_TASK = 25
 # In request timeouts. What is unfinished by then waits for the next refresh.
 TIME_BUDGET = 3
 # Raise it when the rules for accepting a page change: stored texts are then checked and fetched again.
-RULES = 1
+RULES = 2
 RECHECKS_AT_ONCE = 2000
 _TEXT_COLUMNS = ("body", "word_count", "text_hash", "links")
 
