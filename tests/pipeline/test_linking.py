@@ -110,3 +110,13 @@ def test_neither_the_order_of_feeds_nor_polling_twice_changes_an_article(tmp_pat
     again = ingest(home)
     assert [again.report[count] for count in ("parsed", "new", "updated", "new_links")] == [5, 0, 0, 0]
     assert again.articles == outcomes[0]
+
+
+def test_a_share_address_and_a_doubled_slash_make_no_second_article(home):
+    own = post("Taming queues", text="A teaser.") | {"link": "https://ada.substack.com/p/queues"}
+    home.write_feeds(
+        blog=rss(own, site="ada.substack.com"),
+        links=rss(own | {"link": "https://open.substack.com/pub/ada/p/queues?r=1"}, site="links.example.org"),
+        planet=rss(own | {"link": "https://ada.substack.com/p//queues"}, site="planet.example.org"),
+    )
+    assert credits(ingest(home)) == [("Taming queues", "blog", ["blog", "links", "planet"])]
