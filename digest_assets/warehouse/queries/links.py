@@ -37,8 +37,8 @@ def pairs_by_link(store: Store, after_seq: int) -> list[tuple[str, str]]:
             select entry_id, source_id, seq, first_seen_at, unnest([
                 if(link_key = '', null, hash(split_part(link_key, '#', 1))),
                 if(link_key = '', null, hash(split_part(link_key, '#', 1), title_key)),
-                -- A platform's addresses for one post all end in its slug or its id.
-                if(link_key = '', null, hash(right(regexp_extract(link_key, '^[^?#]*'), 10), title_key)),
+                -- A platform's addresses for one post all end in one word: its id, or its slug's last.
+                if(link_key = '', null, hash(regexp_extract(link_key, '([^/?#-]*)($|[?#])', 1), title_key)),
                 if(related_key = '', null, hash(split_part(related_key, '#', 1), title_key))
             ]) as key
             from entries
