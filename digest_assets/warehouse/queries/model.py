@@ -23,8 +23,7 @@ def lacking_summary(store: Store, asker: Asker, least_words: int, limit: int) ->
     """Articles with their merit, the highest first."""
     sql = f"""
         select article_id, merit
-        from marts.article_inputs
-        semi join (from marts.article_heads where is_public) using (article_id)
+        from (from marts.article_inputs where is_public)
         join marts.article_judgments using (article_id)
         anti join (from model_results {_SETTLED.format("summary")}) using (text_key)
         anti join (from marts.article_edits where action = 'summary') using (article_id)
@@ -41,8 +40,7 @@ def lacking_explainer(
     sql = f"""
         with best as (
             select article_id, text_key, merit, published_at
-            from marts.article_inputs
-            semi join (from marts.article_heads where is_public) using (article_id)
+            from (from marts.article_inputs where is_public)
             join marts.article_judgments using (article_id)
             join marts.article_topics using (article_id)
             where kind = 'engineering' and word_count >= $4
@@ -62,8 +60,7 @@ def lacking_verdict(store: Store, model: str, taxonomy_key: str, limit: int) -> 
     return store.column(
         """
         select article_id
-        from marts.article_inputs
-        semi join (from marts.article_heads where is_public) using (article_id)
+        from (from marts.article_inputs where is_public)
         left join (from model_judgments where model = ?) judged using (article_id, text_key)
         where taxonomy_key is distinct from ?
         order by taxonomy_key is not null, published_at desc, article_id

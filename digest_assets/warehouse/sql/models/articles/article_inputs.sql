@@ -9,11 +9,12 @@
 -- text_key VARCHAR: A hash of the text used, which keys a model's work.
 -- categories VARCHAR[]: The categories of all its entries.
 -- published_at TIMESTAMP: The publication time.
+-- is_public BOOLEAN: Whether it may be sent to a hosted model.
 select
     article_id, entry_id, entry_seq, text_seq,
     coalesce(page.word_count > head.word_count, false) as from_page,
     greatest(page.word_count, head.word_count) as word_count,
     if(page.word_count > head.word_count, page.text_hash, head.text_hash) as text_key,
-    categories, published_at
+    categories, published_at, is_public
 from marts.article_heads head
 left join full_texts page using (entry_id)
