@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import duckdb
-
 from digest_assets.errors import DamagedStateError, StateError, is_shortage
 from digest_assets.home import Home
+from digest_assets.warehouse.connection import DatabaseError
 from digest_assets.warehouse.store import noticing_damage
 
 _SHORTAGE = "Nothing is lost: make room on the disk, or raise the limit, and try again."
@@ -42,7 +41,7 @@ def advising_restore(home: Home) -> Iterator[None]:
     try:
         with noticing_damage(home.database):
             yield
-    except (DamagedStateError, duckdb.Error) as error:
+    except (DamagedStateError, DatabaseError) as error:
         if is_shortage(error):
             raise StateError(f"{str(error).rstrip('.')}. {_SHORTAGE}") from error
         if isinstance(error, DamagedStateError):

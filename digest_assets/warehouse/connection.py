@@ -9,6 +9,7 @@ import duckdb
 
 Row = dict[str, Any]
 Connection = duckdb.DuckDBPyConnection
+DatabaseError = duckdb.Error
 
 
 def connect() -> Connection:

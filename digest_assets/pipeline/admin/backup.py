@@ -11,8 +11,6 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-import duckdb
-
 from digest_assets.errors import InputError, StateError, UsageError, is_shortage
 from digest_assets.feeds.lists.source_list import read_sources
 from digest_assets.files import ensure_folder, remove, replace_durably, write_atomically
@@ -23,7 +21,7 @@ from digest_assets.pipeline.mail.mailed_issues import carry_over
 from digest_assets.pipeline.recovery import kept_backups, unfinished_restore
 from digest_assets.pipeline.workspace import WAITING, Log, open_workspace
 from digest_assets.settings import EmailSettings, load_settings
-from digest_assets.warehouse.connection import log_of
+from digest_assets.warehouse.connection import DatabaseError, log_of
 from digest_assets.warehouse.store import Store, noticing_damage
 
 
@@ -108,7 +106,7 @@ def restore(archive: Path, home: Home, replace: bool, log: Log, state_only: bool
             write_atomically(mark, command, durably=True)
             _move_in(unpacked, home, state_only, log)
             mark.unlink()
-        except duckdb.Error as error:
+        except DatabaseError as error:
             raise StateError(f"{archive} was not restored: {error}") from error
         finally:
             remove(unpacked.root)
