@@ -9,7 +9,7 @@ from pathlib import Path
 from aiohttp import web
 
 from digest_assets.feeds.lists.source_list import write_sources
-from digest_assets.pipeline.evaluate.report import FEED_SUFFIXES
+from digest_assets.operations.evaluate import FEED_SUFFIXES
 from digest_assets.records import SourceRow
 
 HOSTS = 50

@@ -11,7 +11,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from digest_assets.articles.topics.taxonomy import load_taxonomy
-from digest_assets.pipeline.admin.homes import starter_folder
+from digest_assets.operations.homes import starter_folder
 from digest_assets.sample.blogs import load_blogs
 from digest_assets.text.sentences import split_sentences
 

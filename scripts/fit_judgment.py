@@ -22,7 +22,7 @@ from sklearn.linear_model import LogisticRegression
 
 from digest_assets.articles.judgment import scoring
 from digest_assets.articles.judgment.features import FIELDS, SHAPES, Features, features
-from digest_assets.clients.embedder import embed
+from digest_assets.articles.related.embeddings import embed
 from digest_assets.records import Block, Document
 from digest_assets.text.slugs import short_hash
 

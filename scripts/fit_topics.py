@@ -15,10 +15,9 @@ import numpy as np
 from scipy import optimize, sparse, special
 
 from digest_assets.articles.topics.classifier import Classifier
-from digest_assets.articles.topics.features import Candidate
+from digest_assets.articles.topics.features import ENOUGH, WEIGHTS_FILE, Candidate, Weights, choose
 from digest_assets.articles.topics.lineage import Lineage
 from digest_assets.articles.topics.taxonomy import packaged_taxonomy
-from digest_assets.articles.topics.weights import ENOUGH, WEIGHTS_FILE, Weights, choose
 from digest_assets.records import Block, Document
 
 LABELS = Path(__file__).parents[1] / "labels" / "topics.jsonl"

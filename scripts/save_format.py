@@ -4,11 +4,11 @@ import tempfile
 from datetime import date
 from pathlib import Path
 
-from digest_assets.pipeline.admin.backup import back_up
-from digest_assets.pipeline.mail.ledger import SENT, Ledger
-from digest_assets.pipeline.publish.weekly_digest import build_issue
-from digest_assets.warehouse.migrations import FORMAT_VERSION
-from digest_assets.warehouse.queries import weekly as weekly_queries
+from digest_assets.newsletter import queries as weekly_queries
+from digest_assets.newsletter.ledger import SENT, Ledger
+from digest_assets.newsletter.step import build_issue
+from digest_assets.operations.backup import back_up
+from digest_assets.warehouse.store import FORMAT_VERSION
 from tests.support import Publisher, TestHome, post, rss
 
 WEEK = date(2026, 6, 1)

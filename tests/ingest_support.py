@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from digest_assets.defs.project import asset_graph
-from digest_assets.pipeline.ingest.feed_health import assess_feeds
+from digest_assets.feeds.entries.step import assess_feeds
 from tests.support import run_assets
 
 _ASSETS = ("raw_feeds", "entries", "article_sources", "unpublished_articles", "full_texts")

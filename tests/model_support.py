@@ -7,9 +7,9 @@ from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from digest_assets.clients.language_model import LanguageModel
-from digest_assets.pipeline.enrich.model_entailment import TEST_CLAIMS
-from digest_assets.pipeline.enrich.model_writer import Writer
+from digest_assets.articles.model.client import LanguageModel
+from digest_assets.articles.model.entailment import TEST_CLAIMS
+from digest_assets.articles.model.writer import Writer
 from digest_assets.records import Block, Document
 from digest_assets.settings import ModelSettings
 

@@ -15,9 +15,9 @@ from xml.sax.saxutils import escape
 
 from digest_assets.feeds.lists.source_list import write_sources
 from digest_assets.home import Home
-from digest_assets.pipeline.workspace import open_workspace
 from digest_assets.records import SourceRow
 from digest_assets.warehouse.reading import run_query
+from digest_assets.workspace import open_workspace
 
 NOW = datetime(2026, 6, 10, 12)  # a Wednesday
 SITE_STEPS = ("markdown_twins", "site_feeds", "site")

@@ -1,7 +1,7 @@
 import pytest
 
 from digest_assets.errors import InputError
-from digest_assets.pipeline.admin.homes import starter_folder
+from digest_assets.operations.homes import starter_folder
 from digest_assets.settings import Settings, load_settings
 
 

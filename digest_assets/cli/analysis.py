@@ -39,7 +39,7 @@ def _flat(value: object) -> object:
 
 
 def search(arguments: Namespace) -> None:
-    from digest_assets.warehouse.texts.search import Filters, search
+    from digest_assets.search.query import Filters, search
 
     filters = Filters(*(getattr(arguments, name) for name in Filters._fields))
     hits = search(home_of(arguments), " ".join(arguments.query), arguments.limit, filters, progress)
@@ -64,7 +64,7 @@ def mcp(arguments: Namespace) -> None:
 
 
 def export(arguments: Namespace) -> None:
-    from digest_assets.pipeline.admin.export import FORMATS, export_tables
+    from digest_assets.warehouse.export import FORMATS, export_tables
 
     home = home_of(arguments)
     folder = arguments.folder or home.data / "export"
@@ -73,8 +73,8 @@ def export(arguments: Namespace) -> None:
 
 
 def evaluate(arguments: Namespace) -> None:
-    from digest_assets.pipeline.admin.homes import starter_folder
-    from digest_assets.pipeline.evaluate.report import evaluate_folder
+    from digest_assets.operations.evaluate import evaluate_folder
+    from digest_assets.operations.homes import starter_folder
 
     own = given_home(arguments).topics_file
     topics_file = own if own.exists() else starter_folder() / "data/topics.yaml"

@@ -1,14 +1,17 @@
-"""The editor's commands."""
+"""The editor's commands: the taxonomy, and why an article is judged as it is."""
 
 from argparse import Namespace
 from collections.abc import Iterator
 from math import exp
 
-from digest_assets.cli.console import home_of
+from digest_assets.articles.judgment import review as judgments
+from digest_assets.articles.topics.conversion import convert_topics, to_yaml, written
+from digest_assets.articles.topics.taxonomy import load_taxonomy
+from digest_assets.cli.console import counted, home_of
 from digest_assets.errors import UsageError
+from digest_assets.text.typed_files import suggestion
 from digest_assets.warehouse import reading
 from digest_assets.warehouse.connection import Row
-from digest_assets.warehouse.queries import judgments
 
 _DATES = {
     "stated": "",
@@ -17,8 +20,26 @@ _DATES = {
 }
 
 
+def show(arguments: Namespace) -> None:
+    topics = {topic.topic_id: topic for topic in load_taxonomy(home_of(arguments).topics_file).topics}
+    for topic_id in arguments.ids:
+        if topic_id not in topics:
+            raise UsageError(f"no topic has the id {topic_id!r}; {suggestion(topic_id, topics)}")
+    print(to_yaml(written(topics[topic_id]) for topic_id in arguments.ids or topics), end="")
+
+
+def convert(arguments: Namespace) -> None:
+    home = home_of(arguments)
+    if not (converted := convert_topics(home)):
+        print(f"{home.topics_file} extends the bundled topics already.")
+        return
+    edits, backup = converted
+    print(f"{home.topics_file} now extends the bundled topics, with your edits to {counted(edits, 'topic')}.")
+    print(f"The old file, with its comments, is {backup}. The next refresh files the stored articles again.")
+
+
 def explain(arguments: Namespace) -> None:
-    from digest_assets.pipeline.articles.editorial import id_in
+    from digest_assets.articles.editorial.step import id_in
     from digest_assets.text.links import clean_link
 
     with reading.open_snapshot(home_of(arguments).snapshot) as connection:

@@ -1,4 +1,4 @@
-"""init, backup and restore."""
+"""The commands that make a home, back it up, restore it and put it in service."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -6,7 +6,20 @@ from pathlib import Path
 from digest_assets.cli.console import counted, given_home, home_of, progress, quoted
 from digest_assets.errors import UsageError
 from digest_assets.home import Home, utc_now
-from digest_assets.pipeline.admin.homes import create_home
+from digest_assets.operations.deploy import cautions, write_deployment
+from digest_assets.operations.homes import create_home
+from digest_assets.operations.repository import check_staged
+
+_NEXT_STEPS = {
+    "github": (
+        'git init -b main && git add . && git commit -m "Start a Digest [skip ci]"',
+        "gh repo create --public --source . --push",
+        "gh api 'repos/{owner}/{repo}/pages' -f build_type=workflow",
+        "gh workflow run digest.yml -f start_empty=true",
+    ),
+    "systemd": ("sudo sh deploy/install-systemd.sh",),
+    "docker": ("docker compose -f deploy/compose.yaml up --build --detach",),
+}
 
 
 def init(arguments: Namespace) -> None:
@@ -19,7 +32,7 @@ def init(arguments: Namespace) -> None:
 
 
 def backup(arguments: Namespace) -> None:
-    from digest_assets.pipeline.admin.backup import back_up, back_up_in_rotation
+    from digest_assets.operations.backup import back_up, back_up_in_rotation
 
     if arguments.rotate:
         archive, files = back_up_in_rotation(home_of(arguments), progress)
@@ -30,8 +43,8 @@ def backup(arguments: Namespace) -> None:
 
 
 def restore(arguments: Namespace) -> None:
-    from digest_assets.pipeline.admin.backup import restore as restore_home
-    from digest_assets.pipeline.recovery import kept_backups
+    from digest_assets.operations.backup import restore as restore_home
+    from digest_assets.workspace import kept_backups
 
     home = home_of(arguments) if arguments.state_only else given_home(arguments)
     if not (archive := arguments.archive or max(kept_backups(home), default=None)):
@@ -42,3 +55,17 @@ def restore(arguments: Namespace) -> None:
         from digest_assets.cli.runs import republish
 
         republish(Namespace(**vars(arguments), allow_unpublish=arguments.force))
+
+
+def deploy(arguments: Namespace) -> None:
+    if arguments.target == "check":
+        check_staged(home_of(arguments))
+        return
+    home, steps = home_of(arguments), list(_NEXT_STEPS[arguments.target])
+    warnings = cautions(home, arguments.target)
+    write_deployment(home, arguments.target, arguments.package, arguments.force, progress)
+    if arguments.target == "github" and home.database.exists():  # its articles go along
+        steps[-1:] = ["bash deploy/github-state.sh save", "gh workflow run digest.yml"]
+    for warning in warnings:
+        print(f"Warning: {warning}")
+    print("Next, the first time:", f"cd {quoted(home.root)}", *steps, sep="\n  ")

@@ -15,11 +15,11 @@ from pydantic import Field
 from digest_assets import __version__
 from digest_assets.errors import DigestError, UsageError
 from digest_assets.home import Home
+from digest_assets.search.query import Filters, passages_of, search
 from digest_assets.text.cells import as_json
 from digest_assets.warehouse import subjects
 from digest_assets.warehouse.bounded import run_bounded
 from digest_assets.warehouse.reading import find_articles, open_snapshot
-from digest_assets.warehouse.texts.search import Filters, passages_of, search
 
 INSTRUCTIONS = """\
 Digest is a warehouse of engineering blog posts. Search to find posts; use SQL to count and compare.

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
+from digest_assets.articles.model.step import model_settings
+from digest_assets.articles.model.trial import try_model
 from digest_assets.cli.console import counted, home_of, progress
-from digest_assets.pipeline.enrich.model_summaries import model_settings
-from digest_assets.pipeline.enrich.model_trial import try_model
 
 
 def summarize(arguments: Namespace) -> None:
@@ -33,7 +33,7 @@ def summarize(arguments: Namespace) -> None:
 
 
 def draft_explainer(arguments: Namespace) -> None:
-    from digest_assets.pipeline.admin.explainer_draft import write_draft
+    from digest_assets.articles.explainers.drafts import write_draft
 
     path = write_draft(home_of(arguments), arguments.article, not arguments.no_model, progress)
     print(f"Wrote {path}\nEdit it, delete its line `draft: true`, and run `digest refresh` to publish it.")

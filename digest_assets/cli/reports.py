@@ -3,15 +3,15 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
+from digest_assets import files as locks
 from digest_assets.cli.console import counted, home_of, quoted
+from digest_assets.feeds.entries.step import NEEDS_A_LOOK
 from digest_assets.home import Home, utc_now
-from digest_assets.pipeline import locks
-from digest_assets.pipeline.admin.alerts import waiting_alerts
-from digest_assets.pipeline.ingest.feed_health import NEEDS_A_LOOK
-from digest_assets.pipeline.mail.approval import status_notice
-from digest_assets.pipeline.recovery import kept_backups, require_state
+from digest_assets.newsletter.approval import status_notice
+from digest_assets.operations.alerts import waiting_alerts
 from digest_assets.warehouse import reading
 from digest_assets.warehouse.connection import Row
+from digest_assets.workspace import kept_backups, require_state
 
 _FEEDS_SHOWN = 5
 _NAMES_SHOWN = 3

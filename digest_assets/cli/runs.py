@@ -16,11 +16,11 @@ from digest_assets.defs.resources import FORCE_TAG, UNPUBLISH_TAG
 from digest_assets.defs.schedules import DECIDERS
 from digest_assets.errors import DigestError, FetchError, RunFailedError, UsageError
 from digest_assets.home import Home, utc_now
-from digest_assets.pipeline.admin.alerts import deliver_waiting, report_failure
-from digest_assets.pipeline.admin.homes import check_editorial, check_sources
-from digest_assets.pipeline.workspace import open_workspace
+from digest_assets.operations.alerts import deliver_waiting, report_failure
+from digest_assets.operations.homes import check_editorial, check_sources
 from digest_assets.text.typed_files import suggestion
 from digest_assets.warehouse import reading
+from digest_assets.workspace import open_workspace
 
 _FEEDS_SHOWN = 10
 
@@ -97,8 +97,8 @@ def relate(arguments: Namespace) -> None:
 
 
 def backfill(arguments: Namespace) -> None:
-    from digest_assets.pipeline.admin.source_admin import find_source
-    from digest_assets.pipeline.ingest.listed_sources import sync_sources
+    from digest_assets.feeds.sources.admin import find_source
+    from digest_assets.feeds.sources.step import sync_sources
 
     home = home_of(arguments)
     with open_workspace(home, progress) as workspace:

@@ -12,12 +12,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from digest_assets import files as locks
 from digest_assets.cli.console import home_of, progress
 from digest_assets.cli.processes import ProcessGroup
 from digest_assets.cli.site_server import site_server
 from digest_assets.errors import DigestError, UsageError
 from digest_assets.home import Home
-from digest_assets.pipeline import locks
 from digest_assets.settings import load_settings
 
 _HISTORY_CHECK_SECONDS = 1800

@@ -9,13 +9,13 @@ from digest_assets.errors import UsageError
 from digest_assets.feeds.lists.addresses import normalize_address
 from digest_assets.feeds.lists.opml import to_opml
 from digest_assets.feeds.lists.source_list import read_sources, write_sources
+from digest_assets.feeds.sources.admin import add_sources, approve_source, discover, retry_source, shown_row
 from digest_assets.files import write_atomically
-from digest_assets.pipeline.admin.homes import read_source_file
-from digest_assets.pipeline.admin.source_admin import add_sources, approve_source, discover, retry_source, shown_row
-from digest_assets.pipeline.workspace import open_workspace
+from digest_assets.operations.homes import read_source_file
 from digest_assets.records import SourceRow
 from digest_assets.settings import load_settings
 from digest_assets.warehouse import reading
+from digest_assets.workspace import open_workspace
 
 
 def add(arguments: Namespace) -> None:

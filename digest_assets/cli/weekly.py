@@ -8,20 +8,14 @@ from digest_assets.cli.console import counted, home_of, progress
 from digest_assets.errors import UsageError
 from digest_assets.files import write_atomically
 from digest_assets.home import utc_now
-from digest_assets.pipeline.mail.approval import announce_draft, approve_issue
-from digest_assets.pipeline.mail.message import compose
-from digest_assets.pipeline.mail.sending import recipients
-from digest_assets.pipeline.publish.weekly_digest import (
-    build_issue,
-    issue_stories,
-    last_full_week,
-    monday_of,
-    preview_issue,
-)
-from digest_assets.pipeline.workspace import open_workspace
-from digest_assets.render.theme import Theme
+from digest_assets.newsletter.approval import announce_draft, approve_issue
+from digest_assets.newsletter.message import compose
+from digest_assets.newsletter.sending import recipients
+from digest_assets.newsletter.step import build_issue, issue_stories, last_full_week, monday_of, preview_issue
 from digest_assets.settings import load_settings
+from digest_assets.site.render.theme import Theme
 from digest_assets.warehouse.connection import Row
+from digest_assets.workspace import open_workspace
 
 
 def _week(arguments: Namespace) -> date:
@@ -94,7 +88,7 @@ def send(arguments: Namespace) -> None:
     from digest_assets.cli.runs import republish
     from digest_assets.defs import jobs
     from digest_assets.defs.instance.runs import run_job
-    from digest_assets.warehouse.queries.weekly import is_sent
+    from digest_assets.newsletter.queries import is_sent
     from digest_assets.warehouse.reading import has_issue
 
     home, week = home_of(arguments), _week(arguments)

@@ -14,9 +14,8 @@ from yarl import URL
 
 from digest_assets import __version__
 from digest_assets.clients.bodies import Body, BodyCollector, unpack
-from digest_assets.clients.redirects import as_written, meta_refresh, next_address
+from digest_assets.clients.responses import as_written, fresh_seconds, meta_refresh, next_address
 from digest_assets.clients.trust import PublicResolver, is_private, refusal
-from digest_assets.clients.waits import fresh_seconds
 from digest_assets.errors import FetchError
 from digest_assets.settings import FetchSettings
 from digest_assets.text.credentials import redact

@@ -8,10 +8,10 @@ from typing import Any
 import dagster as dg
 
 from digest_assets.errors import InputError
-from digest_assets.pipeline.sharding import ShardedStep
-from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.settings import Settings
+from digest_assets.steps import ShardedStep
 from digest_assets.warehouse.catalog import models
+from digest_assets.workspace import Report, Workspace
 
 
 @dataclass(frozen=True)

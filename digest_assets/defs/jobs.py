@@ -11,7 +11,7 @@ from digest_assets.defs.reporting import as_metadata
 from digest_assets.defs.resources import UNPUBLISH_TAG, Runtime, plain_failures
 from digest_assets.defs.typed_files import typed_files
 from digest_assets.home import utc_now
-from digest_assets.pipeline.publish.weekly_digest import last_full_week, monday_of
+from digest_assets.newsletter.step import last_full_week, monday_of
 from digest_assets.settings import load_settings
 
 REFRESH, REPUBLISH = "refresh_job", "republish_job"
@@ -33,7 +33,7 @@ class BackfillConfig(dg.Config):
 @dg.op
 def send_email(context: dg.OpExecutionContext, config: SendConfig, runtime: Runtime) -> None:
     """Mails an issue to those whom its ledger does not list yet."""
-    from digest_assets.pipeline.mail.sending import send_issue
+    from digest_assets.newsletter.sending import send_issue
 
     week = monday_of(date.fromisoformat(config.week)) if config.week else last_full_week(utc_now())
     with plain_failures():
@@ -43,7 +43,7 @@ def send_email(context: dg.OpExecutionContext, config: SendConfig, runtime: Runt
 @dg.op
 def backfill(context: dg.OpExecutionContext, config: BackfillConfig, runtime: Runtime) -> None:
     """Walks the archives of the named sources, or of all. The next refresh publishes what it finds."""
-    from digest_assets.pipeline.ingest.backfill import backfill_sources
+    from digest_assets.feeds.entries.backfill import backfill_sources
 
     with plain_failures():
         report = backfill_sources(runtime.home, config.sources, config.max_pages, runtime.logger(context))
@@ -61,7 +61,7 @@ def prune_history(context: dg.OpExecutionContext, runtime: Runtime) -> None:
 @dg.op
 def backup(context: dg.OpExecutionContext, runtime: Runtime) -> None:
     """Packs the typed files and the state into backups/, and deletes those beyond retention.backups."""
-    from digest_assets.pipeline.admin.backup import back_up_in_rotation
+    from digest_assets.operations.backup import back_up_in_rotation
 
     with plain_failures():
         archive, files = back_up_in_rotation(runtime.home, runtime.logger(context))

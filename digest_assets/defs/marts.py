@@ -19,10 +19,10 @@ from digest_assets.defs.reporting import (
 )
 from digest_assets.defs.resources import Runtime, plain_failures
 from digest_assets.defs.steps import WAREHOUSE_QUEUE
-from digest_assets.pipeline.ingest.feed_health import assess_feeds
-from digest_assets.pipeline.workspace import Report, Workspace
+from digest_assets.feeds.entries.step import assess_feeds
 from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse.catalog import Check, Model, checks, models
+from digest_assets.workspace import Report, Workspace
 
 _MORE_TO_SAY: dict[str, Callable[[Workspace], Report]] = {
     "feed_health": assess_feeds,

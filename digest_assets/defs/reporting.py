@@ -6,9 +6,9 @@ from typing import Any
 import dagster as dg
 
 from digest_assets.defs.resources import Runtime
-from digest_assets.pipeline.workspace import Report, Workspace
 from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse.catalog import Check
+from digest_assets.workspace import Report, Workspace
 
 ROWS = "dagster/row_count"
 

@@ -12,8 +12,7 @@ from digest_assets.defs.instance.connections import lasting_connections
 from digest_assets.defs.instance.history import fail_orphaned_runs, mark_alive
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
-from digest_assets.pipeline.recovery import advising_restore
-from digest_assets.pipeline.workspace import Log, Report, Workspace, open_workspace
+from digest_assets.workspace import Log, Report, Workspace, advising_restore, open_workspace
 
 FORCE_TAG = "digest/force"
 UNPUBLISH_TAG = "digest/allow_unpublish"

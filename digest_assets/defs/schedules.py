@@ -6,16 +6,16 @@ from typing import Any
 
 import dagster as dg
 
+from digest_assets import files as locks
 from digest_assets.defs import jobs
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
-from digest_assets.pipeline import locks
-from digest_assets.pipeline.mail.approval import announce_draft
-from digest_assets.pipeline.mail.ledger import Ledger
-from digest_assets.pipeline.publish.weekly_digest import last_full_week
-from digest_assets.pipeline.recovery import kept_backups
+from digest_assets.newsletter.approval import announce_draft
+from digest_assets.newsletter.ledger import Ledger
+from digest_assets.newsletter.step import last_full_week
 from digest_assets.settings import load_settings
 from digest_assets.warehouse.reading import has_issue
+from digest_assets.workspace import kept_backups
 
 Decision = dg.RunRequest | dg.SkipReason
 # Each schedule's job and decision, for `digest tick`.

@@ -10,8 +10,8 @@ from digest_assets.defs.failures import failure_cause
 from digest_assets.defs.typed_files import INTERVAL_SECONDS, editors_files, fingerprint, typed_files_sensor
 from digest_assets.errors import DigestError, FetchError
 from digest_assets.home import Home
-from digest_assets.pipeline.admin.alerts import deliver_waiting, report_failure
-from digest_assets.pipeline.admin.homes import check_editorial, check_sources
+from digest_assets.operations.alerts import deliver_waiting, report_failure
+from digest_assets.operations.homes import check_editorial, check_sources
 
 ON = dg.DefaultSensorStatus.RUNNING
 Decision = dg.RunRequest | dg.SkipReason

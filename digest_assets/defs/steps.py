@@ -11,10 +11,10 @@ from digest_assets.defs.graph import Step
 from digest_assets.defs.reporting import ROWS, announce, as_metadata, data_version, with_growth
 from digest_assets.defs.resources import Context, Runtime, plain_failures, selected_assets
 from digest_assets.home import Home
-from digest_assets.pipeline.admin.alerts import report_good_refresh
-from digest_assets.pipeline.sharding import ShardedStep
-from digest_assets.pipeline.workspace import Log, Report, Workspace
+from digest_assets.operations.alerts import report_good_refresh
 from digest_assets.settings import Settings, load_settings
+from digest_assets.steps import ShardedStep
+from digest_assets.workspace import Log, Report, Workspace
 
 # Only Celery reads this tag: whatever opens the warehouse goes to one queue.
 WAREHOUSE_QUEUE = {"dagster-celery/queue": "warehouse"}

@@ -9,7 +9,7 @@ import dagster as dg
 from digest_assets.defs.steps import WAREHOUSE_QUEUE
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
-from digest_assets.pipeline.admin.homes import check_editorial, check_sources
+from digest_assets.operations.homes import check_editorial, check_sources
 
 INTERVAL_SECONDS = 15
 

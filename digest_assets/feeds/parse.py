@@ -7,12 +7,12 @@ from lxml import etree
 
 from digest_assets.errors import FeedError
 from digest_assets.feeds.characters import one_line, to_utf8
-from digest_assets.feeds.entries import build_feed
 from digest_assets.feeds.formats.damaged_feed import read_damaged
 from digest_assets.feeds.formats.json_feed import read_json
 from digest_assets.feeds.formats.raw import RawFeed
 from digest_assets.feeds.formats.xml_feed import read_tree
 from digest_assets.feeds.formats.xml_repair import mend_characters, parse_xml, quote_text_fields
+from digest_assets.feeds.items import build_feed
 from digest_assets.records import ParsedFeed
 
 MAX_LEADING_JUNK_BYTES = 64_000

@@ -1,7 +1,9 @@
-"""DuckDB connections that never download anything."""
+"""DuckDB connections that never download anything, and rows in the forms that pass in and out of them."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -48,3 +50,26 @@ def fetch_rows(connection: Connection, sql: str, *parameters: object) -> list[Ro
     result = connection.execute(sql, parameters)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def arrow_table(rows: Sequence[Mapping[str, Any]], schema: Any) -> Any:
+    return _pyarrow().Table.from_pylist(rows, schema=schema)
+
+
+@cache
+def _pyarrow() -> Any:
+    """Arrow looks for pandas at its first conversion, and again only when asked for a DataFrame."""
+    import pyarrow
+
+    sys.meta_path.insert(0, finder := _NoPandas())
+    try:
+        pyarrow.array([])
+    finally:
+        sys.meta_path.remove(finder)
+    return pyarrow
+
+
+class _NoPandas:
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)

@@ -12,7 +12,7 @@ from digest_assets.warehouse import lineage
 from digest_assets.warehouse.catalog import Column, Model, models
 from digest_assets.warehouse.connection import connect
 from digest_assets.warehouse.marts import sql_variables
-from digest_assets.warehouse.migrations import migrate
+from digest_assets.warehouse.store import migrate
 
 
 @cache

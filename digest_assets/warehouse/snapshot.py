@@ -9,8 +9,7 @@ from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse.catalog import Model, public_models
 from digest_assets.warehouse.connection import connect, literal, log_of, room_for_log
 from digest_assets.warehouse.marts import Marts
-from digest_assets.warehouse.migrations import FORMAT_VERSION
-from digest_assets.warehouse.store import Store
+from digest_assets.warehouse.store import FORMAT_VERSION, Store
 
 # 1.x clients cannot open the default, and older versions would replay a stale .wal onto the new file.
 STORAGE_VERSION = "v1.4.0"

@@ -1,4 +1,4 @@
-"""The working database: bulk writes, transactions, and a version for every table."""
+"""The working database: migrations, bulk writes, transactions, and a version for every table."""
 
 import json
 import re
@@ -11,16 +11,46 @@ from typing import Any
 import duckdb
 
 from digest_assets.errors import DamagedStateError, StateError
-from digest_assets.warehouse.arrow import arrow_table
-from digest_assets.warehouse.connection import Row, connect, fetch_rows, literal, log_of, room_for_log
-from digest_assets.warehouse.migrations import migrate
+from digest_assets.warehouse.catalog import SQL_FOLDER
+from digest_assets.warehouse.connection import (
+    Connection,
+    Row,
+    arrow_table,
+    connect,
+    fetch_rows,
+    literal,
+    log_of,
+    room_for_log,
+)
 
+MIGRATIONS = tuple(sorted((SQL_FOLDER / "migrations").glob("[0-9]*")))
+FORMAT_VERSION = len(MIGRATIONS)
 # A quarter of DuckDB's default: dozens of small tables are rewritten all day, and each takes whole blocks.
 BLOCK_SIZE = 65536
 _LEAST_MEMORY_SHARE = 0.5
 _ENTRIES_FOR_ALL_MEMORY = 200_000
 _DAMAGE = re.compile("Corrupt database file|Could not read enough bytes|Failed to deserialize")
 _NO_DAMAGE = re.compile("Could not set lock|Permission denied|No space left|Read-only file system|Out of Memory")
+
+
+def migrate(connection: Connection, database: Path, migrations: tuple[Path, ...] = MIGRATIONS) -> None:
+    """Applies each missing migration, a file or a folder of files, in a transaction of its own."""
+    connection.execute("create table if not exists format_versions (version integer)")
+    ((stored,),) = connection.execute("select coalesce(max(version), 0) from format_versions").fetchall()
+    if stored > len(migrations):
+        raise StateError(
+            f"{database} has format {stored}, and this Digest knows formats up to {len(migrations)}: upgrade Digest"
+        )
+    for version, migration in enumerate(migrations[stored:], start=stored + 1):
+        connection.begin()
+        try:
+            for part in sorted(migration.glob("*.sql")) if migration.is_dir() else [migration]:
+                connection.execute(part.read_text(encoding="utf-8"))
+            connection.execute("insert into format_versions values (?)", [version])
+        except BaseException:
+            connection.rollback()
+            raise
+        connection.commit()
 
 
 @contextmanager

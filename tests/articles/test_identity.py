@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from digest_assets.articles.identity import matching as identity
+from digest_assets.feeds.entries import changes as entry_changes
+from digest_assets.feeds.entries.changes import FeedEntries
 from digest_assets.feeds.parse import parse_feed
-from digest_assets.pipeline.ingest import entry_changes
-from digest_assets.pipeline.ingest.entry_changes import FeedEntries
 from tests.support import NOW, post, prose, rss
 
 HOME = "https://blog.example.com/"

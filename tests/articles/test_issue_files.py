@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from digest_assets.articles.editorial.issue_files import read_issue_edits
 from digest_assets.errors import InputError
+from digest_assets.newsletter.edits import read_issue_edits
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from digest_assets.articles.editorial.files import read_desk
-from digest_assets.articles.editorial.patterns import address_regex, title_regex
+from digest_assets.articles.editorial.rules import address_regex, title_regex
 from digest_assets.errors import InputError
 
 

@@ -3,13 +3,12 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from digest_assets.articles.topics.conversion import RELEASED, to_yaml, written
-from digest_assets.articles.topics.successors import FormerTopic, successors
+from digest_assets.articles.topics.conversion import RELEASED, convert_topics, to_yaml, written
+from digest_assets.articles.topics.lineage import FormerTopic, successors
 from digest_assets.articles.topics.taxonomy import Topic, load_taxonomy, packaged_taxonomy
 from digest_assets.cli.main import main
 from digest_assets.errors import InputError
-from digest_assets.pipeline.admin.homes import starter_folder
-from digest_assets.pipeline.admin.topics import convert_topics
+from digest_assets.operations.homes import starter_folder
 
 STARTER = starter_folder() / "data/topics.yaml"
 

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from digest_assets.articles.topics.classifier import MAX_CERTAIN_TOPICS, MAX_TOPICS, Classifier
+from digest_assets.articles.topics.features import choose, load_weights
 from digest_assets.articles.topics.taxonomy import Topic, load_taxonomy, packaged_taxonomy, taxonomy_of
-from digest_assets.articles.topics.weights import choose, load_weights
 from digest_assets.records import Block, Document
 
 TAXONOMY = packaged_taxonomy()

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from digest_assets.articles.editorial.weekly_picks import MERIT_FLOOR, MOST, Contender, objection, pick_stories
+from digest_assets.newsletter.picks import MERIT_FLOOR, MOST, Contender, objection, pick_stories
 
 
 def many(count, name, **changes):

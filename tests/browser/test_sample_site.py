@@ -1,9 +1,9 @@
 from digest_assets.defs.project import asset_graph
 from digest_assets.home import Home
-from digest_assets.pipeline.admin.homes import create_home
-from digest_assets.pipeline.publish.site.search import build_search_index
-from digest_assets.pipeline.publish.weekly_digest import build_issue, last_full_week
-from digest_assets.pipeline.workspace import open_workspace
+from digest_assets.newsletter.step import build_issue, last_full_week
+from digest_assets.operations.homes import create_home
+from digest_assets.site.search import build_search_index
+from digest_assets.workspace import open_workspace
 from scripts.check_site import site_faults
 from tests.support import run_assets
 

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from digest_assets.pipeline.publish.site.search import build_search_index
 from digest_assets.settings import Settings
+from digest_assets.site.search import build_search_index
 from tests.newsroom import copy_of
 from tests.support import TestHome, post, prose, rss
 

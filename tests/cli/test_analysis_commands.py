@@ -7,7 +7,7 @@ import json
 import pyarrow.parquet
 import pytest
 
-from digest_assets.pipeline import locks
+from digest_assets import files as locks
 from tests.newsroom import id_of, override, run
 from tests.support import NOW, TestHome, post, prose, rss
 

@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from digest_assets.cli.main import main
-from digest_assets.pipeline.admin import deploy
+from digest_assets.operations import deploy
 from digest_assets.settings.extras import missing_extra
 from tests.support import post, rss
 

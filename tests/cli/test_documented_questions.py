@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from digest_assets.articles.editorial.files import read_editorial
-from digest_assets.pipeline.admin.homes import create_home
+from digest_assets.operations.homes import create_home
 from tests.support import NOW, TestHome, post, prose, rss
 
 ROOT = Path(__file__).parents[2]

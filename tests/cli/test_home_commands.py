@@ -6,10 +6,10 @@ from urllib.request import urlopen
 
 import pytest
 
+from digest_assets import files as locks
 from digest_assets.cli.main import main
 from digest_assets.cli.site_server import site_server
 from digest_assets.feeds.lists.source_list import read_sources
-from digest_assets.pipeline import locks
 from tests.support import TestHome, post, rss
 
 

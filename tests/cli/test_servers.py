@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
+from digest_assets import files as locks
 from digest_assets.cli.main import main
 from digest_assets.cli.processes import ProcessGroup
 from digest_assets.errors import DigestError
-from digest_assets.pipeline import locks
 from tests.support import post, rss
 
 LASTING = [sys.executable, "-c", "import os, time; open('pid', 'w').write(str(os.getpid())); time.sleep(600)"]

@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import date
 
 from digest_assets.errors import DigestError
-from digest_assets.pipeline.publish.weekly_digest import build_issue
+from digest_assets.newsletter.step import build_issue
 from digest_assets.records import SourceRow
 from tests.support import post, prose, rss
 

@@ -8,14 +8,14 @@ from datetime import UTC, datetime
 import dagster as dg
 import pytest
 
+from digest_assets import files as locks
 from digest_assets.defs import jobs, schedules, sensors
 from digest_assets.defs.instance.history import fail_orphaned_runs, mark_alive, prune_runs
 from digest_assets.defs.instance.runs import open_instance, run_job
 from digest_assets.defs.project import build_definitions
 from digest_assets.errors import DigestError
-from digest_assets.pipeline import locks
-from digest_assets.pipeline.mail.ledger import Ledger
-from digest_assets.pipeline.publish.weekly_digest import build_issue
+from digest_assets.newsletter.ledger import Ledger
+from digest_assets.newsletter.step import build_issue
 from tests.support import post, rss
 
 MONDAY = datetime(2026, 6, 15, 9, tzinfo=UTC)

@@ -6,7 +6,7 @@ import pytest
 from dagster._core.definitions.data_version import CachingStaleStatusResolver, StaleStatus
 from dagster._core.loader import LoadingContextForTest
 
-from digest_assets.clients import embedder
+from digest_assets.articles.related import embeddings as embedder
 from digest_assets.defs import jobs
 from digest_assets.defs.assets import published
 from digest_assets.defs.instance.runs import job_by_name, open_instance, run_job

@@ -16,7 +16,7 @@ from digest_assets.defs.instance.runs import run_job
 from digest_assets.defs.instance.storage import open_instance, set_aside_damaged_history
 from digest_assets.defs.resources import Runtime
 from digest_assets.defs.schedules import DECIDERS
-from digest_assets.pipeline.recovery import kept_backups
+from digest_assets.workspace import kept_backups
 from tests.support import TestHome, post, rss
 
 

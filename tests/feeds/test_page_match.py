@@ -1,7 +1,7 @@
 import pytest
 
-from digest_assets.feeds.content.article_page import read_post
-from digest_assets.feeds.content.page_match import INDEX, OTHER_PAGE, WALL, Post
+from digest_assets.feeds.pages.extraction import read_post
+from digest_assets.feeds.pages.matching import INDEX, OTHER_PAGE, WALL, Post
 
 POST = Post("Draining a queue safely", "How our workers finish their messages before a deploy replaces them.")
 SENTENCES = [

@@ -1,7 +1,7 @@
 import pytest
 
-from digest_assets.feeds.content.article_page import extract_article
 from digest_assets.feeds.lists.discovery import feed_links
+from digest_assets.feeds.pages.extraction import extract_article
 
 
 def test_advertised_feeds_come_first_and_guesses_last():

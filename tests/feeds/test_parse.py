@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from digest_assets.errors import FeedError
-from digest_assets.feeds.entries import build_feed
 from digest_assets.feeds.formats.loose_feed import read_loosely
+from digest_assets.feeds.items import build_feed
 from digest_assets.feeds.parse import parse_feed
 from digest_assets.records import Block, ParsedEntry
 

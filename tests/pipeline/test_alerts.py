@@ -5,7 +5,7 @@ import pytest
 
 from digest_assets.clients import webhook
 from digest_assets.errors import FetchError, InputError
-from digest_assets.pipeline.admin import alerts
+from digest_assets.operations import alerts
 from digest_assets.settings import load_settings
 
 SECRET = "T0kenXyZ"

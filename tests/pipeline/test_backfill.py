@@ -3,7 +3,7 @@ import json
 import pytest
 
 from digest_assets.errors import UsageError
-from digest_assets.pipeline.ingest import backfill
+from digest_assets.feeds.entries import backfill
 from tests.ingest_support import ingest
 from tests.support import Publisher, post, rss
 

@@ -1,7 +1,7 @@
 import pytest
 
 from digest_assets.errors import InputError
-from digest_assets.pipeline.evaluate.summaries import evaluate_summaries, read_keys
+from digest_assets.operations.evaluate import evaluate_summaries, read_keys
 from digest_assets.records import Block, Document
 
 LEAD = "We moved the invoice export to a streaming cursor last spring."

@@ -1,5 +1,5 @@
 from digest_assets.articles.topics.taxonomy import Topic, taxonomy_of
-from digest_assets.pipeline.evaluate.topics import evaluate_topics
+from digest_assets.operations.evaluate import evaluate_topics
 from digest_assets.records import Document
 
 TAXONOMY = taxonomy_of((Topic("gpu", "GPU", keywords=("VRAM",)), Topic("redis", "Redis")))

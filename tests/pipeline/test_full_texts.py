@@ -1,5 +1,5 @@
 from digest_assets.clients.robots import DISALLOWED
-from digest_assets.feeds.content.page_match import OTHER_PAGE, WALL
+from digest_assets.feeds.pages.matching import OTHER_PAGE, WALL
 from digest_assets.records import Block, SourceRow
 from digest_assets.text.blocks import pack_blocks
 from tests.ingest_support import ingest

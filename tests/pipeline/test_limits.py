@@ -11,15 +11,18 @@ import pytest
 
 from digest_assets import limits
 from digest_assets.articles.entities import candidates
+from digest_assets.articles.entities import step as article_names
+from digest_assets.articles.judgment import step as judgments
+from digest_assets.articles.summaries import step as summaries
+from digest_assets.articles.topics import step as filings
 from digest_assets.cli.main import main
 from digest_assets.errors import FeedError
-from digest_assets.feeds.content import article_page
 from digest_assets.feeds.content.html_limits import is_too_deep
+from digest_assets.feeds.entries import step as entries
+from digest_assets.feeds.pages import extraction as article_page
 from digest_assets.feeds.parse import parse_feed
+from digest_assets.feeds.sources.admin import retry_source
 from digest_assets.limits import Limits, SetAside, limited_map
-from digest_assets.pipeline.admin.source_admin import retry_source
-from digest_assets.pipeline.enrich import article_names, filings, judgments, summaries
-from digest_assets.pipeline.ingest import entries
 from digest_assets.records import Block, Document, SourceRow
 from tests.ingest_support import ingest
 from tests.support import post, prose, rss

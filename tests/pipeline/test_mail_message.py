@@ -4,9 +4,9 @@ from email.policy import default
 
 import pytest
 
-from digest_assets.clients.smtp import RefusedError
 from digest_assets.errors import InputError
-from digest_assets.pipeline.mail.message import compose
+from digest_assets.newsletter.message import compose
+from digest_assets.newsletter.smtp import RefusedError
 from digest_assets.settings import EmailSettings, Settings, SiteSettings, load_settings
 from tests.newsroom import WEEK
 

@@ -15,12 +15,12 @@ import trustme
 
 from digest_assets.errors import MailError, UsageError
 from digest_assets.files import remove
-from digest_assets.pipeline.admin.backup import back_up_in_rotation, restore
-from digest_assets.pipeline.mail import sending
-from digest_assets.pipeline.mail.approval import announce_draft, approve_issue, status_notice
-from digest_assets.pipeline.mail.ledger import SENT, UNSURE, Ledger, mail_folders
-from digest_assets.pipeline.mail.sending import send_issue
-from digest_assets.pipeline.publish.weekly_digest import build_issue
+from digest_assets.newsletter import sending
+from digest_assets.newsletter.approval import announce_draft, approve_issue, status_notice
+from digest_assets.newsletter.ledger import SENT, UNSURE, Ledger, mail_folders
+from digest_assets.newsletter.sending import send_issue
+from digest_assets.newsletter.step import build_issue
+from digest_assets.operations.backup import back_up_in_rotation, restore
 from digest_assets.settings import load_settings
 from tests.list_providers import KEY, Buttondown, Listmonk
 from tests.newsroom import WEEK, MailServer, blogs, copy_of, edit_issue, id_of, override, run
@@ -28,7 +28,7 @@ from tests.support import NOW, Publisher, TestHome
 
 ADA, BO, CY, DEE = READERS = [f"{name}@readers.example" for name in ("ada", "bo", "cy", "dee")]
 SEND = (
-    "import sys, datetime, digest_assets.home as h, digest_assets.pipeline.mail.sending as m;"
+    "import sys, datetime, digest_assets.home as h, digest_assets.newsletter.sending as m;"
     "m.send_issue(h.Home.locate(sys.argv[1]), datetime.date.fromisoformat(sys.argv[2]), print)"
 )
 
@@ -40,7 +40,7 @@ def original(tmp_path_factory):
     (home.data / "subscribers.csv").write_text("\n".join(READERS))
     home.refresh()
     with pytest.MonkeyPatch.context() as patch, home.workspace() as workspace:
-        patch.setattr("digest_assets.articles.editorial.weekly_picks.MERIT_FLOOR", 0)  # filler has no real merit
+        patch.setattr("digest_assets.newsletter.picks.MERIT_FLOOR", 0)  # filler has no real merit
         build_issue(workspace, WEEK)
     return home
 

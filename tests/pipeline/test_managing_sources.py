@@ -4,7 +4,7 @@ import pytest
 
 from digest_assets.cli.main import main
 from digest_assets.feeds.lists.source_list import read_sources
-from digest_assets.pipeline.ingest.listed_sources import sync_sources
+from digest_assets.feeds.sources.step import sync_sources
 from digest_assets.records import SourceRow
 from tests.ingest_support import ingest
 from tests.support import Publisher, TestHome, post, rss

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
+from digest_assets import files as locks
+from digest_assets.articles.explainers.step import build_explainers
+from digest_assets.articles.model import queue as model_queue
+from digest_assets.articles.model.step import write_model_summaries
 from digest_assets.errors import ModelError
-from digest_assets.pipeline import locks
-from digest_assets.pipeline.enrich import model_queue
-from digest_assets.pipeline.enrich.editor_explainers import build_explainers
-from digest_assets.pipeline.enrich.model_summaries import write_model_summaries
 from tests.model_support import GOOD, OUTLINE, SENTENCES, SUMMARY, answer, cited, error, fields_asked, serving
 from tests.newsroom import copy_of, id_of, override, run
 from tests.support import NOW, TestHome, post, prose, rss

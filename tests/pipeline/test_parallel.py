@@ -2,9 +2,9 @@ import os
 
 import pytest
 
+from digest_assets.articles import annotators as documents
+from digest_assets.feeds.entries import step as entries
 from digest_assets.parallel import parallel_map
-from digest_assets.pipeline.enrich import documents
-from digest_assets.pipeline.ingest import entries
 from tests.support import TestHome, post, prose, rss
 
 

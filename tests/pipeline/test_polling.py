@@ -5,10 +5,10 @@ from datetime import timedelta
 
 import pytest
 
-from digest_assets.pipeline.admin.source_admin import retry_source
-from digest_assets.pipeline.ingest import entries
-from digest_assets.pipeline.ingest.fetch_state import FetchState
-from digest_assets.pipeline.ingest.raw_feeds import OUTAGE
+from digest_assets.feeds.entries import step as entries
+from digest_assets.feeds.polling.step import OUTAGE
+from digest_assets.feeds.sources.admin import retry_source
+from digest_assets.feeds.stored import FetchState
 from digest_assets.settings import FetchSettings
 from digest_assets.warehouse.catalog import checks
 from tests.ingest_support import drip, ingest, stall
@@ -246,7 +246,7 @@ def test_a_failed_write_of_entries_leaves_the_body_waiting(home, web, monkeypatc
 
     home.list_sources(blog=web.put("/feed", ONE))
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr("digest_assets.pipeline.ingest.entries.save_states", full_disk)
+        patch.setattr("digest_assets.feeds.entries.step.save_states", full_disk)
         ingest(home)
     web.put("/feed", TWO)
     assert ingest(home).titles == ["One", "Two"]

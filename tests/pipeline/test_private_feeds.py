@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from digest_assets.articles.model.queue import Asker, lacking_summary, lacking_verdict
 from digest_assets.cli.main import main
+from digest_assets.feeds.entries.backfill import backfill_sources
 from digest_assets.feeds.lists.source_list import read_sources
-from digest_assets.pipeline.ingest.backfill import backfill_sources
-from digest_assets.pipeline.publish.site.search import build_search_index
-from digest_assets.pipeline.publish.weekly_digest import build_issue
+from digest_assets.newsletter.step import build_issue
 from digest_assets.records import SourceRow
+from digest_assets.site.search import build_search_index
 from digest_assets.text.credentials import Credentials, redact
-from digest_assets.warehouse.queries.model import Asker, lacking_summary, lacking_verdict
 from tests.ingest_support import ingest
 from tests.newsroom import WEEK, override, run
 from tests.support import post, prose, rss

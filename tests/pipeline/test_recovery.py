@@ -14,11 +14,10 @@ import pytest
 from digest_assets.cli.main import main
 from digest_assets.errors import InputError, PublishRefusedError, StateError, UsageError
 from digest_assets.home import Home
-from digest_assets.pipeline.admin.backup import back_up, back_up_in_rotation, restore
-from digest_assets.pipeline.publish.warehouse import publish_snapshot
-from digest_assets.pipeline.recovery import kept_backups, require_state
-from digest_assets.pipeline.workspace import open_workspace
+from digest_assets.operations.backup import back_up, back_up_in_rotation, restore
+from digest_assets.warehouse.step import publish_snapshot
 from digest_assets.warehouse.store import Store
+from digest_assets.workspace import kept_backups, open_workspace, require_state
 from tests.support import TestHome, post, rss
 
 UNDER_A_LIMIT = """

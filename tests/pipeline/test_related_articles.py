@@ -1,8 +1,8 @@
 import numpy as np
 
-from digest_assets.articles.topics import neighbours
-from digest_assets.clients import embedder
-from digest_assets.pipeline.enrich.embeddings import relate_articles
+from digest_assets.articles.related import embeddings as embedder
+from digest_assets.articles.related import embeddings as neighbours
+from digest_assets.articles.related.step import relate_articles
 from tests.support import post, rss
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from digest_assets.errors import InputError
-from digest_assets.pipeline.mail.subscribers import read_subscriptions
+from digest_assets.newsletter.subscribers import read_subscriptions
 
 
 def read(folder, text, encoding="utf-8", **options):

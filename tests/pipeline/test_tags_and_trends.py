@@ -1,7 +1,7 @@
 from datetime import timedelta
 
-from digest_assets.pipeline.ingest.backfill import backfill_sources
-from digest_assets.pipeline.ingest.fetch_state import load_states, save_states
+from digest_assets.feeds.entries.backfill import backfill_sources
+from digest_assets.feeds.stored import load_states, save_states
 from tests.support import NOW, post, rss
 
 

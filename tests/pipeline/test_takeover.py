@@ -1,5 +1,5 @@
 from digest_assets.articles.identity.takeover import Post, same_subject, takeover
-from digest_assets.pipeline.admin.source_admin import approve_source
+from digest_assets.feeds.sources.admin import approve_source
 from tests.ingest_support import ingest
 from tests.support import post, prose, rss
 

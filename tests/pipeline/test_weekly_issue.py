@@ -5,8 +5,8 @@ from itertools import groupby
 import pytest
 
 from digest_assets.errors import UsageError
-from digest_assets.pipeline.publish.weekly_digest import build_issue, issue_stories, last_full_week, preview_stories
-from digest_assets.warehouse.queries import weekly as weekly_queries
+from digest_assets.newsletter import queries as weekly_queries
+from digest_assets.newsletter.step import build_issue, issue_stories, last_full_week, preview_stories
 from digest_assets.warehouse.reading import has_issue
 from tests.newsroom import WEEK, blogs, copy_of, edit_issue, override, run
 from tests.support import NOW, TestHome, post, rss
@@ -24,7 +24,7 @@ def original(tmp_path_factory):
 
 @pytest.fixture
 def home(original, tmp_path, monkeypatch):
-    monkeypatch.setattr("digest_assets.articles.editorial.weekly_picks.MERIT_FLOOR", 0)  # filler has no real merit
+    monkeypatch.setattr("digest_assets.newsletter.picks.MERIT_FLOOR", 0)  # filler has no real merit
     return copy_of(original, tmp_path / "home")
 
 

@@ -1,7 +1,7 @@
 import pytest
 from lxml import etree
 
-from digest_assets.render.diagrams import NARROW, WIDE, diagram, wrap
+from digest_assets.site.render.diagrams import NARROW, WIDE, diagram, wrap
 
 
 @pytest.mark.parametrize("width", [WIDE, NARROW])

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from digest_assets.render.email import render_email
+from digest_assets.newsletter.message import render_email
 from digest_assets.settings import SiteSettings
 
 SITE = SiteSettings(title="Reads", base_url="https://reads.example/eng")

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from digest_assets.render import markdown
-from digest_assets.render.links import Links, public_address, web_address
+from digest_assets.site.render import markdown
+from digest_assets.site.render.links import Links, public_address, web_address
 
 PARSER = MarkdownIt("commonmark").enable(["strikethrough", "table"])
 PIECES = [*"\\`*_~[]()<>#&;!|=+-.:1a é\n\t", "&amp;", "&#60;", "<b>", "1. ", "---", "](x)", "\u2028"]

@@ -10,8 +10,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from digest_assets.home import Home
-from digest_assets.pipeline.publish.site.publish import publish_feeds, publish_html, publish_twins
 from digest_assets.settings import ScaleSettings, Settings, SiteSettings
+from digest_assets.site.step import publish_feeds, publish_html, publish_twins
 from digest_assets.warehouse.connection import literal
 
 HERE = Path(__file__).parent

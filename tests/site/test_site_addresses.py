@@ -2,8 +2,8 @@
 
 import pytest
 
-from digest_assets.pipeline.publish.site.budget import limit_warning, search_files
 from digest_assets.settings import SiteSettings
+from digest_assets.site.budget import limit_warning, search_files
 
 RENAMES = """
     UPDATE articles SET company = 'Apex', company_slug = 'apex' WHERE company_slug = 'acme';

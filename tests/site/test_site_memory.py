@@ -1,4 +1,4 @@
-from digest_assets.warehouse.site.reader import memory_limit
+from digest_assets.site.queries.reader import memory_limit
 
 
 def test_the_plan_gets_more_memory_as_the_site_grows():

@@ -13,7 +13,7 @@ from lxml import etree
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from digest_assets.pipeline.mail.message import compose
+from digest_assets.newsletter.message import compose
 from digest_assets.settings import EmailSettings, Settings
 from digest_assets.warehouse.connection import fetch_rows
 

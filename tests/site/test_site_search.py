@@ -4,7 +4,7 @@ import json
 import pytest
 
 from digest_assets.errors import DigestError
-from digest_assets.pipeline.publish.site.search import build_search_index
+from digest_assets.site.search import build_search_index
 
 
 def indexed(publication):
@@ -35,7 +35,7 @@ def test_the_index_follows_the_snapshot_and_survives_a_refresh(publication):
 
 
 def test_a_large_index_is_built_in_parts_and_only_changed_parts_again(publication, monkeypatch):
-    monkeypatch.setattr("digest_assets.pipeline.publish.site.search.PART_ARTICLES", 16)
+    monkeypatch.setattr("digest_assets.site.search.PART_ARTICLES", 16)
 
     def older_parts():
         build_search_index(publication.snapshot().home, publication.settings)
@@ -63,7 +63,7 @@ def test_max_files_holds_with_the_real_index(publication, monkeypatch):
     assert build_search_index(publication.home, publication.settings) == 445
     assert 500 < len(publication.files()) <= 600
 
-    monkeypatch.setattr("digest_assets.pipeline.publish.site.search.preview_files", lambda articles: articles)
+    monkeypatch.setattr("digest_assets.site.search.preview_files", lambda articles: articles)
     publication.edit("UPDATE articles SET title = 'Retitled' WHERE article_id = 'a1'").built()
     with pytest.raises(DigestError, match=r"the search index takes 4\d\d files .* site.max_files is 600"):
         build_search_index(publication.home, publication.settings)

@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from digest_assets.errors import InputError
-from digest_assets.render.email import render_email
-from digest_assets.render.theme import Theme
+from digest_assets.newsletter.message import render_email
+from digest_assets.site.render.theme import Theme
 
 
 def save(publication, name, content):

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from digest_assets.errors import StateError
-from digest_assets.pipeline.publish.site import changes, files, workers
-from digest_assets.render.outputs import Renderer
 from digest_assets.settings import ScaleSettings, SiteSettings
+from digest_assets.site import changes, files, workers
+from digest_assets.site.render.outputs import Renderer
 
 # Each touches a different article, so that one edit cannot hide another's missing effect.
 EDITS = """
@@ -89,7 +89,7 @@ def test_the_same_content_renders_nothing(publication, monkeypatch):
 
 def test_worker_processes_make_the_same_site(publication, large, monkeypatch):
     monkeypatch.setattr(workers, "LEAST_PARALLEL_POSTS", 0)
-    monkeypatch.setattr("digest_assets.warehouse.site.posts.BATCH_ROWS", 500)
+    monkeypatch.setattr("digest_assets.site.queries.posts.BATCH_ROWS", 500)
     publication.settings = replace(publication.settings, scale=ScaleSettings(processes=2))
     publication.home.data.mkdir(parents=True)
     shutil.copy(large.home.snapshot, publication.home.snapshot)

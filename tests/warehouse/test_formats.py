@@ -8,10 +8,9 @@ import duckdb
 import pytest
 
 from digest_assets.errors import StateError
-from digest_assets.pipeline.admin.backup import restore
-from digest_assets.pipeline.mail.ledger import Ledger
-from digest_assets.warehouse.migrations import FORMAT_VERSION, migrate
-from digest_assets.warehouse.store import Store
+from digest_assets.newsletter.ledger import Ledger
+from digest_assets.operations.backup import restore
+from digest_assets.warehouse.store import FORMAT_VERSION, Store, migrate
 
 FORMATS = Path(__file__).parent.parent / "formats"
 

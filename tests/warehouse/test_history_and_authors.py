@@ -2,9 +2,9 @@
 
 from datetime import date, timedelta
 
+from digest_assets.feeds.sources.clock import restamp
 from digest_assets.records import SourceRow
-from digest_assets.warehouse.queries.clock import restamp
-from digest_assets.warehouse.queries.history import record_changes
+from digest_assets.warehouse.step import record_changes
 from tests.support import NOW, post, rss
 
 

@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from digest_assets.errors import UsageError
-from digest_assets.pipeline.admin.backup import back_up, restore
-from digest_assets.warehouse.queries import texts as text_queries
-from digest_assets.warehouse.texts import index
-from digest_assets.warehouse.texts.search import search
+from digest_assets.operations.backup import back_up, restore
+from digest_assets.search import index
+from digest_assets.search import step as text_queries
+from digest_assets.search.query import search
 from tests.newsroom import copy_of, override, run
 from tests.support import TestHome, post, prose, rss
 

@@ -1,21 +1,140 @@
-"""Explainers with no model, from articles whose own structure is plainly steps, stages or pros and cons."""
+"""Explainers with no model, from articles whose headings and lists are plainly steps, stages or pros and cons."""
 
 import re
 import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from digest_assets.articles.explainers.outlines import find_outlines
-from digest_assets.articles.explainers.parts import content_stems, is_claim
-from digest_assets.articles.explainers.rules import shape_fault
+from digest_assets.articles.explainers.parts import Side, content_stems, is_claim, item_part, section_part
+from digest_assets.articles.explainers.rules import PARTS_LEAST, PARTS_MOST, SIDE_MOST, shape_fault
 from digest_assets.articles.summaries.extractive import summarize
-from digest_assets.records import Document, Explainer
+from digest_assets.records import Block, Document, Explainer, ExplainerPart, Shape
 from digest_assets.text.reading import read
 from digest_assets.text.sentences import split_sentences
+from digest_assets.text.words import FUNCTION_WORDS, plain_words, word_set
 
+NUMERALS = ("zero", "one", "two", "three", "four", "five", "six", "seven")
+
+_BLOCKS_READ = 400
+# An outline that fills this much of an article is what the article's title names.
+_SPINE_SHARE = 0.35
+_NUMBERED = re.compile(rf"(step|stage|phase) #?(\d\d?|{'|'.join(NUMERALS)})(?: ?[-–—:.,)] ?| )(?!\d)(.+)", re.I)
+_ANNOUNCES_SEQUENCE = re.compile(r"\b(steps|stages|phases|process|workflow|pipeline)(?: works| is| as follows){0,2}:$")
+_UNORDERED = re.compile(r"\b(?:next|future|any of|one of|benefits|features|improve)", re.I)
+_SIDE_HEADING = re.compile(
+    r"(?:(?:the|key|main|some) ){0,2}(?:(advantages|benefits|pros|upsides|strengths|gains)"
+    r"|drawbacks|disadvantages|cons|downsides|weaknesses|costs|limitations|trade-?offs)(?: of (.{3,50}?))?:?",
+    re.I,
+)
+_GENERIC_WORDS = word_set(
+    """introduction overview background architecture design solution approach implementation details works work step
+    steps process workflow pipeline getting started example walkthrough summary conclusion method methodology setup"""
+)
 _PASSAGE_LEAST = 12
 _QUOTES = "\"'`‘’‚‛“”„‟«»‹›′″「」"
 _IGNORED = dict.fromkeys(map(ord, _QUOTES + "\u00ad\u200b\u2060\ufeff")) | dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
+
+
+def find_outlines(document: Document) -> Iterator[Explainer]:
+    """Explainers without a blurb, the most telling kind first."""
+    blocks = document.body[:_BLOCKS_READ]
+    yield from _numbered_sections(document.title, blocks)
+    yield from _tradeoff(document.title, blocks)
+    yield from _announced_lists(document.title, blocks)
+
+
+def _numbered_sections(title: str, blocks: Sequence[Block]) -> Iterator[Explainer]:
+    steps = {
+        at: found
+        for at, block in enumerate(blocks)
+        if block.kind == "heading" and (found := _NUMBERED.match(block.text))
+    }
+    if not PARTS_LEAST <= len(steps) <= PARTS_MOST:
+        return
+    typed = [found[2].lower() for found in steps.values()]
+    numbers = [NUMERALS.index(number) if number in NUMERALS else int(number) for number in typed]
+    if numbers[0] > 1 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+        return
+    first, last = min(steps), max(steps)
+    parts = [section_part(found[3], _section(blocks, at)) for at, found in steps.items()]
+    shape: Shape = "pipeline" if steps[first][1].lower() == "stage" else "workflow"
+    span = range(first, last + 1 + len(_section(blocks, last)))
+    yield from _sequence(_title(title, blocks, span), shape, parts)
+
+
+def _announced_lists(title: str, blocks: Sequence[Block]) -> Iterator[Explainer]:
+    """Numbered lists of labelled items, after words such as "in three steps:"."""
+    for at in range(1, len(blocks)):
+        if blocks[at].kind != "step" or blocks[at].rank != 1:
+            continue
+        lead_in = blocks[at - 1].text[-80:]
+        if not (found := _ANNOUNCES_SEQUENCE.search(lead_in)) or _UNORDERED.search(lead_in):
+            continue
+        items = list(takewhile(lambda block: block.kind == "step", blocks[at : at + PARTS_MOST + 1]))
+        # A list that goes on after a picture or some code would be drawn without its end.
+        goes_on = any(block.kind == "step" and block.rank > 1 for block in _section(blocks, at + len(items) - 1)[:12])
+        if not goes_on and [item.rank for item in items] == list(range(1, len(items) + 1)):
+            shape: Shape = "pipeline" if found[1] in ("stages", "pipeline") else "workflow"
+            parts = [item_part(item.text) for item in items]
+            yield from _sequence(_title(title, blocks, range(at, at + len(items))), shape, parts)
+
+
+def _sequence(title: str, shape: Shape, found: list[ExplainerPart | None]) -> Iterator[Explainer]:
+    """A sequence with a step missing would mislead, and labels of mixed grammar show that it is only a tour."""
+    parts = tuple(filter(None, found))
+    openers = [part.label.partition(" ")[0].lower() for part in parts]
+    forms = {"noun" if word in ("the", "a", "an") else word.endswith("ing") and len(word) > 5 for word in openers}
+    if title and len(parts) == len(found) and (len(forms) == 1 or shape == "pipeline"):
+        yield Explainer(title, "", shape, parts)
+
+
+def _tradeoff(title: str, blocks: Sequence[Block]) -> Iterator[Explainer]:
+    sides = {
+        at: found
+        for at, block in enumerate(blocks)
+        if len(block.text) < 70
+        and block.kind in ("heading", "paragraph")
+        and (found := _SIDE_HEADING.fullmatch(block.text))
+    }
+    # More than one pair compares several options, and two subjects are not one choice.
+    if len(sides) != 2 or len({bool(found[1]) for found in sides.values()}) != 2:
+        return
+    if len({found[2].lower() for found in sides.values() if found[2]}) > 1:
+        return
+    first, second = sides
+    if second > first + len(_section(blocks, first)) + 1:
+        return
+    parts: list[ExplainerPart] = []
+    for at in sorted(sides, key=lambda at: not sides[at][1]):
+        side: Side = "gain" if sides[at][1] else "cost"
+        section = _section(blocks[:second] if at == first else blocks, at)
+        items = [item_part(block.text, side) for block in section if block.kind in ("bullet", "step") and block.rank]
+        # Leaving out most of one side would tilt the map.
+        if sum(map(bool, items)) < min(SIDE_MOST, len(items) * 0.6):
+            return
+        parts += list(filter(None, items))[:SIDE_MOST]
+    if len(parts) > PARTS_MOST:
+        del parts[SIDE_MOST - 1]
+    if title := _title(title, blocks, range(first, second + 1 + len(_section(blocks, second))), _SPINE_SHARE / 2):
+        yield Explainer(title, "", "tradeoff", tuple(parts))
+
+
+def _section(blocks: Sequence[Block], heading: int) -> list[Block]:
+    return list(takewhile(lambda block: block.kind != "heading", blocks[heading + 1 :]))
+
+
+def _title(title: str, blocks: Sequence[Block], span: range, share: float = _SPINE_SHARE) -> str:
+    """The article's title where the outline is its spine, else the heading above it if that names a subject."""
+    sizes = [len(block.text) for block in blocks]
+    if sum(sizes[span.start : span.stop]) >= share * sum(sizes):
+        return title
+    level = blocks[span.start].rank if blocks[span.start].kind == "heading" else 7
+    above = (block.text for block in reversed(blocks[: span.start]) if block.kind == "heading" and block.rank < level)
+    heading = next(above, "")
+    subject = set(plain_words(heading)) - FUNCTION_WORDS - _GENERIC_WORDS
+    is_name = len(subject) >= 3 and len(heading) <= 80 and not any(map(str.isdigit, subject)) and ":" not in heading
+    return heading if is_name else ""
 
 
 def find_explainer(document: Document) -> Explainer | None:

@@ -5,12 +5,11 @@ from functools import cached_property
 
 from digest_assets.articles.topics.address import AddressReader
 from digest_assets.articles.topics.evidence import BODY, LEAD, TITLE, Reading, read
-from digest_assets.articles.topics.features import Candidate, candidates_of
+from digest_assets.articles.topics.features import CERTAIN, ENOUGH, Candidate, candidates_of, choose, load_weights
 from digest_assets.articles.topics.lineage import Lineage
 from digest_assets.articles.topics.tags import label_key, spelling_key, tags_of
 from digest_assets.articles.topics.taxonomy import Taxonomy, Topic
 from digest_assets.articles.topics.terms import TermMatcher
-from digest_assets.articles.topics.weights import CERTAIN, ENOUGH, choose, load_weights
 from digest_assets.records import Assignment, Document
 
 # Raise this with any change that can file an article differently: stored articles are then filed again.

@@ -1,12 +1,25 @@
-"""Writes topics as YAML, and turns a whole copy of the taxonomy into the changes that its operator made."""
+"""Writes topics as YAML, and turns a whole copy of the taxonomy into the changes that it makes to the bundled one."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
 from typing import Any
 
 import yaml
 
-from digest_assets.articles.topics.taxonomy import Taxonomy, packaged_taxonomy
-from digest_assets.articles.topics.topic import ATTRIBUTES, LIST_KEYS, Topic
+from digest_assets.articles.topics.taxonomy import (
+    ATTRIBUTES,
+    LIST_KEYS,
+    Taxonomy,
+    Topic,
+    extends_bundled,
+    load_taxonomy,
+    packaged_taxonomy,
+    parse_taxonomy,
+)
+from digest_assets.home import Home
+from digest_assets.operations.homes import starter_folder
+from digest_assets.text.typed_files import read_yaml
 
 # What `digest init` once copied whole into a home. That file is never edited: an operator's edits are found by it.
 RELEASED = "released"
@@ -65,3 +78,22 @@ def _changes(topic: Topic, released: Topic, bundled: Topic) -> Written:
     if without := {term for key in LIST_KEYS for term in getattr(bundled, key) if term.casefold() in dropped}:
         changes["without"] = sorted(without)
     return changes
+
+
+def convert_topics(home: Home) -> tuple[int, Path] | None:
+    """The number of topics that differ, and the backup; None if the file holds only changes already."""
+    path = home.topics_file
+    copy = load_taxonomy(path)
+    if extends_bundled(read_yaml(path)):
+        return None
+    edits = list(edits_of(copy))
+    starter = (starter_folder() / "data/topics.yaml").read_text(encoding="utf-8")
+    text = f"{starter}\n{to_yaml(edits)}" if edits else starter
+    draft = path.with_name(f"{path.name}.new")
+    draft.write_text(text, encoding="utf-8")
+    parse_taxonomy(text, draft)  # a fault leaves the draft to mend, and the file as it was
+    names = (f"{path.name}.bak{number or ''}" for number in count())
+    backup = next(free for free in map(path.with_name, names) if not free.exists())
+    backup.write_bytes(path.read_bytes())
+    draft.replace(path)
+    return len(edits), backup

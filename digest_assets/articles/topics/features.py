@@ -1,8 +1,12 @@
-"""Describes an article's evidence for each topic in numbers, for the fitted weights to judge."""
+"""Describes an article's evidence for each topic in numbers, and weighs them as scripts/fit_topics.py fitted."""
 
+import json
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from math import log1p
+from pathlib import Path
+from typing import NamedTuple
 
 from digest_assets.articles.topics.address import AddressTerm, Clue
 from digest_assets.articles.topics.evidence import BODY, LEAD, LEAD_LENGTH, TITLE, Mention, Reading
@@ -15,6 +19,10 @@ MENTIONS_IN_A_TITLE = 5
 COMMON_WORD_SHARE = 0.5  # what "agent" counts for beside "AI agent"
 _TITLE_FEATURES = {Kind.KEYWORD: "title_keyword", Kind.PROPER: "title_name", Kind.COMMON: "title_word"}
 _ADDRESS_FEATURES = {clue: f"address_{clue.name.lower()}" for clue in Clue}
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+ENOUGH = 3.0  # points; one more multiplies the odds that a reader expects the topic by e
+ENOUGH_ALONE = 2.2  # for the best topic of an article that would otherwise have none
+CERTAIN = 4.0
 
 
 @dataclass(slots=True)
@@ -109,3 +117,27 @@ def _describe_company(candidates: list[Candidate], lineage: Lineage) -> None:
         features["share_of_most"] = candidate.volume / (most + 1)
         if headlined and not candidate.is_headline:
             features["relative_in_title" if family in headlined else "rival_in_title"] = 1
+
+
+class Weights(NamedTuple):
+    start: float
+    features: dict[str, float]
+    topics: dict[str, float]  # how much more or less a mention of the topic means than one of any other
+
+
+@cache
+def load_weights() -> Weights:
+    return Weights(**json.loads(WEIGHTS_FILE.read_bytes()))
+
+
+def choose(candidates: list[Candidate], weights: Weights) -> list[Candidate]:
+    """The topics with enough points, best first."""
+    for candidate in candidates:
+        points = weights.start + weights.topics.get(candidate.topic_id, 0)
+        for name, value in candidate.features.items():
+            points += weights.features[name] * value
+        # An operator who adds a keyword can count on a title that holds it.
+        candidate.points = max(points, CERTAIN) if "title_keyword" in candidate.features else points
+    ranked = sorted(candidates, key=lambda candidate: (-candidate.points, candidate.topic_id))
+    kept = [candidate for candidate in ranked if candidate.points >= ENOUGH]
+    return kept or [best for best in ranked[:1] if best.points >= ENOUGH_ALONE]

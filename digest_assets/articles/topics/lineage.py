@@ -1,8 +1,11 @@
-"""Which topics collect another's posts."""
+"""Which topics collect another's posts, and which takes over the address of one that is gone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from digest_assets.articles.topics.topic import Topic
+from digest_assets.articles.topics.tags import spelling_key
+from digest_assets.articles.topics.taxonomy import Topic
+from digest_assets.text.slugs import slugify
 
 
 class Lineage:
@@ -29,3 +32,34 @@ class Lineage:
                 if other not in reached:
                     reached.append(other)
         return tuple(reached[1:])
+
+
+class FormerTopic(NamedTuple):
+    name: str
+    heir_id: str  # its last known successor, at first its parent; "" for none
+
+
+def successors(former: Mapping[str, FormerTopic], topics: Sequence[Topic]) -> dict[str, str]:
+    """Each former id's topic: the one that lists it under `was`, else one with its name, else its heir's; or ""."""
+    known = {topic.topic_id: topic.topic_id for topic in topics}
+    declared = {old_id: topic.topic_id for topic in topics for old_id in topic.was}
+    named: dict[str, str] = {}
+    if former.keys() - declared.keys():
+        labelled = [(label, topic) for topic in topics for label in (topic.name, topic.topic_id)]
+        labelled += [(label, topic) for topic in topics for label in topic.aliases]
+        labelled += [(label, topic) for topic in topics for label in topic.keywords]
+        named = {key: topic.topic_id for label, topic in reversed(labelled) if (key := _key(label))}
+
+    def follow(old_id: str, seen: tuple[str, ...]) -> str:
+        if found := known.get(old_id) or declared.get(old_id):
+            return found
+        if old_id not in former or old_id in seen:
+            return ""
+        name, heir_id = former[old_id]
+        return named.get(_key(name)) or named.get(_key(old_id)) or follow(heir_id, (*seen, old_id))
+
+    return {old_id: follow(old_id, ()) for old_id in sorted({*former, *declared} - known.keys())}
+
+
+def _key(label: str) -> str:
+    return spelling_key(slugify(label))

@@ -1,16 +1,24 @@
-"""Reads data/topics.yaml: a whole taxonomy, or changes to the bundled one."""
+"""Reads data/topics.yaml: a whole taxonomy, or additions, changes and removals applied to the bundled one."""
 
 import json
-from dataclasses import dataclass
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
-from digest_assets.articles.topics.changes import apply_changes
-from digest_assets.articles.topics.topic import ATTRIBUTES, LIST_KEYS, Entry, Topic, checked_id, read_attributes
 from digest_assets.errors import InputError
-from digest_assets.text.slugs import short_hash
+from digest_assets.text.slugs import short_hash, slugify
 from digest_assets.text.typed_files import YamlValue, parse_yaml, read_typed, suggestion
 
+TERM_KEYS = ("aliases", "keywords", "ambiguous", "contextual", "hints", "ignore")
+LIST_KEYS = (*TERM_KEYS, "also")
+ATTRIBUTES = {"name": "name", "description": "description", "parent": "parent_id"} | {
+    key: key for key in ("broad", "incidental", *LIST_KEYS, "was")
+}
+
+Entry = dict[str, YamlValue]  # the keys that one item of the file gives
 __all__ = [
     "Taxonomy",
     "Topic",
@@ -22,6 +30,127 @@ __all__ = [
 ]
 
 _CHANGE_KEYS = ("remove", "without")
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    topic_id: str
+    name: str
+    description: str = ""
+    parent_id: str = ""
+    aliases: tuple[str, ...] = ()  # other names for the topic itself
+    keywords: tuple[str, ...] = ()  # terms that mean the topic wherever they appear
+    ambiguous: tuple[str, ...] = ()  # terms that are also ordinary words
+    hints: tuple[str, ...] = ()  # terms that only add weight to other evidence
+    ignore: tuple[str, ...] = ()  # phrases in which the topic's terms mean something else
+    broad: bool = False  # a heading that does not collect its children's posts
+    also: tuple[str, ...] = ()  # ids of topics beside the parent that collect this one's posts
+    incidental: bool = False  # many posts use or mention it without being about it
+    was: tuple[str, ...] = ()  # former ids, whose addresses redirect here
+    contextual: tuple[str, ...] = ()  # words that mean the topic in the title of a post on its family
+
+
+def read_attributes(entry: Entry) -> dict[str, Any]:
+    """The attributes of a Topic that the entry gives, beside its id."""
+    given: dict[str, Any] = {}
+    for key, value in entry.items():
+        if key in ("broad", "incidental"):
+            given[key] = value.flag()
+        elif key == "was":
+            given[key] = tuple(checked_id(old_id, value) for old_id in read_terms(value))
+        elif key in LIST_KEYS:
+            given[key] = read_terms(value)
+        elif key in ATTRIBUTES:
+            given[ATTRIBUTES[key]] = _composed(value.text())
+    if given.get("name") == "":
+        raise entry["name"].error("is blank")
+    return given
+
+
+def checked_id(topic_id: str, typed: YamlValue) -> str:
+    slug = slugify(topic_id)
+    if not slug or slug != topic_id:
+        advice = f"write {slug!r}" if slug else "use lower-case letters, digits and hyphens"
+        raise typed.error(f"{topic_id!r} is not a slug; {advice}")
+    return topic_id
+
+
+def read_terms(value: YamlValue) -> tuple[str, ...]:
+    # People leave the brackets off `keywords: a, b`; read as one phrase, it would silently never match.
+    terms = [term.strip() for text in value.texts() for term in text.replace(";", ",").split(",") if term.strip()]
+    for term in terms:
+        if not any(map(str.isalnum, term)):
+            raise value.error(f"{term!r} holds no letter or digit, so it can never match")
+    return tuple(dict.fromkeys(map(_composed, terms)))
+
+
+def _composed(text: str) -> str:
+    """Some editors save an accent apart from its letter, which feeds do not."""
+    return unicodedata.normalize("NFC", text)
+
+
+def apply_changes(bundled: Iterable[Topic], entries: Mapping[str, Entry]) -> dict[str, Topic]:
+    original = {topic.topic_id: topic for topic in bundled}
+    topics = dict(original)
+    unchanged_names = {topic.name.casefold(): key for key, topic in original.items() if key not in entries}
+    claimed = {old_id for entry in entries.values() if "was" in entry for old_id in read_terms(entry["was"])}
+    successors: dict[str, str] = {}
+    for topic_id, entry in entries.items():
+        if "remove" in entry and entry["remove"].flag():
+            if topic_id not in original:
+                raise entry["id"].error(f"no bundled topic has the id {topic_id!r}; {suggestion(topic_id, original)}")
+            topics.pop(topic_id, None)
+            successors.setdefault(topic_id, original[topic_id].parent_id)
+            continue
+        given = read_attributes(entry)
+        # An upgrade may bring a topic that the home has added already, under another id.
+        if (namesake := unchanged_names.pop(given.get("name", "").casefold(), None)) and namesake not in claimed:
+            given["was"] = (*given.get("was", ()), namesake)
+        merged = [original[old_id] for old_id in given.get("was", ()) if old_id in original]
+        for old in merged:
+            if old.topic_id not in entries:
+                topics.pop(old.topic_id, None)
+            successors[old.topic_id] = topic_id
+        if sources := [original[topic_id], *merged] if topic_id in original else merged:
+            topics[topic_id] = _changed(topic_id, sources, given, entry.get("without"))
+        elif "name" not in given or "without" in entry:
+            advice = "give a new topic a 'name'" if "name" not in given else "a new topic takes no 'without'"
+            raise entry["id"].error(
+                f"no bundled topic has the id {topic_id!r} ({suggestion(topic_id, original)}); {advice}"
+            )
+        else:
+            topics[topic_id] = Topic(topic_id, **given)
+    removed = successors.keys() - claimed - {old_id for topic in topics.values() for old_id in topic.was}
+    return {key: _relinked(topic, successors, removed, original) for key, topic in topics.items()}
+
+
+def _changed(topic_id: str, sources: list[Topic], given: dict[str, Any], without: YamlValue | None) -> Topic:
+    first, *others = sources
+    lists = {key: [term for topic in sources for term in getattr(topic, key)] for key in (*LIST_KEYS, "was")}
+    # The names that a merged or renamed topic had still mean it.
+    lists["aliases"] += [topic.name for topic in (sources if given.get("was") else others)]
+    known = {term.casefold() for terms in lists.values() for term in terms}
+    dropped = [term.casefold() for term in read_terms(without)] if without else []
+    for term in dropped:
+        if without and term not in known:
+            raise without.error(f"{topic_id!r} has no term {term!r}; {suggestion(term, known)}")
+    name = given.get("name", first.name)
+    lists["aliases"] = [alias for alias in lists["aliases"] if alias != name or alias in first.aliases]
+    for key, terms in lists.items():
+        kept = (term for term in terms if term.casefold() not in dropped)
+        given[key] = tuple(dict.fromkeys((*kept, *given.get(key, ()))))
+    return replace(first, topic_id=topic_id, **given)
+
+
+def _relinked(topic: Topic, successors: dict[str, str], removed: set[str], original: dict[str, Topic]) -> Topic:
+    """A subtopic follows a parent that is renamed, and moves up from one that is removed."""
+    parent_id, seen = topic.parent_id, set()
+    while parent_id in successors and parent_id not in seen:
+        seen.add(parent_id)
+        successor = successors[parent_id]
+        parent_id = original[parent_id].parent_id if successor == topic.topic_id else successor
+    also = (successors.get(other, other) for other in topic.also if other not in removed)
+    return replace(topic, parent_id=parent_id, also=tuple(dict.fromkeys(also)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import ahocorasick  # type: ignore[import-not-found]
 
+from digest_assets.articles.topics.senses import EVERYDAY_WORDS, TECHNICAL_WORDS
 from digest_assets.articles.topics.taxonomy import Topic
-from digest_assets.articles.topics.vocabulary import EVERYDAY_WORDS, TECHNICAL_WORDS
 
 
 class Kind(IntEnum):

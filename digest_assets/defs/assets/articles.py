@@ -1,10 +1,10 @@
 """From feeds' items to articles, each once."""
 
+from digest_assets.articles.editorial.step import apply_editorial
+from digest_assets.articles.identity.step import build_articles
 from digest_assets.defs.steps import step
-from digest_assets.pipeline.articles.editorial import apply_editorial
-from digest_assets.pipeline.articles.entry_articles import build_articles
-from digest_assets.pipeline.articles.full_texts import fetch_full_texts
-from digest_assets.pipeline.workspace import Report, Workspace
+from digest_assets.feeds.pages.step import fetch_full_texts
+from digest_assets.workspace import Report, Workspace
 
 
 @step(

@@ -1,15 +1,14 @@
 """What is read from each article's text."""
 
+from digest_assets.articles.entities.step import find_entities
+from digest_assets.articles.explainers.step import build_explainers
+from digest_assets.articles.judgment.step import judge_articles
+from digest_assets.articles.links.step import store_links
+from digest_assets.articles.summaries.step import summarise_articles
+from digest_assets.articles.topics.step import file_articles, tag_articles
 from digest_assets.defs.steps import slow_step, step
 from digest_assets.home import Home
-from digest_assets.pipeline.enrich.article_names import find_entities
-from digest_assets.pipeline.enrich.category_tags import tag_articles
-from digest_assets.pipeline.enrich.editor_explainers import build_explainers
-from digest_assets.pipeline.enrich.filings import file_articles
-from digest_assets.pipeline.enrich.judgments import judge_articles
-from digest_assets.pipeline.enrich.outgoing_links import store_links
-from digest_assets.pipeline.enrich.summaries import summarise_articles
-from digest_assets.pipeline.workspace import Log, Report, Workspace
+from digest_assets.workspace import Log, Report, Workspace
 
 TEXTS = ["article_inputs", "entries", "full_texts"]
 
@@ -82,7 +81,7 @@ def editor_explainers(workspace: Workspace) -> Report:
 )
 def model_summaries(home: Home, log: Log) -> Report:
     """A language model's summaries and explainers, checked against the source, and its verdicts on kind and topics."""
-    from digest_assets.pipeline.enrich.model_summaries import write_model_summaries
+    from digest_assets.articles.model.step import write_model_summaries
 
     return write_model_summaries(home, log)
 
@@ -94,6 +93,6 @@ def model_summaries(home: Home, log: Log) -> Report:
 )
 def related_articles(home: Home, log: Log) -> Report:
     """Each article's nearest earlier articles by sentence embeddings. Without them, pages relate by subject."""
-    from digest_assets.pipeline.enrich.embeddings import relate_articles
+    from digest_assets.articles.related.step import relate_articles
 
     return relate_articles(home, log)

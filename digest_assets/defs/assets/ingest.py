@@ -1,11 +1,11 @@
 """From the list of sources to each feed's items."""
 
+from digest_assets.articles.topics.step import sync_topics
 from digest_assets.defs.steps import step
-from digest_assets.pipeline.ingest.entries import parse_bodies
-from digest_assets.pipeline.ingest.listed_sources import sync_sources
-from digest_assets.pipeline.ingest.raw_feeds import poll_feeds
-from digest_assets.pipeline.ingest.taxonomy import sync_topics
-from digest_assets.pipeline.workspace import Report, Workspace
+from digest_assets.feeds.entries.step import parse_bodies
+from digest_assets.feeds.polling.step import poll_feeds
+from digest_assets.feeds.sources.step import sync_sources
+from digest_assets.workspace import Report, Workspace
 
 
 @step(writes=["listed_sources"], implied=True)

@@ -10,14 +10,13 @@ from digest_assets.defs.reporting import as_metadata, data_version
 from digest_assets.defs.resources import Runtime, plain_failures, selected_assets
 from digest_assets.defs.steps import as_asset, slow_step, step
 from digest_assets.home import Home
-from digest_assets.pipeline.publish.article_texts import publish_texts
-from digest_assets.pipeline.publish.count_history import record_counts
-from digest_assets.pipeline.publish.issue_edits import store_issue_edits
-from digest_assets.pipeline.publish.warehouse import publish_output, publish_snapshot
-from digest_assets.pipeline.publish.weekly_digest import build_issue, last_full_week
-from digest_assets.pipeline.workspace import Log, Report, Workspace
+from digest_assets.newsletter.edits import store_issue_edits
+from digest_assets.newsletter.step import build_issue, last_full_week
+from digest_assets.search.step import publish_texts
 from digest_assets.settings import load_settings
 from digest_assets.warehouse.catalog import public_models
+from digest_assets.warehouse.step import publish_output, publish_snapshot, record_counts
+from digest_assets.workspace import Log, Report, Workspace
 
 warnings.filterwarnings("ignore", ".*`backfill_policy`", dg.BetaWarning)
 
@@ -69,7 +68,7 @@ def site(workspace: Workspace) -> Report:
 @slow_step(deps=["site"])
 def search_index(home: Home, log: Log) -> Report:
     """The site's Pagefind index, over titles and previews."""
-    from digest_assets.pipeline.publish.site.search import build_search_index
+    from digest_assets.site.search import build_search_index
 
     return {"dagster/row_count": build_search_index(home, load_settings(home.settings_file))}
 

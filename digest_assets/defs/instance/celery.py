@@ -7,15 +7,15 @@ from typing import Any
 
 import dagster as dg
 
+from digest_assets import files as locks
 from digest_assets.defs.graph import Graph
 from digest_assets.defs.instance.history import mark_alive
 from digest_assets.defs.resources import Runtime, plain_failures
 from digest_assets.defs.steps import WAREHOUSE_QUEUE, PollConfig, materialize
 from digest_assets.home import Home
-from digest_assets.pipeline import locks
-from digest_assets.pipeline.workspace import WAITING
 from digest_assets.settings import ScaleSettings
 from digest_assets.settings.extras import missing_extra
+from digest_assets.workspace import WAITING
 
 try:
     import redis

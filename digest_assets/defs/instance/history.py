@@ -10,8 +10,8 @@ import dagster as dg
 from dagster._core.storage.event_log import SqlEventLogStorage, SqliteEventLogStorage
 from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable
 
+from digest_assets import files as locks
 from digest_assets.home import Home
-from digest_assets.pipeline import locks
 
 Status = dg.DagsterRunStatus
 UNDER_WAY = [Status.NOT_STARTED, Status.STARTING, Status.STARTED, Status.CANCELING]

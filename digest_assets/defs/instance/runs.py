@@ -16,8 +16,8 @@ from digest_assets.defs.project import build_definitions
 from digest_assets.defs.resources import Runtime
 from digest_assets.errors import DigestError, RunFailedError
 from digest_assets.home import Home
-from digest_assets.pipeline.workspace import Log
 from digest_assets.settings import load_settings
+from digest_assets.workspace import Log
 
 DEFINITIONS = "digest_assets.definitions"
 # The label under which the UI lists a job's runs.

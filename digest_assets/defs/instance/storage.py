@@ -11,13 +11,13 @@ from pathlib import Path
 import dagster as dg
 from dagster._core.scheduler.instigation import SensorInstigatorData
 
+from digest_assets import files as locks
 from digest_assets.errors import UsageError
 from digest_assets.files import ensure_folder, remove
 from digest_assets.home import Home
-from digest_assets.pipeline import locks
-from digest_assets.pipeline.workspace import Log
 from digest_assets.text.slugs import short_hash
 from digest_assets.text.typed_files import read_yaml
+from digest_assets.workspace import Log
 
 # Each folder, with the tables that its shared databases must have.
 _TABLES = {"history": {"runs.db": "runs", "runs/index.db": "event_logs"}, "schedules": {"schedules.db": "instigators"}}

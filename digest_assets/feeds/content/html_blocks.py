@@ -7,9 +7,9 @@ from html import unescape
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from digest_assets.feeds.characters import one_line
+from digest_assets.feeds.content.excerpts import MAX_ANCHORS, Anchor
 from digest_assets.feeds.content.html_limits import MAX_HTML_DEPTH, is_too_deep, without_options
 from digest_assets.feeds.content.html_noise import clear_noise, find_suspects, without_styling
-from digest_assets.feeds.content.text_links import MAX_ANCHORS, Anchor
 from digest_assets.records import Block, BlockKind
 
 # Stands for <br> while the text of an element is gathered in C.

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from digest_assets.feeds.characters import one_line
-from digest_assets.feeds.content.text_links import MAX_ANCHORS, Anchor
+from digest_assets.feeds.content.excerpts import MAX_ANCHORS, Anchor
 from digest_assets.records import Block, BlockKind
 
 _WIDEST_WRAP = 140

@@ -1,0 +1,200 @@
+"""Reads each new article for names, then decides the entities from all articles' votes and the editor's file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any
+from zlib import crc32
+
+from digest_assets.articles.annotators import pending_shards, read_each
+from digest_assets.articles.entities.edits import read_edits
+from digest_assets.articles.entities.merging import Tally, decide, edited_keys
+from digest_assets.articles.entities.scoring import name_rows, rules_version
+from digest_assets.records import Document
+from digest_assets.steps import ShardedStep
+from digest_assets.text.slugs import short_hash
+from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.store import Store
+from digest_assets.workspace import Report, Workspace
+
+_GIVEN = "(select unnest(?::varchar[]))"
+_TALLIES = """
+    with chosen as materialized (from name_votes where "key" in {keys}),
+    totals as (
+        select
+            "key", sum(posts)::integer as all_posts, sum(subjects)::integer as all_subjects,
+            sum(technology) / sum(posts) / 100 as odds, sum(vendor) / sum(posts) / 100 as vendor_odds,
+            coalesce(arg_max(acronym, (posts, acronym)) filter (acronym != ''), '') as acronym
+        from chosen
+        group by "key"
+    ),
+    written as (
+        select "key", spelling as written, false as is_version, sum(posts) as posts from chosen group by all
+        union all
+        select "key", variant, true, sum(posts) from chosen where variant != '' group by all
+    )
+    select
+        "key", all_posts, all_subjects, odds, vendor_odds,
+        min_by(written, (is_version, -posts, written), 21) as spellings, acronym
+    from totals
+    join written using ("key")
+    group by all
+"""
+# No credit lifts a name from below these log-odds, and one that no article is about needs three that name it.
+_MAY_BE_ENTITY = "sum(technology) > -100 * sum(posts) and (sum(subjects) > 0 or sum(posts) >= 3)"
+ARTICLES_PER_COMMIT = 5000
+
+
+def key_hashes(keys: Iterable[str]) -> list[int]:
+    """Far quicker to search than the keys. A collision only makes an article's mentions be found again."""
+    return [crc32(key.encode()) for key in keys]
+
+
+def unpublished(store: Store) -> list[str]:
+    return store.column("select article_id from article_names anti join marts.article_heads using (article_id)")
+
+
+def replace_names(store: Store, rows: Sequence[Row], removed: Sequence[str] = ()) -> None:
+    """Stores these articles' names and forgets those of `removed`."""
+    if not (article_ids := [*(row["article_id"] for row in rows), *removed]):
+        return
+    with store.transaction():
+        stored = store.column(f"select article_id from article_names where article_id in {_GIVEN}", article_ids)
+        if stored:
+            _add_votes(store, stored, -1)
+            store.execute(f"delete from article_names where article_id in {_GIVEN}", stored)
+            store.execute(f"delete from entity_mentions where article_id in {_GIVEN}", stored)
+        if rows:
+            store.upsert("article_names", rows)
+            _add_votes(store, article_ids, 1)
+            _add_mentions(store, article_ids)
+        for table in ("article_names", "name_votes", "name_tallies", "entity_mentions"):
+            store.touch(table)
+
+
+def _add_votes(store: Store, article_ids: Sequence[str], sign: int) -> None:
+    store.execute(
+        f"""
+        create or replace temp table added as
+        select
+            vote."key", vote.spelling, vote.variant, vote.acronym, {sign} * count(*) as posts,
+            {sign} * count(*) filter (vote.is_subject) as subjects,
+            {sign} * sum(vote.technology) as technology, {sign} * sum(vote.vendor) as vendor
+        from (select unnest(votes) as vote from article_names where article_id in {_GIVEN})
+        group by all
+        """,
+        list(article_ids),
+    )
+    touched = '(select "key" from added)'
+    promising = f'(select "key" from name_votes where "key" in {touched} group by "key" having {_MAY_BE_ENTITY})'
+    store.execute(
+        f"""
+        merge into name_votes sums
+        using added using ("key", spelling, variant, acronym)
+        when matched and sums.posts + added.posts = 0 then delete
+        when matched then update set
+            posts = sums.posts + added.posts, subjects = sums.subjects + added.subjects,
+            technology = sums.technology + added.technology, vendor = sums.vendor + added.vendor
+        when not matched then insert by name;
+
+        create or replace table name_tallies as
+        from name_tallies where "key" not in {touched} union all ({_TALLIES.format(keys=promising)});
+        drop table added
+        """
+    )
+
+
+def _add_mentions(store: Store, article_ids: Sequence[str]) -> None:
+    store.execute(
+        f"""
+        insert into entity_mentions
+        with found as materialized (
+            select article_id, entity_id, mention
+            from (select article_id, unnest(mentions) as mention from article_names where article_id in {_GIVEN})
+            join (select entity_id, unnest("keys") as "key" from known_entities) known on known."key" = mention."key"
+        ),
+        phrases as (select article_id, list(mention."key") as known from found where mention.is_subject group by all)
+        select
+            article_id, entity_id,
+            -- "NVIDIA Blackwell" is counted under "Blackwell" already, but "Postgres" is not under "PostgreSQL".
+            greatest(max(mention.mentions), sum(mention.alone)),
+            bool_or(mention.is_subject and not list_has_any(mention.yields_to, known)),
+            nullif(arg_max(mention.spelling, (mention.spelling != '', mention.mentions, mention.spelling)), '')
+        from found
+        left join phrases using (article_id)
+        group by article_id, entity_id
+        """,
+        list(article_ids),
+    )
+
+
+def tallies(store: Store, wanted: Sequence[str] = ()) -> list[tuple[Any, ...]]:
+    """The fields of a Tally, for the names that may be entities and for the `wanted` keys."""
+    found = store.connection.execute("from name_tallies").fetchall()
+    return found + store.connection.execute(_TALLIES.format(keys=_GIVEN), [wanted]).fetchall() if wanted else found
+
+
+def replace_entities(store: Store, entities: Sequence[Row]) -> None:
+    """Finds mentions afresh only where a key's entity is not what it was, and in the stored names alone."""
+    stored = store.connection.execute('select entity_id, "keys" from known_entities').fetchall()
+    before = {key: entity_id for entity_id, keys in stored for key in keys}
+    after = {key: entity["entity_id"] for entity in entities for key in entity["keys"]}
+    ids = set(after.values())
+    with store.transaction():
+        retired = [{"entity_id": old, "key": keys[0]} for old, keys in stored if old not in ids]
+        store.upsert("retired_entity_ids", retired, key="entity_id")
+        store.replace("known_entities", entities)
+        if not (changed := {key for key, _ in before.items() ^ after.items()}):
+            return
+        article_ids = store.column(
+            """
+            select distinct article_id from (select article_id, unnest(key_hashes) as key_hash from article_names)
+            where key_hash in (select unnest(?::uinteger[]))
+            """,
+            key_hashes(changed),
+        )
+        store.execute(f"delete from entity_mentions where article_id in {_GIVEN}", article_ids)
+        _add_mentions(store, article_ids)
+        store.touch("entity_mentions")
+
+
+def plan(workspace: Workspace) -> Iterator[Sequence[Row]]:
+    return pending_shards(workspace, "article_names", rules_version())
+
+
+def find(document: Document) -> Row:
+    mentions, votes = name_rows(document)
+    hashes = key_hashes(mention[0] for mention in mentions)
+    return {"key_hashes": hashes, "mentions": mentions, "votes": votes}
+
+
+def commit(workspace: Workspace, results: Iterable[list[Row]]) -> Report:
+    store = workspace.store
+    total = 0
+    batch: list[Row] = []
+    for rows in results:
+        batch += rows
+        total += len(rows)
+        if len(batch) >= ARTICLES_PER_COMMIT:
+            replace_names(store, batch)
+            batch = []
+    replace_names(store, batch, removed=unpublished(store))
+    _decide_entities(workspace)
+    return {"read": total, "entities": store.count("known_entities")}
+
+
+def _decide_entities(workspace: Workspace) -> None:
+    store = workspace.store
+    edits = read_edits(workspace.home.editorial)
+    inputs = short_hash(rules_version(), store.versions.get("name_votes"), store.versions.get("taxonomy"), edits)
+    if inputs == store.versions.get("inputs:known_entities"):
+        return
+    topics = {topic["topic_id"]: [topic["name"], *topic["aliases"]] for topic in store.table("taxonomy")}
+    tallies = map(Tally._make, tallies(store, edited_keys(edits)))
+    entities, warnings = decide(tallies, topics, edits)
+    with store.transaction():
+        replace_entities(store, [entity._asdict() for entity in entities])
+        store.replace("entity_warnings", [{"warning": warning} for warning in warnings])
+        store.set_version("inputs:known_entities", inputs)
+
+
+find_entities = ShardedStep(plan, partial(read_each, find), commit)

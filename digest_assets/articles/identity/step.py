@@ -1,0 +1,89 @@
+"""Links entries of different feeds into articles. Nothing is deleted: every entry points to its article."""
+
+from collections.abc import Callable, Iterator
+
+from digest_assets.articles.identity import copies
+from digest_assets.articles.identity import queries as link_queries
+from digest_assets.articles.identity.copies import Candidate, Link
+from digest_assets.feeds import queries as ingest_queries
+from digest_assets.parallel import parallel_map
+from digest_assets.warehouse.connection import Row
+from digest_assets.workspace import Report, Workspace
+
+PAIRS_PER_LOOKUP = 4000
+TEXT_PAIRS_PER_TASK = 500
+
+Judge = Callable[[Candidate, Candidate], Link | None]
+Task = tuple[Judge, list[tuple[Candidate, Candidate]]]
+
+
+def build_articles(workspace: Workspace) -> Report:
+    store = workspace.store
+    linked_seq, last_seq = int(store.versions.get("linked_seq", 0)), ingest_queries.last_seq(store)
+    companies = link_queries.companies_version(store)
+    judged_until: dict[Judge, int] = {
+        copies.link_by_address: linked_seq if store.versions.get("inputs:address_links") == copies.ADDRESS_RULES else 0,
+        copies.link_by_text: linked_seq,
+        # Old entries meet anew when their feeds come under one company.
+        copies.link_by_title: linked_seq if store.versions.get("inputs:title_links") == companies else 0,
+    }
+    new_links = 0
+    with store.transaction():
+        for judge, after_seq in judged_until.items():
+            if last_seq > after_seq:
+                tasks = _tasks(workspace, judge, after_seq)
+                found = parallel_map(_judge_pairs, tasks, workspace.settings.scale.processes)
+                links = [link | {"round": last_seq} for links in found for link in links]
+                store.upsert("entry_links", links)
+                new_links += len(links)
+        inputs = f"{store.versions.get('entry_links')}:{store.versions.get('editor_actions')}"
+        if store.versions.get("inputs:entry_articles") != inputs:
+            _regroup(workspace, linked_seq)
+            store.set_version("inputs:entry_articles", inputs)
+        store.set_version("linked_seq", str(last_seq))
+        store.set_version("inputs:address_links", copies.ADDRESS_RULES)
+        store.set_version("inputs:title_links", companies)
+    return {"new_links": new_links, "duplicate_entries": store.count("entry_articles")}
+
+
+def _tasks(workspace: Workspace, judge: Judge, after_seq: int) -> Iterator[Task]:
+    store = workspace.store
+    by_text = judge is not copies.link_by_address
+    if judge is copies.link_by_title:
+        pairs = link_queries.pairs_by_title(store, after_seq)
+    elif by_text:
+        pairs = link_queries.pairs_by_text(store, after_seq, copies.LEAST_SHARED_SKETCH)
+    else:
+        pairs = link_queries.pairs_by_link(store, after_seq)
+    per_lookup = PAIRS_PER_LOOKUP if by_text else 10 * PAIRS_PER_LOOKUP
+    per_task = TEXT_PAIRS_PER_TASK if by_text else per_lookup
+    for start in range(0, len(pairs), per_lookup):
+        batch = pairs[start : start + per_lookup]
+        rows = link_queries.entries_to_compare(store, list({key for pair in batch for key in pair}), by_text)
+        entries = {row["entry_id"]: Candidate(**row) for row in rows}
+        for at in range(0, len(batch), per_task):
+            yield judge, [(entries[one], entries[other]) for one, other in batch[at : at + per_task]]
+
+
+def _judge_pairs(task: Task) -> list[Row]:
+    judge, pairs = task
+    return [
+        {"entry_id": one.entry_id, "other_entry_id": other.entry_id, **link._asdict()}
+        for one, other in pairs
+        if (link := judge(one, other))
+    ]
+
+
+def _regroup(workspace: Workspace, linked_seq: int) -> None:
+    store = workspace.store
+    actions = store.table("editor_actions")
+    split = {action["entry_id"] for action in actions if action["action"] == "split"}
+    merges = [(action["entry_id"], action["value"]) for action in actions if action["action"] == "merge"]
+    links = [link for link in link_queries.links(store) if link[0] not in split and link[1] not in split]
+    entries = {entry["entry_id"]: entry for entry in link_queries.linked_entries(store, linked_seq)}
+    members = copies.group_entries({key: entry["source_id"] for key, entry in entries.items()}, links, merges)
+    rows = [
+        {"entry_id": key, "article_id": article, "reason": reason, "was_article": entries[key]["was_article"]}
+        for key, (article, reason) in members.items()
+    ]
+    store.replace("entry_articles", rows)

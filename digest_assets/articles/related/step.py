@@ -1,0 +1,60 @@
+"""Relates articles by sentence embeddings. The lock is taken only to read and to commit."""
+
+from digest_assets.articles.related import embeddings as embedder
+from digest_assets.articles.related.embeddings import nearest_earlier
+from digest_assets.home import Home
+from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.store import Store
+from digest_assets.workspace import Log, Report, open_workspace
+
+
+def pending(store: Store, model: str, limit: int) -> list[Row]:
+    return store.rows(
+        """
+        select article_id, entry_seq, title || '. ' || excerpt as text
+        from (
+            from marts.article_heads
+            anti join (from embeddings where model = ?) using (article_id, entry_seq)
+            order by published_at desc, article_id
+            limit ?
+        )
+        join entries on seq = entry_seq
+        """,
+        model,
+        limit,
+    )
+
+
+def vectors(store: Store, model: str) -> list[Row]:
+    """Of the published articles, oldest first."""
+    sql = """
+        select article_id, vector from embeddings join marts.article_heads using (article_id)
+        where model = ? order by published_at, article_id
+    """
+    return store.rows(sql, model)
+
+
+def relate_articles(home: Home, log: Log) -> Report:
+    with open_workspace(home, log) as workspace:
+        settings = workspace.settings.embeddings
+        if not settings.enabled:
+            for table in ("embeddings", "nearest_articles"):
+                workspace.store.replace(table, [])
+            return {"note": "Embeddings are off (embeddings.enabled), so pages relate articles by topic."}
+        articles = pending(workspace.store, settings.model, settings.articles_per_run)
+    if not articles:
+        return {"embedded": 0}
+    vectors = embedder.embed(settings.model, home.root, [article["text"] for article in articles])
+    rows = [row | {"model": settings.model, "vector": vector} for row, vector in zip(articles, vectors, strict=True)]
+    fresh = {row["article_id"] for row in rows}
+
+    with open_workspace(home, log) as workspace, workspace.store.transaction():
+        workspace.store.upsert("embeddings", rows, key="article_id")
+        stored = vectors(workspace.store, settings.model)
+        ids = [row["article_id"] for row in stored]
+        found = nearest_earlier([row["vector"] for row in stored], [article_id in fresh for article_id in ids])
+        nearest = [
+            {"article_id": ids[at], "nearest": [(ids[other], cosine) for other, cosine in near]} for at, near in found
+        ]
+        workspace.store.upsert("nearest_articles", nearest, key="article_id")
+    return {"embedded": len(rows), "dagster/row_count": len(stored)}

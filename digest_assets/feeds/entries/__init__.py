@@ -1,0 +1,1 @@
+"""Stores each feed's items, once each."""

@@ -1,0 +1,1 @@
+"""Asks each feed for its newest body."""

@@ -1,0 +1,159 @@
+"""Polls the feeds that are due and stores the bodies that changed."""
+
+import asyncio
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from digest_assets.clients.bodies import read_file
+from digest_assets.clients.http import HttpClient, Response, StalledHostError, UnreachableError, open_client
+from digest_assets.errors import FetchError
+from digest_assets.feeds.lists.addresses import is_web
+from digest_assets.feeds.polling.raw_bodies import save_body
+from digest_assets.feeds.stored import load_bodies, load_sources, load_states, save_bodies, save_states
+from digest_assets.settings import FetchSettings
+from digest_assets.steps import ShardedStep
+from digest_assets.text.links import host_of
+from digest_assets.workspace import Report, Workspace
+
+FEEDS_PER_SHARD = 1500
+FIRST_FETCHES_PER_SHARD = 300
+FEWEST_HOSTS_IN_OUTAGE = 3
+OUTAGE = "No server could be reached, so the fault is probably this machine's network. No feed was backed off."
+
+
+@dataclass(frozen=True, slots=True)
+class Poll:
+    source_id: str
+    address: str = field(repr=False)  # with its credentials
+    own_host: str
+    headers: dict[str, str]
+    known_hash: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    poll: Poll
+    response: Response | None = field(default=None, repr=False)
+    error: str = ""
+    status: int | None = None
+    retry_after: str | None = None
+    unreachable: bool = False
+
+
+Shard = tuple[FetchSettings, list[Poll]]
+
+
+def plan(workspace: Workspace) -> Iterator[Shard]:
+    states, now = load_states(workspace.store), workspace.now
+    polls = []
+    for source in load_sources(workspace.store).values():
+        state, address = states[source.source_id], source.feed_url
+        # Reading a file troubles nobody, so a file is always due.
+        if source.is_polled(state) and (workspace.force or state.is_due(now) or not is_web(address)):
+            target = (state.moved_to or address) if is_web(address) else str(workspace.home.root / address)
+            polls.append(Poll(state.source_id, target, host_of(address), state.conditions(now), state.body_hash))
+    # Working feeds go first, so that they never wait behind their host's broken ones.
+    polls.sort(key=lambda poll: states[poll.source_id].failures)
+    scale = workspace.settings.scale
+    # A 304 costs next to nothing, but each first fetch brings a whole body to inflate and pack.
+    first_fetches = sum(poll.known_hash is None for poll in polls)
+    local_shards = max(len(polls) // FEEDS_PER_SHARD, first_fetches // FIRST_FETCHES_PER_SHARD) + 1
+    count = scale.shards if scale.executor == "celery" else local_shards
+    # By host, so that the limit per host holds across shards.
+    for number in range(count):
+        if shard := [poll for poll in polls if zlib.crc32(host_of(poll.address).encode()) % count == number]:
+            yield workspace.settings.fetch, shard
+
+
+def fetch(shard: Shard) -> list[Answer]:
+    settings, polls = shard
+
+    async def fetch_all() -> list[Answer]:
+        async with open_client(settings) as client:
+            answers = await asyncio.gather(*(_fetch_one(client, settings, poll) for poll in polls))
+        return list(filter(None, answers))
+
+    return asyncio.run(fetch_all())
+
+
+async def _fetch_one(client: HttpClient, settings: FetchSettings, poll: Poll) -> Answer | None:
+    """None for a feed that was not asked for, and so stays due."""
+    try:
+        if is_web(poll.address):
+            response = await client.get(poll.address, {poll.own_host}, poll.headers)
+        else:
+            response = Response(poll.address, read_file(Path(poll.address), settings.max_megabytes))
+    except StalledHostError:
+        return None
+    except FetchError as error:
+        return Answer(poll, None, str(error), error.status, error.retry_after, isinstance(error, UnreachableError))
+    except Exception as error:  # one bad feed never stops the others
+        return Answer(poll, None, f"unexpected failure: {error!r}")
+    if response.body and response.body.digest == poll.known_hash:
+        response = replace(response, body=None)
+    return Answer(poll, response)
+
+
+def commit(workspace: Workspace, results: Iterable[list[Answer]]) -> Report:
+    store, now = workspace.store, workspace.now
+    states, sources, bodies = load_states(store), load_sources(store), load_bodies(store)
+    waiting = {body.source_id for body in bodies if not body.parsed}
+    counts = Counter({"changed": 0, "unchanged": 0})
+    failures: list[Answer] = []
+    web_successes = 0
+    for answer in (answer for answers in results for answer in answers):
+        state, response = states[answer.poll.source_id], answer.response
+        state.last_polled_at = now
+        if response is None:
+            failures.append(answer)
+            continue
+        web_successes += is_web(answer.poll.address)
+        moved_to = response.moved_to or state.moved_to
+        if moved_to == sources[state.source_id].feed_url:  # it has moved back
+            moved_to = None
+        state.fresh_seconds = response.fresh_seconds
+        if not answer.poll.headers and is_web(answer.poll.address):
+            state.fetched_whole_at = now
+        if response.body:
+            bodies.append(save_body(workspace, state.source_id, replace(response, moved_to=moved_to), response.body))
+            state.next_poll_at = now + state.interval(now, workspace.settings.fetch)
+        else:
+            state.succeed(now, workspace.settings.fetch)
+            state.moved_to = moved_to
+            if (response.etag or response.last_modified) and state.source_id not in waiting:
+                state.take_validators(response.etag, response.last_modified)
+        counts["changed" if response.body else "unchanged"] += 1
+
+    web_failures = [] if web_successes else [answer for answer in failures if is_web(answer.poll.address)]
+    active = sum(is_web(source.feed_url) and source.is_polled(states[key]) for key, source in sources.items())
+    all_failed = len(web_failures) >= max(2, active)
+    worked = [answer for answer in web_failures if not states[answer.poll.source_id].failures]
+    outage = _is_outage(web_failures, worked, all_failed)
+    for answer in failures:
+        state = states[answer.poll.source_id]
+        cause = sources[state.source_id].credentials(answer.poll.address).mask(answer.error)
+        state.fail(now, cause, answer.retry_after, our_fault=outage and answer.unreachable)
+        # A filtering proxy may answer 410 for everything.
+        state.gone = answer.status == 410 and not all_failed and len(worked) < 2
+    report: Report = {"polled": counts.total() + len(failures), **counts, "failed": len(failures)}
+    if report["polled"]:
+        with store.transaction():
+            save_states(store, states)
+            if counts["changed"]:
+                save_bodies(store, bodies)
+    return report | ({"warning": OUTAGE} if outage else {})
+
+
+def _is_outage(failures: list[Answer], worked: list[Answer], all_failed: bool) -> bool:
+    """Given that no web poll succeeded. A server that refuses, or accepts and then stalls, proves the network."""
+    if not failures or not all(answer.unreachable for answer in failures):
+        return False
+    hosts = {host_of(answer.poll.address) for answer in (failures if all_failed else worked)}
+    timed_out = any(answer.error.startswith("timed out") for answer in failures)
+    return len(hosts) >= FEWEST_HOSTS_IN_OUTAGE or (all_failed and not timed_out)
+
+
+poll_feeds = ShardedStep(plan, fetch, commit)

@@ -1,0 +1,1 @@
+"""The listed sources: their ids, names and credentials."""

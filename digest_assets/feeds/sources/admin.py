@@ -1,0 +1,122 @@
+"""What an operator does to the list of sources."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from digest_assets import files as locks
+from digest_assets.clients.bodies import read_file
+from digest_assets.clients.http import HttpClient, Response, open_client
+from digest_assets.errors import DigestError, FeedError, UsageError
+from digest_assets.feeds import queries as ingest_queries
+from digest_assets.feeds.lists.addresses import address_key, is_web, normalize_address
+from digest_assets.feeds.lists.discovery import feed_links
+from digest_assets.feeds.lists.source_list import append_sources, read_sources
+from digest_assets.feeds.sources.private import read_feed
+from digest_assets.feeds.stored import Source, load_sources, load_states, save_states
+from digest_assets.home import Home
+from digest_assets.records import ParsedFeed, SourceRow
+from digest_assets.settings import FetchSettings, load_settings
+from digest_assets.text.credentials import Credentials, redact
+from digest_assets.text.links import host_of
+from digest_assets.text.typed_files import suggestion
+from digest_assets.workspace import Workspace
+
+MOST_ADDRESSES_TRIED = 16
+
+
+def discover(home: Home, typed: SourceRow) -> SourceRow:
+    """The feed at an address, or the one that the page there advertises, with blanks filled in from it."""
+    settings = load_settings(home.settings_file).fetch
+    here = Path(typed.feed_url)
+    address = str(here.resolve()) if here.is_file() else normalize_address(typed.feed_url, home.root)
+    try:
+        if is_web(address):
+            address, feed = asyncio.run(_find_feed(settings, address))
+        else:
+            feed = parse_response(Response(address, read_file(home.root / address, settings.max_megabytes)))
+    except DigestError as error:
+        cause = Credentials.of(address).mask(f"no feed found at {address}: {error}")
+        raise UsageError(f"{cause}. To list it anyway, pass --no-check") from None
+    # site_url is left to the operator: a host written there is trusted even if it is private.
+    return replace(typed, feed_url=address, name=typed.name or feed.title)
+
+
+async def _find_feed(settings: FetchSettings, address: str) -> tuple[str, ParsedFeed]:
+    async with open_client(settings) as client:
+        page = await client.get(address, {host_of(address)})
+        try:
+            return address, parse_response(page)
+        except FeedError as error:
+            for candidate in feed_links(page.content(), page.url)[:MOST_ADDRESSES_TRIED]:
+                if feed := await _try_feed(client, candidate, host_of(address)):
+                    return candidate, feed
+            raise FeedError(f"{error}, and it leads to none") from None
+
+
+async def _try_feed(client: HttpClient, url: str, own_host: str) -> ParsedFeed | None:
+    try:
+        return parse_response(await client.get(url, {own_host}))
+    except DigestError:
+        return None
+
+
+def parse_response(response: Response) -> ParsedFeed:
+    return read_feed(response.content(), response.url, response.charset, Credentials.of(response.url))
+
+
+def add_sources(home: Home, rows: Sequence[SourceRow]) -> tuple[list[SourceRow], list[str]]:
+    """The rows added, and a line for each that was listed already."""
+    with locks.hold(home.locks / "sources.lock"):
+        existing = read_sources(home.sources_file) if home.sources_file.exists() else []
+        listed = {address_key(row.feed_url) for row in existing}
+        added, skipped = [], []
+        for row in rows:
+            if address_key(row.feed_url) in listed:
+                skipped.append(f"{shown_row(row).feed_url}: listed already")
+            else:
+                listed.add(address_key(row.feed_url))
+                added.append(row)
+        if added:
+            append_sources(home.sources_file, added)
+    return added, skipped
+
+
+def find_source(workspace: Workspace, name: str) -> Source:
+    """By id or address, else by its name as typed or as shown."""
+    names = {label["source_id"]: label["name"] for label in workspace.store.table("source_labels")}
+    sources = [source for source in load_sources(workspace.store).values() if source.listed]
+    found = [source for source in sources if name in (source.source_id, source.feed_url)]
+    found = found or [
+        s for s in sources if name and name.casefold() in (names[s.source_id].casefold(), s.name.casefold())
+    ]
+    if len(found) > 1:
+        raise UsageError(f"{name!r} names several sources; use one of {', '.join(s.source_id for s in found)}")
+    if not found:
+        raise UsageError(f"no source is called {redact(name)!r}; {suggestion(name, names)}")
+    return found[0]
+
+
+def shown_row(row: SourceRow) -> SourceRow:
+    """The row without its credentials."""
+    secrets = Source("", **asdict(row), listed=True).credentials()
+    feed_url = secrets.mask(row.feed_url) if is_web(row.feed_url) else row.feed_url
+    name, company = secrets.mask(row.name), secrets.mask(row.company)
+    return replace(row, feed_url=feed_url, name=name, company=company, site_url=secrets.link(row.site_url))
+
+
+def approve_source(workspace: Workspace, name: str) -> int:
+    """Publishes what was held for review, and returns how many entries that is."""
+    source_id, states = find_source(workspace, name).source_id, load_states(workspace.store)
+    states[source_id].suspect_reason = None
+    with workspace.store.transaction():
+        save_states(workspace.store, states)
+        return ingest_queries.release_held_entries(workspace.store, source_id)
+
+
+def retry_source(workspace: Workspace, name: str) -> None:
+    states = load_states(workspace.store)
+    state = states[find_source(workspace, name).source_id]
+    state.gone, state.failures, state.next_poll_at, state.set_aside_hash = False, 0, None, None
+    save_states(workspace.store, states)

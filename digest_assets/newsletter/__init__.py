@@ -1,0 +1,1 @@
+"""The weekly issue: its picks, the editor's changes, approval, and mail."""

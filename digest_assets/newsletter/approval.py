@@ -1,0 +1,78 @@
+"""With email.require_approval, an issue goes only as it read when it was approved."""
+
+from datetime import date
+
+from digest_assets.clients.webhook import post_alert
+from digest_assets.errors import FetchError, UsageError
+from digest_assets.files import write_atomically
+from digest_assets.home import Home, utc_now
+from digest_assets.newsletter import queries as weekly_queries
+from digest_assets.newsletter.mailed_issues import keep_mailed_issue
+from digest_assets.newsletter.step import issue_stories, last_full_week
+from digest_assets.operations.alerts import alert_settings
+from digest_assets.settings import Settings, load_settings
+from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.reading import open_snapshot
+from digest_assets.warehouse.step import publish_snapshot
+from digest_assets.workspace import Log, Workspace, open_workspace
+
+
+def approve_issue(workspace: Workspace, week: date) -> list[Row]:
+    """Returns the stories that were approved."""
+    if weekly_queries.is_sent(workspace.store, week):
+        raise UsageError(f"the issue for the week of {week} has been sent already")
+    stories = issue_stories(workspace, week)
+    weekly_queries.approve(workspace.store, week, workspace.now)
+    publish_snapshot(workspace)  # where the schedule looks
+    return stories
+
+
+def wait_notice(settings: Settings, issue: Row | None) -> str:
+    """What to tell the operator about a row of `digest_issues`; "" where it does not wait for approval."""
+    if not (issue and settings.email.require_approval) or issue["sent_at"] or issue.get("is_approved"):
+        return ""
+    week = issue["week"]
+    state = "has changed since it was approved" if issue.get("approved_at") else "waits for approval"
+    return (
+        f"The issue for the week of {week} {state}. Read it with `digest email preview --week {week}`, "
+        f"then run `digest email approve --week {week}`."
+    )
+
+
+def status_notice(home: Home) -> str:
+    """About last week's issue, where there is a way to send it."""
+    settings = load_settings(home.settings_file)
+    return wait_notice(settings, _published(home, last_full_week(utc_now()))) if settings.email.is_configured else ""
+
+
+def announce_draft(home: Home, settings: Settings, week: date) -> str:
+    """The notice, if the published issue waits. It is posted once, and again after an approval is withdrawn."""
+    issue = _published(home, week)
+    if not (issue and (notice := wait_notice(settings, issue))):
+        return ""
+    told, occasion = home.mail_ledger / f"{week}.told", str(issue.get("approved_at")).encode()
+    webhook_url = alert_settings(home.settings_file)[1].webhook_url
+    if webhook_url and not (told.exists() and told.read_bytes() == occasion):
+        try:
+            post_alert(webhook_url, f"{settings.site.title}: {notice}", week=str(week))
+        except FetchError as error:
+            return f"{notice} ({error})"
+        write_atomically(told, occasion)
+    return notice
+
+
+def _published(home: Home, week: date) -> Row | None:
+    with open_snapshot(home.snapshot) as connection:
+        return weekly_queries.published_issue(connection, week)
+
+
+def release_issue(home: Home, week: date, log: Log) -> tuple[Row, list[Row]]:
+    """Freezes the issue for sending, under the same hold of the lock in which its approval is checked."""
+    with open_workspace(home, log) as workspace:
+        stories = issue_stories(workspace, week)
+        issue = weekly_queries.issue(workspace.store, week)
+        if notice := wait_notice(workspace.settings, issue):
+            raise UsageError(f"nothing was sent. {notice}")
+        weekly_queries.freeze(workspace.store, week, workspace.now)
+        keep_mailed_issue(home, workspace.store, week)
+    return issue, stories

@@ -1,0 +1,1 @@
+"""Keeping a home in service: making, checking, backing up and deploying it."""

@@ -1,1 +1,0 @@
-"""One module per step: read, decide, write."""

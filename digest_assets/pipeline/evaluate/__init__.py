@@ -1,1 +1,0 @@
-"""Measures quality on a folder of feeds."""

@@ -1,1 +1,0 @@
-"""From sources.csv to stored entries."""

@@ -1,1 +1,0 @@
-"""The snapshot, the site and the weekly issue."""

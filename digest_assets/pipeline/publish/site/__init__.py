@@ -1,1 +1,0 @@
-"""Publishes the static site from the snapshot."""

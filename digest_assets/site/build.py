@@ -1,0 +1,119 @@
+"""One build: plans, renders what changed, and moves it into the site."""
+
+import gc
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import Protocol
+
+from digest_assets.home import Home
+from digest_assets.settings import Settings
+from digest_assets.site.budget import limit_warning, search_files
+from digest_assets.site.changes import Changes
+from digest_assets.site.files import Stage, find_files, remove_files
+from digest_assets.site.plan.indexes import is_lasting
+from digest_assets.site.queries.reader import Connection
+from digest_assets.site.render.outputs import OUTPUTS, address_of, files_of, is_ours, output_of
+from digest_assets.site.render.theme import Theme
+from digest_assets.site.scratch import Manifest, Stamp, bytes_in
+from digest_assets.site.workers import Worker, render_changes
+
+_WITNESSES = 500
+# The spool starts afresh once it holds more outdated pieces than this, and more than current ones.
+_MOST_OUTDATED_BYTES = 8 << 20
+
+
+class Addresses(Protocol):
+    """Where the addresses that were ever published are kept."""
+
+    def load(self) -> set[str]: ...
+
+    def add(self, paths: Iterable[str]) -> None: ...
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A build makes millions of objects and no cycles, and the collector would walk them again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collection()
+def build_site(
+    connection: Connection, home: Home, settings: Settings, theme: Theme, addresses: Addresses, trusted: bool
+) -> Stamp:
+    """Unless the last build is `trusted`, every file is rendered and compared, and any stray of ours removed."""
+    work = home.scratch / "site"
+    last = Manifest.read(work / "manifest")
+    trusted, last = trusted and last is not None, last or Manifest()
+    found = [] if trusted else list(find_files(home.site))
+    remembered = addresses.load()
+    ours = (file for file in found if is_lasting(file) and is_ours(file, home.site))
+    published = remembered | set(map(address_of, ours))
+
+    changes = Changes(connection, settings, theme.static_files(), published, last if trusted else Manifest())
+    manifest, stage = changes.manifest, Stage(str(home.site), str(work / "stage"), not home.site.exists())
+    manifest.spans = _current_spans(last.spans if trusted else {}, changes, work)
+    pages = manifest.pages()
+    gone = [*(f"articles/{slug}/" for slug in last.articles.keys() - manifest.articles.keys()), *last.pages()]
+    stale = [file for address in gone if address not in pages for file in files_of(address)]
+    if found:
+        planned = set(manifest.addresses())
+        stale += (file for file in found if address_of(file) not in planned and is_ours(file, home.site))
+    stage.clear()
+    try:
+        worker = Worker(settings.site, theme, stage, work / "pieces")
+        written = render_changes(changes, worker, manifest.spans, settings.scale.processes)
+        addresses.add(sorted(filter(is_lasting, (published | pages.keys()) - remembered)))
+        # With no stamp the next run checks every file, so a kill from here on is repaired.
+        (work / "stamp.json").unlink(missing_ok=True)
+        stage.move_in()
+    finally:
+        stage.clear()
+    removed = Counter(map(output_of, remove_files(home.site, stale)))
+    manifest.write(work / "manifest")
+
+    files = [file for address in pages for file in files_of(address)]
+    totals = Counter(map(output_of, files)) + Counter(html=len(manifest.articles), twins=len(manifest.articles))
+    witnesses, size = _measure(home.site, files, list(manifest.articles))
+    warning = limit_warning(settings.site, totals.total() + search_files(changes.posts.count), size)
+    return Stamp(
+        witnesses,
+        dict(totals),
+        {output: [written[output], removed[output]] for output in OUTPUTS},
+        " ".join(filter(None, (warning, theme.warning()))),
+    )
+
+
+def _current_spans(spans: dict[int, int], changes: Changes, work: Path) -> dict[int, int]:
+    """Where the spool holds pieces that are still current. Empties a spool that is cut short or mostly outdated."""
+    current = {version: spans[version] for version in chain(*changes.versions[:2]) if version in spans}
+    spool, used = work / "pieces", bytes_in(current.values())
+    if spool.is_file() and used and used <= spool.stat().st_size <= 2 * used + _MOST_OUTDATED_BYTES:
+        return current
+    # The stamp goes first, as it vouches for the manifest's places in the spool.
+    (work / "stamp.json").unlink(missing_ok=True)
+    spool.unlink(missing_ok=True)
+    return {}
+
+
+def _measure(site: Path, files: list[str], slugs: list[str]) -> tuple[dict[str, int], int]:
+    """The sizes of a sample that has a file of every top folder, and from it the site's bytes."""
+    of_posts = [file for slug in _sample(slugs, _WITNESSES // 4) for file in files_of(f"articles/{slug}/")]
+    of_others = _sample(files, _WITNESSES)
+    tops = {file.partition("/")[0]: file for file in files}
+    sizes = {file: (site / file).stat().st_size for file in (*of_posts, *of_others, *tops.values())}
+    parts = ((of_posts, 2 * len(slugs)), (of_others, len(files)))
+    return sizes, sum(total * sum(map(sizes.__getitem__, part)) // len(part) for part, total in parts if part)
+
+
+def _sample(items: list[str], most: int) -> list[str]:
+    # An odd step, as pages and twins alternate.
+    return list(islice(items, 0, None, len(items) // most | 1))

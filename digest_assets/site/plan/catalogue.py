@@ -1,0 +1,79 @@
+"""The listings and the small tables, in the shapes that pages use."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from digest_assets.site.queries.posts import Columns
+from digest_assets.site.render.rows import Data, Label
+
+HOME = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """Any run of posts, newest first: the whole site, a topic, a technology, a tag, a source or a company."""
+
+    number: int
+    kind: str
+    path: str
+    name: str
+    own: int  # without the posts that a heading takes from its subtopics
+    total: int
+
+    def link(self) -> Data:
+        return {"path": self.path, "name": self.name}
+
+    def counted(self) -> Data:
+        return {"path": self.path, "name": self.name, "count": self.total}
+
+
+class Catalogue:
+    def __init__(
+        self,
+        columns: Columns,
+        pinned: list[int],
+        listings: Sequence[tuple[Any, ...]],
+        facts: Mapping[str, list[Data]],
+        scope: Sequence[str],
+    ) -> None:
+        self.columns, self.pinned, self.facts, self.scope = columns, pinned, facts, scope
+        self.labels: dict[int, Label] = {}
+        self.listings: dict[str, Listing] = {}
+        for number, kind, path, name, has_page, above, own, total in listings:
+            self.labels[number] = Label(kind, path, name, has_page, tuple(above))
+            # A publication about some topics has no empty pages about the others.
+            if has_page and (total or not scope):
+                self.listings[path] = Listing(number, kind, path, name, own, total)
+        count = len(columns.slug)
+        self.home = Listing(HOME, "home", "", "", count, count)
+        self.this_month: int = facts["snapshot"][0]["month"]
+        # Posts are in order of time, so a month ends at the first post of an earlier one.
+        self.month_ends = {month: post + 1 for post, month in enumerate(columns.month)}
+        self._groups: dict[tuple[str, str], dict[str, list[Data]]] = {}
+
+    def of_kind(self, kind: str) -> list[Listing]:
+        return [listing for listing in self.listings.values() if listing.kind == kind]
+
+    def rows(self, table: str, value: str, column: str = "path") -> list[Data]:
+        """The rows of a small table that have this value, in the table's order."""
+        if (table, column) not in self._groups:
+            groups = self._groups[table, column] = defaultdict(list)
+            for row in self.facts[table]:
+                groups[row[column]].append(row)
+        return self._groups[table, column].get(value, [])
+
+    def with_posts(self, paths: Iterable[str | None]) -> list[Listing]:
+        found = (self.listings.get(path or "") for path in dict.fromkeys(paths))
+        return [listing for listing in found if listing and listing.total]
+
+    def links(self, paths: Iterable[str | None]) -> list[Data]:
+        return [listing.link() for listing in self.with_posts(paths)]
+
+    def in_scope(self, topic: Listing) -> bool:
+        family = {topic.path, *self.labels[topic.number].above}
+        return not self.scope or any(f"topics/{key}" in family for key in self.scope)
+
+    def explainers_of(self, topic: str) -> list[Data]:
+        return [self.rows("explainers", filed["path"])[0] for filed in self.rows("explainer_topics", topic, "topic")]

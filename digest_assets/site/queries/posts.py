@@ -1,0 +1,146 @@
+"""The publication's posts and listings, by number: enough to tell what changed, and the rows behind what did."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from digest_assets.site.queries.reader import SQL, Connection, Row, in_chunks
+
+# Posts whose lists and texts one query gathers; DuckDB cannot spill list aggregates to disk.
+BATCH_ROWS = 25_000
+
+
+class Columns(NamedTuple):
+    """Each is indexed by a post's number."""
+
+    slug: list[str]
+    leads: list[bool]  # engineering, a release or pinned: it gets a full card
+    merit: list[float]
+    company: list[int]  # the company's listing
+    month: list[int]
+    seconds: list[int]
+    covered: list[int]
+
+
+class Versions(NamedTuple):
+    """Each is indexed by a post's number, and changes with anything that its line, card or page shows."""
+
+    row: list[int]
+    card: list[int]
+    page: list[int]
+
+
+class Posts:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        connection.execute("CREATE MACRO month_number(day) AS year(day) * 12 + month(day) - 1")
+        connection.execute(_sql("posts"))
+        connection.execute(f"CREATE TABLE post_columns AS {_sql('columns')}")
+        self.columns = Columns(*self._lists("SELECT * EXCLUDE (post) FROM post_columns ORDER BY post"))
+        self.count = len(self.columns.slug)
+        (self.pinned,) = self._lists("SELECT post FROM posts WHERE pinned ORDER BY post")
+
+    def listings(self) -> list[Row]:
+        """(listing, kind, path, name, has_page, the paths of its wider topics, posts labelled with it, posts shown)."""
+        return self._connection.execute("""
+            SELECT listing, kind, path, name, has_page, above, coalesce(labelled, 0) AS own, own + coalesce(more, 0)
+            FROM listings
+            LEFT JOIN label_counts USING (listing)
+            LEFT JOIN (SELECT listing, count(*) AS more FROM inherited GROUP BY listing) USING (listing)
+            ORDER BY listing
+        """).fetchall()
+
+    def keep_pages(self, most: int) -> set[int]:
+        """Takes the pages of all but `most` posts, and returns those posts. Four years of age outweigh any merit."""
+        query = """
+            UPDATE posts SET has_page = false
+            WHERE has_link AND post IN (
+                SELECT post FROM posts
+                ORDER BY
+                    has_link, NOT pinned,
+                    merit + leads::INTEGER / 2 + (epoch(published_at) / 31557600 - undated::INTEGER * 4) / 4 DESC, post
+                OFFSET ?
+            )
+        """
+        self._connection.execute(query, [most])
+        return set(self._lists("SELECT post FROM posts WHERE NOT has_page")[0])
+
+    def versions(self) -> Versions:
+        self._connection.execute(_sql("versions"))
+        return Versions(*self._lists("SELECT row_version, card_version, page_version FROM versions ORDER BY post"))
+
+    def listing_versions(self) -> dict[int, int]:
+        """Changes with anything that a listing's pages take from its posts. Needs `versions`."""
+        query = """
+            WITH each AS (
+                SELECT post, hash(hash(card_version), merit, covered) AS version
+                FROM versions JOIN post_columns USING (post)
+            )
+            SELECT listing, digest_of(hash(version, is_member))
+            FROM (SELECT *, true AS is_member FROM members UNION ALL SELECT *, false FROM passing)
+            JOIN each USING (post)
+            GROUP BY listing
+        """
+        return dict(self._connection.execute(query).fetchall())
+
+    def members(self, listings: Collection[int]) -> Iterator[tuple[int, list[int]]]:
+        """Each listing with its posts, newest first."""
+        self._choose("chosen", "listing", listings)
+        query = """
+            SELECT listing, coalesce(list_sort(list(post) FILTER (post IS NOT NULL)), [])
+            FROM chosen LEFT JOIN members USING (listing)
+            GROUP BY listing
+        """
+        for rows in in_chunks(self._connection.execute(query), 20):
+            yield from rows
+
+    def companions(self, listings: Collection[int]) -> list[Row]:
+        self._choose("chosen", "listing", listings)
+        return self._connection.execute(_sql("companions")).fetchall()
+
+    def figures(self, listings: Collection[int]) -> list[Row]:
+        self._choose("chosen", "listing", listings)
+        return self._connection.execute(_sql("figures")).fetchall()
+
+    def mentions(self, listings: Collection[int]) -> dict[int, tuple[int, list[int]]]:
+        """How many posts name each technology in passing, and the newest of them."""
+        self._choose("chosen", "listing", listings)
+        query = (
+            "SELECT listing, (count(*), min(post, 12)) FROM passing SEMI JOIN chosen USING (listing) GROUP BY listing"
+        )
+        return dict(self._connection.execute(query).fetchall())
+
+    def by_arrival(self) -> list[int]:
+        return self._lists("SELECT post FROM posts WHERE has_page ORDER BY first_seen_at, post DESC")[0]
+
+    def rows(self, posts: Collection[int], chunk: int) -> Iterator[list[Row]]:
+        """(post, *the fields of its one line)."""
+        self._choose("batch", "post", posts)
+        query = """
+            SELECT post, a.slug, a.title, a.url, a.company, a.published_at, a.undated, has_page
+            FROM snapshot.articles AS a JOIN (FROM posts SEMI JOIN batch USING (post)) USING (article_id)
+        """
+        return in_chunks(self._connection.execute(query), chunk)
+
+    def details(self, cards: set[int], pages: set[int], chunk: int) -> Iterator[list[Row]]:
+        """The rows of details.sql, for the posts that need a card, a page or both."""
+        wanted = sorted(cards | pages)
+        for start in range(0, len(wanted), BATCH_ROWS):
+            packed = (4 * post + 2 * (post in cards) + (post in pages) for post in wanted[start : start + BATCH_ROWS])
+            self._choose("packed", "number", packed)
+            self._connection.execute("""
+                CREATE OR REPLACE TABLE batch AS
+                SELECT number >> 2 AS post, number & 2 = 2 AS needs_card, number & 1 = 1 AS needs_page FROM packed
+            """)
+            yield from in_chunks(self._connection.execute(_sql("details")), chunk)
+
+    def _choose(self, table: str, column: str, numbers: Iterable[int]) -> None:
+        # As one text: DuckDB converts a Python list item by item.
+        query = f"CREATE OR REPLACE TABLE {table} AS SELECT unnest('[{','.join(map(str, numbers))}]'::INTEGER[])"
+        self._connection.execute(f"{query} AS {column}")
+
+    def _lists(self, query: str) -> Sequence[list[Any]]:
+        return [column.tolist() for column in self._connection.execute(query).fetchnumpy().values()]
+
+
+def _sql(name: str) -> str:
+    return (SQL / f"{name}.sql").read_text(encoding="utf-8")

@@ -1,0 +1,143 @@
+"""The twins of pages that list posts. A public method is named as the kind that it renders.
+
+Only a post's title is a second-level heading among cards, so that a program can split a twin there.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from digest_assets.settings import SiteSettings
+from digest_assets.site.render import posts as paging
+from digest_assets.site.render.links import Links, public_address, web_address
+from digest_assets.site.render.markdown import blocks, bullets, field, link, section, text
+from digest_assets.site.render.rows import Data
+from digest_assets.site.render.wording import DISCLOSURE, RELATIONS, counted
+
+Lines = Mapping[str, list[str]]
+_INDEXES = ("Topics", "Technologies", "Companies", "Sources", "Tags", "Explainers")
+
+
+class TwinListings:
+    def __init__(self, site: SiteSettings) -> None:
+        self._site, self._links = site, Links(site.base_url)
+
+    def home(self, data: Data, cards: list[str], lines: Lines) -> str:
+        featured = data["featured"]
+        return blocks(
+            f"# {text(self._site.title)}",
+            text(self._site.description),
+            f"{counted(data['post_count'], 'post')} from {counted(data['company_count'], 'company')}, "
+            f"in {counted(data['topic_count'], 'topic')}. Company news is on the other pages, and not here.",
+            field("Browse", [*(self._link(name, name.lower()) for name in _INDEXES), self._link("Weekly", "digest")]),
+            field("Featured explainer", [self._link(featured["title"], featured["path"])] if featured else []),
+            field("Rising topics", self._named(data["rising"])),
+            field("New technologies", self._named(data["technologies"])),
+            section("Best of the month:", "\n".join(lines["best"])),
+            self._posts(data, cards, lines),
+        )
+
+    def topic(self, data: Data, cards: list[str], lines: Lines) -> str:
+        name, path = text(data["listing"]["name"]), data["listing"]["path"]
+        writers = self._writers(data)
+        is_heading = data["own_count"] != data["post_count"]
+        return blocks(
+            f"# {name}",
+            text(data["description"]),
+            f"{counted(data['post_count'], 'post')} about {name}{' and its subtopics' if is_heading else ''}, from "
+            f"{counted(data['company_count'], 'company')}, with {counted(data['explainer_count'], 'explainer')}.",
+            field("Part of", self._named([data["parent"]] if data["parent"] else [])),
+            field("Subtopics", self._named(data["children"])),
+            field("Related topics", [*self._named(data["related"]), self._link("All topics", "topics")]),
+            field("Technologies", self._named(data["companions"])),
+            field("Who writes about it", writers and [*writers, self._link("All companies", f"{path}/companies")]),
+            field("Explainers", [self._link(each["title"], each["path"]) for each in data["explainers"]]),
+            field("Feed", [link("Atom", self._links.file(data["feed"]))]),
+            section(f"Paid picks: {DISCLOSURE}", bullets([_pick(pick) for pick in data["picks"]])),
+            section(f"Best of {name}:", "\n".join(lines["best"])),
+            self._posts(data, cards, lines),
+        )
+
+    def technology(self, data: Data, cards: list[str], lines: Lines) -> str:
+        name = text(data["listing"]["name"])
+        figures = (
+            f"- {text(sentence)}\n  {row}" for (sentence, _), row in zip(data["figures"], lines["figures"], strict=True)
+        )
+        return blocks(
+            f"# {name}",
+            f"{counted(data['post_count'], 'post')} about {name}, from {counted(data['company_count'], 'company')}.",
+            field("Also written", list(map(text, data["aliases"]))),
+            field("First written about", [row.removeprefix("- ") for row in lines["first"]]),
+            field("Who writes about it", self._writers(data)),
+            field("Related technologies", self._named(data["related"])),
+            field("Topics", self._named(data["companions"])),
+            field("Feed", [link("Atom", self._links.file(data["feed"]))]),
+            section("Key figures, as their publishers state them:", "\n".join(figures)),
+            section(f"Best of {name}:", "\n".join(lines["best"])),
+            section(f"Also named in {counted(data['mention_count'], 'post')}, lately:", "\n".join(lines["mentions"])),
+            self._posts(data, cards, lines),
+        )
+
+    def listing(self, data: Data, cards: list[str], lines: Lines) -> str:
+        heading = f"# {text(paging.listing_name(data['listing']))}"
+        if data["page"] > 1:
+            return blocks(heading, self._posts(data, cards, lines))
+        listing, website = data["listing"], public_address(data["site_url"])
+        return blocks(
+            heading,
+            f"{counted(data['post_count'], 'post')} {RELATIONS[listing['kind']]} {text(listing['name'])}.",
+            field("Website", [link(website, website)] if website else []),
+            field("Published by", self._named([data["company"]] if data["company"] else [])),
+            field("Blogs", self._named(data["sources"])),
+            field("Writes about", self._named(data["companions"])),
+            self._posts(data, cards, lines),
+        )
+
+    def archive(self, data: Data, _: list[str], lines: Lines) -> str:
+        listing = data["listing"]
+        elsewhere = [each for each in data["directory"] if not (data["sections"] and each["anchor"])]
+        return blocks(
+            f"# {text(paging.archive_title(data))}",
+            f"{counted(data['total'], 'post')}. Back to {self._link(paging.listing_name(listing), listing['path'])}.",
+            bullets(
+                [f"{self._link(each['label'], each['path'])}: {counted(each['count'], 'post')}" for each in elsewhere]
+            ),
+            *(
+                blocks(f"## {text(label)} ({count})" if key else "", "\n".join(lines[key]))
+                for key, label, count in data["sections"]
+            ),
+            pager(self._links, data),
+        )
+
+    def _posts(self, data: Data, cards: list[str], lines: Lines) -> str:
+        onward = " Follow Next page for older posts." if data["next"] else ""
+        archive = f"Archive: {self._link('Every post, by month', data['archive'])}" if data["archive"] else ""
+        steps = blocks(pager(self._links, data), archive)
+        return blocks(
+            f"This is page {data['page']} of {data['pages']}, {data['order']}.{onward} "
+            "These are previews: each links to the full article at its publisher.",
+            steps,
+            *cards,
+            section(
+                "---",
+                section("Company news:", "\n".join(lines["news"])),
+                section("Earlier, in brief:", "\n".join(lines["brief"])),
+                steps,
+            ),
+        )
+
+    def _writers(self, data: Data) -> list[str]:
+        return [f"{self._link(each['label'], each['path'])} ({each['count']})" for each in data["writers"]]
+
+    def _named(self, entries: Sequence[Data]) -> list[str]:
+        return [self._link(entry["name"], entry["path"]) for entry in entries]
+
+    def _link(self, label: str, path: str) -> str:
+        return link(label, self._links.twin(path))
+
+
+def pager(links: Links, data: Data) -> str:
+    steps = (("Previous page", data["previous"]), ("Next page", data["next"]))
+    return " · ".join(link(label, links.twin(path)) for label, path in steps if path is not None)
+
+
+def _pick(pick: Data) -> str:
+    return f"{link(pick['title'], web_address(pick['url']))} (sponsored). {text(pick['blurb'])}".rstrip()
