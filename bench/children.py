@@ -27,7 +27,7 @@ def ingest(folder: str) -> None:
     from digest_assets.home import Home
 
     Runtime.echo = print
-    names = ("listed_sources", "taxonomy", "raw_feeds", "entries", "editorial", "entry_articles", "article_heads")
+    names = ("sources", "topics", "raw_feeds", "entries", "editorial", "article_sources")
     with open_instance(Home.locate(folder)) as instance:
         job_by_name("refresh_job").execute_in_process(
             _QUIET, instance=instance, asset_selection=[dg.AssetKey(name) for name in names]
@@ -36,8 +36,8 @@ def ingest(folder: str) -> None:
 
 def repeat(folder: str, times: str) -> None:
     """Forced refreshes, each a Dagster run, without starting Python anew for each."""
+    from digest_assets.defs import FORCE_TAG
     from digest_assets.defs.instance.runs import run_job
-    from digest_assets.defs.resources import FORCE_TAG
     from digest_assets.home import Home
 
     for _ in range(int(times)):

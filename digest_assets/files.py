@@ -6,6 +6,8 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
+from hashlib import blake2b
 from pathlib import Path
 
 from digest_assets.home import Home
@@ -85,3 +87,11 @@ def is_busy(home: Home) -> bool:
             return False
         time.sleep(0.25)
     return True
+
+
+@cache
+def code_version(*paths: Path) -> str:
+    """A hash of these files of Digest's own, and of all in these folders."""
+    files = (file for path in paths for file in (path, *sorted(path.rglob("[!.]*"))))
+    contents = (file.read_bytes() for file in files if file.is_file() and file.suffix != ".pyc")
+    return blake2b(b"".join(contents), digest_size=8).hexdigest()

@@ -116,3 +116,9 @@ def utc_now() -> datetime:
     except ValueError:
         raise UsageError(f"DIGEST_NOW must look like 2026-03-02T09:00:00Z, not {fixed!r}") from None
     return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def starter_folder() -> Path:
+    """The wheel's copy of the checkout's own home, or the checkout itself."""
+    package = Path(__file__).parent
+    return package / "starter" if (package / "starter").is_dir() else package.parent

@@ -68,6 +68,7 @@ class Document:
     categories: tuple[str, ...] = ()
     url: str = ""
     language: str = ""
+    links: tuple[str, ...] = ()  # the addresses that its text links to
 
 
 class Assignment(NamedTuple):

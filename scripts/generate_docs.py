@@ -8,7 +8,7 @@ from dataclasses import fields
 from itertools import groupby
 from pathlib import Path
 
-from digest_assets.cli.arguments import build_parser
+from digest_assets.cli.main import build_parser
 from digest_assets.home import Home
 from digest_assets.settings import Settings
 from digest_assets.warehouse.reading import run_query
@@ -53,7 +53,7 @@ def settings() -> Iterator[str]:
     for name, section in vars(Settings()).items():
         yield f"\n## [{name}]\n\n| key | default | meaning |\n|---|---|---|"
         yield from (
-            f"| `{key.name}` | `{json.dumps(getattr(section, key.name))}` | {key.metadata['about']} |"
+            f"| `{key.name}` | `{json.dumps(getattr(section, key.name))}` | {key.default.description} |"
             for key in fields(section)
         )
 

@@ -4,11 +4,10 @@ import time
 from dataclasses import dataclass
 from datetime import timedelta
 
-from digest_assets.defs.project import asset_graph
 from digest_assets.feeds.entries.step import assess_feeds
 from tests.support import run_assets
 
-_ASSETS = ("raw_feeds", "entries", "article_sources", "unpublished_articles", "full_texts")
+_ASSETS = ("sources", "raw_feeds", "entries", "article_sources", "unpublished_articles", "full_texts")
 _ARTICLES = """
     select article_id, title, link as url, company, head.published_at,
         (select list(source_id order by source_id) from marts.article_sources s where s.article_id = head.article_id)
@@ -39,7 +38,7 @@ def ingest(home, force=True, **after):
     home.now += timedelta(**after or {"minutes": 15})
     with home.workspace() as workspace:
         workspace.force, store, report = force, workspace.store, {}
-        for step_report in run_assets(asset_graph(), workspace, _ASSETS).values():
+        for step_report in run_assets(workspace, _ASSETS).values():
             report = step_report | report
         report = assess_feeds(workspace) | report
         return Ingested(

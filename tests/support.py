@@ -13,9 +13,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+from digest_assets.defs.graph import asset_graph
 from digest_assets.feeds.lists.source_list import write_sources
 from digest_assets.home import Home
 from digest_assets.records import SourceRow
+from digest_assets.steps import run_steps
 from digest_assets.warehouse.reading import run_query
 from digest_assets.workspace import open_workspace
 
@@ -58,12 +60,16 @@ def rss(*posts, title="Example Blog", site="blog.example.com", head=""):
     return f'<rss version="2.0" xmlns:atom="http://www.w3.org/2005/Atom"><channel>{channel}</channel></rss>'.encode()
 
 
-def run_assets(graph, workspace, names):
-    """Materialises these assets in the graph's order, without Dagster. Returns each Python step's report."""
-    steps = {*graph.needed_first(names, set(names)), *names} & set(graph.steps)
-    reports = {name: graph.run(name, workspace) for name in graph.parents if name in steps}
-    workspace.marts.build(*(name for name in names if name in graph.models))
-    return reports
+def run_assets(workspace, names):
+    """Materialises these assets in the graph's order, without Dagster. Returns each one's report."""
+    steps = [step for step in asset_graph().refresh() if step.name in names]
+    assert len(steps) == len(set(names)), names
+    reports = {}
+    for step in steps:
+        if step.name not in SITE_STEPS:
+            reports |= run_steps(workspace, [step])
+    workspace.marts.build(*names)
+    return reports | run_steps(workspace, [step for step in steps if step.name in SITE_STEPS])
 
 
 @cache
@@ -111,14 +117,11 @@ class TestHome(Home):
 
     def refresh(self, force=True, site=False, only=None, after=timedelta(minutes=15)):
         """Returns each step's report. The site is left out unless asked for, as it is the slow part."""
-        from digest_assets.defs.project import asset_graph
-
         self.now += after
-        graph = asset_graph()
-        names = only or [name for name in graph.refresh() if site or name not in SITE_STEPS]
+        names = only or [step.name for step in asset_graph().refresh() if site or step.name not in SITE_STEPS]
         with self.workspace() as workspace:
             workspace.force = force
-            return run_assets(graph, workspace, names)
+            return run_assets(workspace, names)
 
     def query(self, sql):
         names, rows = run_query(self.snapshot, sql)

@@ -11,7 +11,7 @@ def run(script: str) -> None:
 
 def test_the_asset_graph_loads_no_library_that_only_new_articles_need() -> None:
     run("""
-import sys, digest_assets.cli.runs, digest_assets.defs.project as project
+import sys, digest_assets.defs.instance.runs, digest_assets.defs.project as project
 project.asset_graph()
 loaded = {"numpy", "pandas", "pyarrow", "lxml", "selectolax", "trafilatura"} & set(sys.modules)
 assert not loaded, loaded

@@ -1,7 +1,7 @@
 import pytest
 
 from digest_assets.errors import InputError
-from digest_assets.operations.homes import starter_folder
+from digest_assets.home import starter_folder
 from digest_assets.settings import Settings, load_settings
 
 
@@ -35,7 +35,7 @@ def test_any_ordinary_encoding_reads_the_same(tmp_path, encoding):
         ("[fetch]\ntimeout_seconds = nan", 2, "expected a number"),
         ('site.base_url = "javascript:alert(1)"', 1, "expected an http(s) address"),
         ('[site]\ntitle = "a\\nb"', 2, "one line"),
-        ('[email]\nsecurity = "ssl"', 2, "starttls, tls, none"),
+        ('[email]\nsecurity = "ssl"', 2, "'starttls', 'tls' or 'none'"),
         ('[site]\ntitle = "half sav', 2, "not valid TOML at 'title = \"half sav'"),
     ],
 )

@@ -7,10 +7,49 @@ import textwrap
 from argparse import Namespace
 from collections.abc import Sequence
 from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
 
-from digest_assets.cli.console import counted, given_home, home_of, print_table, printable, progress
-from digest_assets.settings.extras import missing_extra
+from digest_assets.cli.console import (
+    add_command,
+    counted,
+    day,
+    given_home,
+    home_of,
+    positive,
+    print_table,
+    printable,
+    progress,
+)
+from digest_assets.extras import missing_extra
 from digest_assets.text.cells import as_json, safe_cell
+
+
+def declare(commands: Any) -> None:
+    flags = add_command(commands, "query", query, "run read-only SQL on the warehouse")
+    flags.add_argument("sql")
+    flags.add_argument("--format", choices=("table", "csv", "json"), default="table")
+    flags = add_command(commands, "search", search, "search the articles' whole texts")
+    flags.add_argument("query", metavar="QUERY", nargs="+", help='words, "a phrase", prefix*, -unwanted, this OR that')
+    flags.add_argument("--limit", metavar="N", type=positive, default=10, help="default: 10")
+    flags.add_argument("--format", choices=("table", "json"), default="table")
+    flags.add_argument("--topic", help="a topic's id or name; its subtopics count")
+    flags.add_argument("--company", help="a company's name or slug")
+    flags.add_argument("--kind", choices=("engineering", "release", "corporate", "offtopic"))
+    flags.add_argument("--since", metavar="DATE", type=day, help="published on or after this day")
+    flags.add_argument("--until", metavar="DATE", type=day, help="published on or before this day")
+    add_command(commands, "mcp", mcp, "serve the warehouse to an assistant, on standard input and output")
+    flags = add_command(commands, "export", export, "write the public tables to Parquet and CSV files")
+    flags.add_argument("folder", metavar="DIR", type=Path, nargs="?", help="default: data/export in the home")
+    flags.add_argument("--format", choices=("parquet", "csv"), help="default: both")
+    flags.add_argument(
+        "--table",
+        action="append",
+        default=[],
+        help="only this table; may be repeated. article_texts is written only if named",
+    )
+    flags = add_command(commands, "evaluate", evaluate, "measure topics and summaries on a folder of feeds")
+    flags.add_argument("folder", metavar="DIR", type=Path)
 
 
 def query(arguments: Namespace) -> None:
@@ -73,8 +112,8 @@ def export(arguments: Namespace) -> None:
 
 
 def evaluate(arguments: Namespace) -> None:
+    from digest_assets.home import starter_folder
     from digest_assets.operations.evaluate import evaluate_folder
-    from digest_assets.operations.homes import starter_folder
 
     own = given_home(arguments).topics_file
     topics_file = own if own.exists() else starter_folder() / "data/topics.yaml"

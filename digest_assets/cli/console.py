@@ -1,11 +1,13 @@
-"""What the commands share: their home, and text for a terminal."""
+"""What the commands share: their declaration, their home, and text for a terminal."""
 
 import re
 import shlex
 import sys
-from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
 from pathlib import Path
+from typing import Any
 
 from digest_assets.home import Home
 
@@ -46,3 +48,44 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], widest:
     lines.insert(1, ["-" * width for width in widths])
     for line in lines:
         print("  ".join(text.ljust(width) for text, width in zip(line, widths, strict=True)).rstrip())
+
+
+def add_group(commands: Any, name: str, about: str) -> Any:
+    parser = commands.add_parser(name, help=about, description=about)
+    _add_home(parser)
+    return parser.add_subparsers(required=True, metavar="COMMAND")
+
+
+def add_command(
+    commands: Any, name: str, handler: Callable[[Namespace], None], about: str, takes_home: bool = True
+) -> ArgumentParser:
+    parser: ArgumentParser = commands.add_parser(name, help=about, description=about)
+    parser.set_defaults(handler=handler)
+    if takes_home:
+        _add_home(parser)
+    return parser
+
+
+def _add_home(parser: ArgumentParser) -> None:
+    # Suppressed when absent, so that a subcommand does not blank the value given to its group.
+    about = "default: DIGEST_HOME, else the current folder"
+    parser.add_argument("--home", metavar="DIR", default=SUPPRESS, help=about)
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"expected a whole number from 1, not {text!r}")
+    return int(text)
+
+
+def port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise ArgumentTypeError(f"expected a port up to 65535, not {text!r}")
+    return int(text)
+
+
+def day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"expected a date such as 2026-03-02, not {text!r}") from None

@@ -3,11 +3,12 @@
 from argparse import Namespace
 from collections.abc import Iterator
 from math import exp
+from typing import Any
 
 from digest_assets.articles.judgment import review as judgments
 from digest_assets.articles.topics.conversion import convert_topics, to_yaml, written
 from digest_assets.articles.topics.taxonomy import load_taxonomy
-from digest_assets.cli.console import counted, home_of
+from digest_assets.cli.console import add_command, add_group, counted, home_of
 from digest_assets.errors import UsageError
 from digest_assets.text.typed_files import suggestion
 from digest_assets.warehouse import reading
@@ -18,6 +19,19 @@ _DATES = {
     "first_seen": " (first seen; the feed gives no date)",
     "doubtful": " (doubtful: many items share it)",
 }
+
+
+def declare(commands: Any) -> None:
+    group = add_group(commands, "topics", "work with the taxonomy")
+    flags = add_command(group, "show", show, "print the topics as they stand, with the home's changes")
+    flags.add_argument("ids", nargs="*", metavar="ID", help="default: every topic")
+    add_command(group, "convert", convert, "reduce a whole copy of the taxonomy to its edits; keeps a backup")
+    flags = add_command(commands, "explain", explain, "show why an article has its kind, merit, topics and sources")
+    flags.add_argument("article", help="an id, a slug, an address or a part of the title")
+
+    flags = add_command(commands, "review", review, "list the new articles whose kind is least sure")
+    flags.add_argument("--days", type=int, default=7, metavar="N", help="back from the newest article; default: 7")
+    flags.add_argument("--limit", type=int, default=20, metavar="N", help="default: 20")
 
 
 def show(arguments: Namespace) -> None:

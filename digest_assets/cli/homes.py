@@ -2,8 +2,10 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
-from digest_assets.cli.console import counted, given_home, home_of, progress, quoted
+from digest_assets.cli.console import add_command, counted, given_home, home_of, progress, quoted
+from digest_assets.cli.runs import republish
 from digest_assets.errors import UsageError
 from digest_assets.home import Home, utc_now
 from digest_assets.operations.deploy import cautions, write_deployment
@@ -20,6 +22,31 @@ _NEXT_STEPS = {
     "systemd": ("sudo sh deploy/install-systemd.sh",),
     "docker": ("docker compose -f deploy/compose.yaml up --build --detach",),
 }
+
+
+def declare(commands: Any) -> None:
+    flags = add_command(commands, "init", init, "make a home", takes_home=False)
+    flags.add_argument("folder", metavar="DIR", type=Path)
+    flags.add_argument("--sources", metavar="FILE", type=Path, help="a CSV or OPML list (default: the starter list)")
+    flags.add_argument("--sample", action="store_true", help="use the bundled fictional blogs")
+    flags = add_command(commands, "backup", backup, "pack the typed files and the state into one archive")
+    place = flags.add_mutually_exclusive_group()
+    place.add_argument("archive", metavar="FILE", type=Path, nargs="?", help="default: digest-backup-TIME.tar.gz")
+    place.add_argument("--rotate", action="store_true", help="add it to the home's backups/, as the schedule does")
+    flags = add_command(commands, "restore", restore, "unpack a backup into a home and republish it")
+    flags.add_argument("archive", metavar="FILE", type=Path, nargs="?", help="default: the newest in backups/")
+    extent = flags.add_mutually_exclusive_group()
+    extent.add_argument("--force", action="store_true", help="replace the state and typed files of an existing home")
+    extent.add_argument("--state-only", action="store_true", help="replace the state, and keep the typed files")
+    flags.add_argument("--no-republish", action="store_true", help="leave publishing to the next refresh")
+    flags = add_command(commands, "deploy", deploy, "write the files that put this home in service")
+    flags.add_argument(
+        "target",
+        choices=("github", "systemd", "docker", "check"),
+        help="`check` looks for secrets in what git has staged",
+    )
+    flags.add_argument("--package", help="Digest's git URL, checkout or wheel (default: where this one came from)")
+    flags.add_argument("--force", action="store_true", help="replace files that have been edited")
 
 
 def init(arguments: Namespace) -> None:
@@ -52,8 +79,6 @@ def restore(arguments: Namespace) -> None:
     restore_home(archive, home, arguments.force, progress, arguments.state_only)
     print(f"Restored {'the state of ' * arguments.state_only}{archive} into {home.root}")
     if not arguments.no_republish:
-        from digest_assets.cli.runs import republish
-
         republish(Namespace(**vars(arguments), allow_unpublish=arguments.force))
 
 

@@ -5,11 +5,35 @@ import gc
 import io
 import os
 import sys
+from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
 
-from digest_assets.cli.arguments import build_parser
+from digest_assets import __version__
 from digest_assets.errors import QUERY_INTERRUPTED, DigestError, UsageError
+
+# Each module of this package that has commands, with their names.
+_MODULES = {
+    "homes": ("init", "backup", "restore", "deploy"),
+    "reports": ("status",),
+    "runs": ("refresh", "republish", "tick", "index", "relate", "backfill"),
+    "sources": ("sources",),
+    "editor": ("topics", "explain", "review"),
+    "model": ("summarize", "explainer"),
+    "weekly": ("weekly", "email"),
+    "analysis": ("query", "search", "mcp", "export", "evaluate"),
+    "servers": ("up", "dev", "serve", "worker"),
+}
+
+
+def build_parser(command: str = "") -> ArgumentParser:
+    """With only the module of this command, or else with all."""
+    parser = ArgumentParser(prog="digest", description="Engineering blogs in; a publication and a warehouse out.")
+    parser.add_argument("--version", action="version", version=f"digest {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in [module for module, names in _MODULES.items() if command in names] or _MODULES:
+        import_module(f"digest_assets.cli.{module}").declare(commands)
+    return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -20,9 +44,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     try:
-        arguments = build_parser().parse_args(argv)
-        module, _, function = arguments.command.partition(":")
-        getattr(import_module(f"digest_assets.cli.{module}"), function)(arguments)
+        words = sys.argv[1:] if argv is None else argv
+        arguments = build_parser(*words[:1]).parse_args(words)
+        arguments.handler(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,10 +1,24 @@
 """The commands that write summaries and explainers."""
 
 from argparse import Namespace
+from typing import Any
 
+from digest_assets import defs
 from digest_assets.articles.model.step import model_settings
 from digest_assets.articles.model.trial import try_model
-from digest_assets.cli.console import counted, home_of, progress
+from digest_assets.cli.console import add_command, add_group, counted, home_of, positive, progress
+from digest_assets.cli.runs import republish, run_job
+
+
+def declare(commands: Any) -> None:
+    about = "have the configured model summarise the best articles"
+    add_command(commands, "summarize", summarize, about).add_argument(
+        "--try", dest="trial", type=positive, metavar="N", help="print its work on N articles, and store nothing"
+    )
+    group = add_group(commands, "explainer", "work on explainers")
+    draft = add_command(group, "draft", draft_explainer, "start an editor's explainer from an article")
+    draft.add_argument("article", help="its id, address or title")
+    draft.add_argument("--no-model", action="store_true", help="do not ask the configured model")
 
 
 def summarize(arguments: Namespace) -> None:
@@ -14,11 +28,8 @@ def summarize(arguments: Namespace) -> None:
         for line in try_model(home, arguments.trial, progress):
             print(line, flush=True)
         return
-    from digest_assets.cli.runs import republish
-    from digest_assets.defs import jobs
-    from digest_assets.defs.instance.runs import run_job
 
-    report = run_job(home, jobs.MODEL, progress).reports["model_summaries"]
+    report = run_job(home, defs.MODEL).reports["model_summaries"]
     print(f"{report['accepted']} of {counted(report['asked'], 'summary', 'summaries')} passed the checks.")
     print(
         f"{counted(report['explainers'], 'explainer')}, {counted(report['verdicts'], 'verdict')}; "

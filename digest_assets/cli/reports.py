@@ -2,13 +2,14 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from typing import Any
 
 from digest_assets import files as locks
-from digest_assets.cli.console import counted, home_of, quoted
+from digest_assets.cli.console import add_command, counted, home_of, quoted
+from digest_assets.clients.alerts import waiting_alerts
 from digest_assets.feeds.entries.step import NEEDS_A_LOOK
 from digest_assets.home import Home, utc_now
 from digest_assets.newsletter.approval import status_notice
-from digest_assets.operations.alerts import waiting_alerts
 from digest_assets.warehouse import reading
 from digest_assets.warehouse.connection import Row
 from digest_assets.workspace import kept_backups, require_state
@@ -20,6 +21,11 @@ _BRIEFLY = {
     "moved": "moved; put the new address in sources.csv",
     "stale": "long without a post; look for a new feed, or disable",
 }
+
+
+def declare(commands: Any) -> None:
+    flags = add_command(commands, "status", status, "tell how things stand")
+    flags.add_argument("--all", action="store_true", help="list every feed that needs a look")
 
 
 def status(arguments: Namespace) -> None:

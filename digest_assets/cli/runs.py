@@ -8,15 +8,12 @@ from contextlib import contextmanager
 from typing import Any
 from uuid import uuid4
 
-from digest_assets.cli.console import counted, home_of, progress
+from digest_assets import defs
+from digest_assets.cli.console import add_command, counted, home_of, positive, progress
 from digest_assets.cli.reports import print_places, print_totals, print_troubled
-from digest_assets.defs import jobs
-from digest_assets.defs.instance.runs import run_decision, run_job
-from digest_assets.defs.resources import FORCE_TAG, UNPUBLISH_TAG
-from digest_assets.defs.schedules import DECIDERS
+from digest_assets.clients.alerts import deliver_waiting, report_failure
 from digest_assets.errors import DigestError, FetchError, RunFailedError, UsageError
 from digest_assets.home import Home, utc_now
-from digest_assets.operations.alerts import deliver_waiting, report_failure
 from digest_assets.operations.homes import check_editorial, check_sources
 from digest_assets.text.typed_files import suggestion
 from digest_assets.warehouse import reading
@@ -25,25 +22,54 @@ from digest_assets.workspace import open_workspace
 _FEEDS_SHOWN = 10
 
 
+def declare(commands: Any) -> None:
+    refresh_flags = add_command(commands, "refresh", refresh, "poll, deduplicate, enrich, aggregate and publish")
+    refresh_flags.add_argument("--force", action="store_true", help="also poll sources that are not due")
+    refresh_flags.add_argument(
+        "--start-empty", action="store_true", help="where the state is missing, give up the archive"
+    )
+    republish_flags = add_command(
+        commands, "republish", republish, "re-file and republish what is stored, without polling"
+    )
+    for command in (refresh_flags, republish_flags):
+        command.add_argument("--allow-unpublish", action="store_true", help="publish even if most of the site goes")
+    flags = add_command(commands, "tick", tick, "do now what schedules would do at their next tick")
+    flags.add_argument("schedules", metavar="SCHEDULE", nargs="+", help="such as weekly_digest, send_email or backup")
+    add_command(commands, "index", index, "rebuild the site's search index")
+    add_command(commands, "relate", relate, "choose related articles by embeddings, where those are on")
+    flags = add_command(commands, "backfill", backfill, "walk sources' archives and publish what is found")
+    flags.add_argument("sources", metavar="SOURCE", nargs="*", help="ids, names or addresses (default: all)")
+    flags.add_argument("--max-pages", type=positive, default=200, help="per source (default: %(default)s)")
+
+
+def run_job(home: Home, job: str, tags: dict[str, str] | None = None, **ops: dict[str, Any]) -> defs.Outcome:
+    from digest_assets.defs.instance import runs  # Dagster takes a second to load, which --help should not
+
+    return runs.run_job(home, job, progress, tags, ops)
+
+
 def refresh(arguments: Namespace) -> None:
-    home, tags = home_of(arguments), _tags(arguments) | ({FORCE_TAG: "true"} if arguments.force else {})
+    home, tags = home_of(arguments), _tags(arguments) | ({defs.FORCE_TAG: "true"} if arguments.force else {})
     if arguments.start_empty and not home.database.exists():
         with open_workspace(home, progress, start_empty=True):
-            tags[UNPUBLISH_TAG] = "true"
-    with _alerting(home, jobs.REFRESH):
-        _publish(home, jobs.REFRESH, tags)
+            tags[defs.UNPUBLISH_TAG] = "true"
+    with _alerting(home, defs.REFRESH):
+        _publish(home, defs.REFRESH, tags)
 
 
 def republish(arguments: Namespace) -> None:
-    _publish(home_of(arguments), jobs.REPUBLISH, _tags(arguments))
+    _publish(home_of(arguments), defs.REPUBLISH, _tags(arguments))
 
 
 def _tags(arguments: Namespace) -> dict[str, str]:
-    return {UNPUBLISH_TAG: "true"} if getattr(arguments, "allow_unpublish", False) else {}
+    return {defs.UNPUBLISH_TAG: "true"} if getattr(arguments, "allow_unpublish", False) else {}
 
 
 def tick(arguments: Namespace) -> None:
     """For a machine without the daemon. One job's failure does not stop the others."""
+    from digest_assets.defs.instance.runs import run_decision
+    from digest_assets.defs.schedules import DECIDERS
+
     home, failed = home_of(arguments), []
     names = {name.removesuffix("_schedule"): name for name in DECIDERS}
     wanted = [name.removesuffix("_schedule") for name in arguments.schedules]
@@ -86,12 +112,12 @@ def _noting_webhook_trouble() -> Iterator[None]:
 def index(arguments: Namespace) -> None:
     home = home_of(arguments)
     reading.overview(home.snapshot)
-    indexed = run_job(home, jobs.SEARCH, progress).reports["search_index"]["dagster/row_count"]
+    indexed = run_job(home, defs.SEARCH).reports["search_index"]["dagster/row_count"]
     print(f"The search index holds {counted(indexed, 'article')}.")
 
 
 def relate(arguments: Namespace) -> None:
-    report = run_job(home_of(arguments), jobs.RELATED, progress).reports["related_articles"]
+    report = run_job(home_of(arguments), defs.RELATED).reports["related_articles"]
     print(report.get("note") or f"Embedded {counted(report['embedded'], 'article')}.")
     republish(arguments)
 
@@ -105,7 +131,7 @@ def backfill(arguments: Namespace) -> None:
         sync_sources(workspace)
         sources = [find_source(workspace, name).source_id for name in arguments.sources]
     config = {"sources": sources, "max_pages": arguments.max_pages}
-    new = run_job(home, jobs.BACKFILL, progress, ops={"backfill": config}).reports["backfill"]["new"]
+    new = run_job(home, defs.BACKFILL, backfill=config).reports["backfill"]["new"]
     print(f"Found {counted(new, 'older entry', 'older entries')}.")
     if new:
         republish(arguments)
@@ -115,7 +141,7 @@ def _publish(home: Home, job: str, tags: dict[str, str]) -> None:
     check_sources(home)
     check_editorial(home)
     started = time.perf_counter()
-    outcome = run_job(home, job, progress, tags)
+    outcome = run_job(home, job, tags)
     print(f"Done in {time.perf_counter() - started:.1f} s. {_changes(outcome.reports)}")
     for name in ("raw_feeds", "site"):
         if warning := outcome.reports.get(name, {}).get("warning"):

@@ -11,16 +11,35 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from digest_assets import files as locks
-from digest_assets.cli.console import home_of, progress
+from digest_assets.cli.console import add_command, home_of, port, positive, progress
 from digest_assets.cli.processes import ProcessGroup
 from digest_assets.cli.site_server import site_server
+from digest_assets.defs import REFRESH
 from digest_assets.errors import DigestError, UsageError
 from digest_assets.home import Home
 from digest_assets.settings import load_settings
 
 _HISTORY_CHECK_SECONDS = 1800
+
+
+def declare(commands: Any) -> None:
+    up_flags = add_command(commands, "up", up, "run the Dagster UI, the daemon and the site, for production")
+    dev_flags = add_command(commands, "dev", dev, "the same under `dagster dev`, which can reload changed code")
+    for command in (up_flags, dev_flags):
+        command.add_argument("--port", type=port, default=3000, help="the UI's port (default: %(default)s)")
+        command.add_argument("--site-port", type=port, default=8000, help="the site's port (default: %(default)s)")
+        command.add_argument("--site-host", metavar="HOST", help="the site's interface (default: that of --host)")
+    serve_flags = add_command(commands, "serve", serve, "serve the site")
+    serve_flags.add_argument("--port", type=port, default=8000, help="default: %(default)s")
+    for command in (up_flags, dev_flags, serve_flags):
+        command.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    flags = add_command(commands, "worker", worker, "run a Celery worker")
+    flags.add_argument("queue", choices=("warehouse", "shards"))
+    flags.add_argument("--name", help="unique on this machine (default: the queue's name)")
+    flags.add_argument("--concurrency", type=positive, default=1, help="shards at once (default: %(default)s)")
 
 
 def serve(arguments: Namespace) -> None:
@@ -34,7 +53,7 @@ def up(arguments: Namespace) -> None:
     """One code server, which the other two share: the daemon would otherwise start a new one every minute."""
     home, python = home_of(arguments), [sys.executable, "-P", "-m"]
     with _serving(home, arguments) as address, tempfile.TemporaryDirectory() as work, ProcessGroup(home.root) as group:
-        from digest_assets.defs.instance.runs import DEFINITIONS
+        from digest_assets.defs.instance.runs import DAEMON, DEFINITIONS
         from digest_assets.defs.instance.storage import set_aside_damaged_history
 
         code, workspace = Path(work, "code.sock"), Path(work, "workspace.yaml")
@@ -46,7 +65,7 @@ def up(arguments: Namespace) -> None:
             return
         group.start("Dagster's webserver", [*python, "dagster_webserver", "--workspace", str(workspace), *address])
         quiet = ["--log-level", "warning"]  # or it logs every tick of every sensor
-        group.start("Dagster's daemon", [*python, "dagster._daemon", "run", "--workspace", str(workspace), *quiet])
+        group.start("Dagster's daemon", [*python, DAEMON, "run", "--workspace", str(workspace), *quiet])
         # With a damaged history the daemon would stay alive and run nothing.
         while _watch_for(group, _HISTORY_CHECK_SECONDS):
             if set_aside_damaged_history(home, progress):
@@ -79,7 +98,6 @@ def _serving(home: Home, arguments: Namespace) -> Iterator[list[str]]:
         port = _free_port(host, arguments.port)
         from digest_assets.defs.instance.runs import DEFINITIONS
         from digest_assets.defs.instance.storage import open_instance, set_aside_damaged_history
-        from digest_assets.defs.jobs import REFRESH
 
         set_aside_damaged_history(home, progress)
         open_instance(home).dispose()

@@ -3,8 +3,17 @@
 import sys
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
-from digest_assets.cli.console import counted, home_of, print_table, progress
+from digest_assets.cli.console import (
+    add_command,
+    add_group,
+    counted,
+    home_of,
+    print_table,
+    progress,
+)
 from digest_assets.errors import UsageError
 from digest_assets.feeds.lists.addresses import normalize_address
 from digest_assets.feeds.lists.opml import to_opml
@@ -16,6 +25,24 @@ from digest_assets.records import SourceRow
 from digest_assets.settings import load_settings
 from digest_assets.warehouse import reading
 from digest_assets.workspace import open_workspace
+
+
+def declare(commands: Any) -> None:
+    group = add_group(commands, "sources", "manage data/sources.csv")
+    flags = add_command(group, "add", add, "add a feed, or find one from a blog's home page")
+    flags.add_argument("address")
+    flags.add_argument("--name", default="")
+    flags.add_argument("--company", default="")
+    flags.add_argument("--full-text", action="store_true", help="fetch article pages where the feed gives teasers")
+    flags.add_argument("--aggregator", action="store_true", help="count its posts for the sites that they link to")
+    flags.add_argument("--no-check", action="store_true", help="list the address as it is, without fetching it")
+    add_command(group, "import", import_file, "add the feeds of an OPML or CSV file").add_argument("file", type=Path)
+    add_command(group, "list", list_all, "list the sources with their health")
+    flags = add_command(group, "export", export, "write the sources as OPML")
+    flags.add_argument("file", type=Path, nargs="?", help="default: standard output; a name ending in .csv gives CSV")
+    flags.add_argument("--with-credentials", action="store_true", help="keep the logins and keys of private feeds")
+    add_command(group, "approve", approve, "publish a suspect source's held posts").add_argument("source")
+    add_command(group, "retry", retry, "poll a gone or backed-off source at the next refresh").add_argument("source")
 
 
 def add(arguments: Namespace) -> None:

@@ -3,8 +3,11 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from datetime import date
+from typing import Any
 
-from digest_assets.cli.console import counted, home_of, progress
+from digest_assets import defs
+from digest_assets.cli.console import add_command, add_group, counted, day, home_of, progress
+from digest_assets.cli.runs import republish, run_job
 from digest_assets.errors import UsageError
 from digest_assets.files import write_atomically
 from digest_assets.home import utc_now
@@ -18,6 +21,21 @@ from digest_assets.warehouse.connection import Row
 from digest_assets.workspace import open_workspace
 
 
+def declare(commands: Any) -> None:
+    weekly = add_command(commands, "weekly", build, "pick a week's articles and publish the issue")
+    group = add_group(commands, "email", "preview, approve or send the weekly digest")
+    preview_flags = add_command(group, "preview", preview, "print the email, and save it as .eml and .html")
+    approve_flags = add_command(group, "approve", approve, "allow the issue to be sent, as it reads now")
+    send_flags = add_command(group, "send", send, "mail the issue to those who have not had it")
+    send_flags.add_argument(
+        "--resend-unsure", action="store_true", help="also to those whose delivery a crash left unknown"
+    )
+    for command in (weekly, preview_flags, approve_flags, send_flags):
+        command.add_argument(
+            "--week", type=day, metavar="DATE", help="any day of the week (default: the last full one)"
+        )
+
+
 def _week(arguments: Namespace) -> date:
     week = monday_of(arguments.week) if arguments.week else last_full_week(utc_now())
     if week > utc_now().date():
@@ -26,14 +44,11 @@ def _week(arguments: Namespace) -> date:
 
 
 def build(arguments: Namespace) -> None:
-    from digest_assets.cli.runs import republish
-    from digest_assets.defs import jobs
-    from digest_assets.defs.assets.published import WEEKS
-    from digest_assets.defs.instance.runs import run_job
+    from digest_assets.defs.assets import WEEKS
 
     home, week = home_of(arguments), _week(arguments)
     if week >= WEEKS.start.date():
-        report = run_job(home, jobs.WEEKLY, progress, {"dagster/partition": str(week)}).reports["weekly_digest"]
+        report = run_job(home, defs.WEEKLY, {"dagster/partition": str(week)}).reports["weekly_digest"]
     else:  # an archive's week, for which Dagster has no partition
         with open_workspace(home, progress) as workspace:
             report = build_issue(workspace, week)
@@ -65,7 +80,6 @@ def preview(arguments: Namespace) -> None:
 
 
 def approve(arguments: Namespace) -> None:
-    from digest_assets.cli.runs import republish
 
     home, week = home_of(arguments), _week(arguments)
     with open_workspace(home, progress) as workspace:
@@ -85,9 +99,6 @@ def _list(stories: Sequence[Row]) -> None:
 
 
 def send(arguments: Namespace) -> None:
-    from digest_assets.cli.runs import republish
-    from digest_assets.defs import jobs
-    from digest_assets.defs.instance.runs import run_job
     from digest_assets.newsletter.queries import is_sent
     from digest_assets.warehouse.reading import has_issue
 
@@ -102,7 +113,7 @@ def send(arguments: Namespace) -> None:
     if not is_frozen and (notice := announce_draft(home, settings, week)):
         raise UsageError(f"nothing was sent. {notice}")
     config = {"week": str(week), "resend_unsure": arguments.resend_unsure}
-    report = run_job(home, jobs.EMAIL, progress, ops={"send_email": config}).reports["send_email"]
+    report = run_job(home, defs.EMAIL, send_email=config).reports["send_email"]
     if report.get("note"):
         print(f"The issue for the week of {week}: {report['note']}")
         return

@@ -1,64 +1,64 @@
-"""Questions about the asset graph, which is the only registry of what Digest makes and in which order."""
+"""Finds the assets that features declare, and works out their edges from what each one reads and writes."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from graphlib import TopologicalSorter
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from graphlib import CycleError, TopologicalSorter
+from importlib import import_module
+from pathlib import Path
 
-import dagster as dg
-
-from digest_assets.errors import InputError
-from digest_assets.settings import Settings
-from digest_assets.steps import ShardedStep
-from digest_assets.warehouse.catalog import models
-from digest_assets.workspace import Report, Workspace
-
-
-@dataclass(frozen=True)
-class Step:
-    """What a Python asset does. Its compute function carries this."""
-
-    function: Callable[..., Any]
-    writes: tuple[str, ...]  # the tables, or other named versions, that make its data version
-    bookkeeping: tuple[str, ...] = ()  # tables of which it is the last writer, but which change at every run
-    shards: ShardedStep[Any, Any] | None = None
-    polls: bool = False  # left out of a republish
-    implied: bool = False  # also done by a run that selects what it feeds, but not it
-    in_refresh: bool = True
-    off: Callable[[Settings], str | None] = lambda _: None  # why it is switched off
-
-
-def step_of(asset: dg.AssetsDefinition) -> Step:
-    compute: Any = asset.op.compute_fn
-    step: Step = compute.decorated_fn.step
-    return step
+from digest_assets.articles.annotators import annotator_steps
+from digest_assets.errors import DigestError, InputError
+from digest_assets.steps import Asset, SlowStep, Step, WeeklyStep
+from digest_assets.warehouse.catalog import PACKAGE, models, public_models
 
 
 class Graph:
-    """The Python assets, and an asset for every SQL model that none of them is named after."""
+    """The declared assets, and one for each public model that none of them is named after.
 
-    def __init__(self, assets: Iterable[dg.AssetsDefinition]) -> None:
-        self.assets = {asset.key.path[-1]: asset for asset in assets}
-        self.steps = {name: step_of(asset) for name, asset in self.assets.items()}
-        self.models = {name: model for name, model in models().items() if name not in self.steps}
-        self.owners = {name: name for name in models()}
-        for name, step in self.steps.items():
-            self.owners |= dict.fromkeys((*step.writes, *step.bookkeeping), name)
-        parents = {name: {key.path[-1] for key in asset.dependency_keys} for name, asset in self.assets.items()}
-        for name, model in self.models.items():
-            tables = {table.removeprefix("marts.") for table in model.inputs}
-            if unknown := tables - set(self.owners):
-                raise InputError(model.path, None, f"it reads {min(unknown)}, which no asset writes")
-            parents[name] = {self.owners[table] for table in tables}
-        order = TopologicalSorter({name: sorted(found) for name, found in sorted(parents.items())}).static_order()
-        self.parents = {name: sorted(parents[name]) for name in order}  # each asset after its parents
+    A private model is no asset: it belongs to the step that lists it in `writes`, or else whoever reads it depends on
+    what it reads.
+    """
 
-    def refresh(self, polling: bool = True) -> list[str]:
-        return [
-            name
-            for name in self.parents
-            if not (step := self.steps.get(name)) or (step.in_refresh and (polling or not step.polls))
-        ]
+    def __init__(self, declared: Iterable[Asset]) -> None:
+        self.assets: dict[str, Asset] = {
+            model.name: Step(name=model.name, about=model.description, group=model.path.parent.name.lower())
+            for model in public_models()
+        }
+        self.assets |= {asset.name: asset for asset in declared}
+        # The refresh must start whether or not another job has ever run, and Dagster warns of a parent that has not.
+        # So it reads such a job's tables through a virtual asset, which is named after the first of them.
+        self.virtual = {
+            asset.writes[0]: asset
+            for asset in self.assets.values()
+            if isinstance(asset, SlowStep | WeeklyStep) and asset.writes
+        }
+        self.owners = {table: asset.name for asset in self.assets.values() for table in asset.tables}
+        self.owners |= {table: name for name, asset in self.virtual.items() for table in asset.tables}
+        parents = {name: [asset.name] for name, asset in self.virtual.items()}
+        for name, asset in self.assets.items():
+            found = {*self.owners_of(asset.reads, name), *(o for m in asset.models for o in self._behind(m))}
+            parents[name] = sorted(found - {self.owners[name]})
+        try:
+            order = list(TopologicalSorter(dict(sorted(parents.items()))).static_order())
+        except CycleError as error:
+            raise DigestError(f"assets read each other: {' > '.join(error.args[1])}") from None
+        self.parents = {name: parents[name] for name in order}  # each asset after its parents
+
+    def owners_of(self, tables: Iterable[str], reader: str) -> Iterator[str]:
+        for table in (table.removeprefix("marts.") for table in tables):
+            if table in self.owners:
+                yield self.owners[table]
+            elif table in models():
+                yield from self._behind(table)
+            else:
+                raise InputError(reader, None, f"it reads {table}, which no asset writes")
+
+    def _behind(self, model: str) -> Iterator[str]:
+        return self.owners_of(models()[model].inputs, str(models()[model].path))
+
+    def refresh(self, polling: bool = True) -> list[Step]:
+        assets = (self.assets.get(name) for name in self.parents)
+        return [asset for asset in assets if isinstance(asset, Step) and (polling or not asset.polls)]
 
     def descendants(self, ancestor: str) -> list[str]:
         found = [ancestor]
@@ -67,32 +67,28 @@ class Graph:
                 found.append(name)
         return found[1:]
 
-    def stages(self) -> list[list[str]]:
-        """The models, in batches that no Python asset has to interrupt."""
-        depth: dict[str, int] = {}
-        batches: dict[int, list[str]] = {}
-        for name, parents in self.parents.items():
-            depth[name] = max((depth[p] + (p in self.steps or name in self.steps) for p in parents), default=0)
-            if name in self.models:
-                batches.setdefault(depth[name], []).append(name)
-        return [batches[level] for level in sorted(batches)]
+    def ops(self, sharing: bool = True) -> dict[str, list[Step]]:
+        """The refresh's assets by op. An op costs more than most models do, so models wait for one that needs them."""
+        ops: dict[str, list[Step]] = {}
+        waiting: list[Step] = []
+        for step in self.refresh():
+            if not (step.run or step.together):
+                waiting.append(step)
+                continue
+            if needed := [model for model in waiting if step.name in self.descendants(model.name)]:
+                ops[f"models_for_{step.name}"] = needed
+                waiting = [model for model in waiting if model not in needed]
+            shares = step.together if sharing or not step.run else None
+            ops.setdefault(shares.__name__ if shares else step.name, []).append(step)
+        return ops
 
-    def needed_first(self, names: Iterable[str], selected: set[str]) -> list[str]:
-        """The steps behind these assets that a run of only `selected` would skip, or might order after them."""
-        behind = {parent for name in names for parent in self.parents[name] if parent not in selected}
-        needed = []
-        for name in reversed(self.parents):
-            step = self.steps.get(name)
-            if name in behind and (not step or step.implied or (step.in_refresh and name in selected)):
-                behind.update(self.parents[name])
-                needed += [name] if step else []
-        return needed[::-1]
 
-    def prepare(self, name: str, workspace: Workspace) -> None:
-        workspace.marts.build(*(parent for parent in self.parents[name] if parent in self.models))
+@cache
+def asset_graph() -> Graph:
+    return Graph([*_declared(sorted(PACKAGE.rglob("step.py"))), *annotator_steps()])
 
-    def run(self, name: str, workspace: Workspace) -> Report:
-        """Does one step of the refresh, on fresh models."""
-        self.prepare(name, workspace)
-        report: Report = self.steps[name].function(workspace)
-        return report
+
+def _declared(files: Sequence[Path]) -> Iterator[Asset]:
+    for file in files:
+        module = import_module(".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts))
+        yield from (value for value in vars(module).values() if isinstance(value, Asset))

@@ -1,23 +1,19 @@
 """The jobs. Email is an op and not an asset, since materialising twice must never mail twice."""
 
-from datetime import date
 from typing import Any
 
 import dagster as dg
 
+from digest_assets import defs
+from digest_assets.defs.assets import WEEKS, as_metadata
 from digest_assets.defs.graph import Graph
 from digest_assets.defs.instance.history import prune_runs
-from digest_assets.defs.reporting import as_metadata
-from digest_assets.defs.resources import UNPUBLISH_TAG, Runtime, plain_failures
-from digest_assets.defs.typed_files import typed_files
+from digest_assets.defs.resources import Runtime, plain_failures
 from digest_assets.home import utc_now
-from digest_assets.newsletter.step import last_full_week, monday_of
+from digest_assets.newsletter.step import WEEKLY_DIGEST, last_full_week, parse_week
 from digest_assets.settings import load_settings
 
-REFRESH, REPUBLISH = "refresh_job", "republish_job"
-MODEL, SEARCH, WEEKLY = "model_summaries_job", "search_index_job", "weekly_digest_job"
-RELATED, BACKUP, CONFIRM = "related_articles_job", "backup_job", "confirm_unpublish_job"
-EMAIL, BACKFILL, PRUNE = "send_email_job", "backfill_job", "prune_history_job"
+TYPED_FILES = dg.AssetCheckKey(dg.AssetKey("editorial"), "typed_files")
 
 
 class SendConfig(dg.Config):
@@ -35,9 +31,12 @@ def send_email(context: dg.OpExecutionContext, config: SendConfig, runtime: Runt
     """Mails an issue to those whom its ledger does not list yet."""
     from digest_assets.newsletter.sending import send_issue
 
-    week = monday_of(date.fromisoformat(config.week)) if config.week else last_full_week(utc_now())
     with plain_failures():
+        week = parse_week(config.week) if config.week else last_full_week(utc_now())
         context.add_output_metadata(send_issue(runtime.home, week, runtime.logger(context), config.resend_unsure))
+        if WEEKS.has_partition_key(str(week)):  # its partition now shows it as frozen
+            report = as_metadata(WEEKLY_DIGEST.run(runtime.workspace(context), week))
+            context.log_event(dg.AssetMaterialization(WEEKLY_DIGEST.name, metadata=report, partition=str(week)))
 
 
 @dg.op
@@ -73,44 +72,49 @@ def all_jobs(graph: Graph) -> list[Any]:
     here: dict[str, Any] = {"executor_def": dg.in_process_executor}
     # The sensor evaluates typed_files: a run with such a mistake fails before it gets there.
     everything, offline = (
-        dg.AssetSelection.assets(*graph.refresh(polling)) - dg.AssetSelection.checks(typed_files)
+        dg.AssetSelection.assets(*(step.name for step in graph.refresh(polling)))
+        - dg.AssetSelection.checks(TYPED_FILES)
         for polling in (True, False)
     )
-    weekly = ["weekly_digest", *(name for name in graph.descendants("weekly_digest") if name in graph.refresh())]
+    weekly = ["weekly_digest", *(s.name for s in graph.refresh() if s.name in graph.descendants("weekly_digest"))]
 
-    @dg.job(name=EMAIL, description=send_email.description, **here)
+    @dg.job(name=defs.EMAIL, description=send_email.description, **here)
     def send_email_job() -> None:
         send_email()
 
-    @dg.job(name=BACKFILL, description=backfill.description, **here)
+    @dg.job(name=defs.BACKFILL, description=backfill.description, **here)
     def backfill_job() -> None:
         backfill()
 
-    @dg.job(name=PRUNE, description=prune_history.description, **here)
+    @dg.job(name=defs.PRUNE, description=prune_history.description, **here)
     def prune_history_job() -> None:
         prune_history()
 
-    @dg.job(name=BACKUP, description=backup.description, **here)
+    @dg.job(name=defs.BACKUP, description=backup.description, **here)
     def backup_job() -> None:
         backup()
 
     return [
         dg.define_asset_job(
-            REFRESH, everything, description="Polls, deduplicates, enriches, aggregates and publishes."
+            defs.REFRESH, everything, description="Polls, deduplicates, enriches, aggregates and publishes."
         ),
         dg.define_asset_job(
-            REPUBLISH, offline, description="Re-files and republishes what is stored, without polling."
+            defs.REPUBLISH, offline, description="Re-files and republishes what is stored, without polling."
         ),
         dg.define_asset_job(
-            CONFIRM,
+            defs.CONFIRM,
             offline,
             description="Republishes even if that unpublishes most of the site, which any other run holds back.",
-            run_tags={UNPUBLISH_TAG: "true"},
+            run_tags={defs.UNPUBLISH_TAG: "true"},
         ),
-        dg.define_asset_job(MODEL, ["model_summaries"], description="Asks the language model for summaries.", **here),
-        dg.define_asset_job(RELATED, ["related_articles"], description="Relates articles by embeddings.", **here),
-        dg.define_asset_job(SEARCH, ["search_index"], description="Rebuilds the search index.", **here),
-        dg.define_asset_job(WEEKLY, weekly, description="Picks a week's articles, and publishes the issue.", **here),
+        dg.define_asset_job(
+            defs.MODEL, ["model_summaries"], description="Asks the language model for summaries.", **here
+        ),
+        dg.define_asset_job(defs.RELATED, ["related_articles"], description="Relates articles by embeddings.", **here),
+        dg.define_asset_job(defs.SEARCH, ["search_index"], description="Rebuilds the search index.", **here),
+        dg.define_asset_job(
+            defs.WEEKLY, weekly, description="Picks a week's articles, and publishes the issue.", **here
+        ),
         send_email_job,
         backfill_job,
         prune_history_job,

@@ -6,8 +6,8 @@ from typing import Any
 
 import dagster as dg
 
+from digest_assets import defs
 from digest_assets import files as locks
-from digest_assets.defs import jobs
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
 from digest_assets.newsletter.approval import announce_draft
@@ -48,7 +48,7 @@ def _schedule(job_name: str, cron: str) -> Callable[[Callable[[Home, datetime], 
     return define
 
 
-@_schedule(jobs.REFRESH, "*/15 * * * *")
+@_schedule(defs.REFRESH, "*/15 * * * *")
 def refresh_schedule(home: Home, now: datetime) -> Decision:
     """Every 15 minutes, polls the feeds that are due and publishes what is new."""
     if locks.is_busy(home):
@@ -56,7 +56,7 @@ def refresh_schedule(home: Home, now: datetime) -> Decision:
     return dg.RunRequest()
 
 
-@_schedule(jobs.MODEL, "20 * * * *")
+@_schedule(defs.MODEL, "20 * * * *")
 def model_summaries_schedule(home: Home, now: datetime) -> Decision:
     """Hourly, once a model is configured."""
     if not load_settings(home.settings_file).model.base_url:
@@ -64,7 +64,7 @@ def model_summaries_schedule(home: Home, now: datetime) -> Decision:
     return dg.RunRequest()
 
 
-@_schedule(jobs.RELATED, "35 * * * *")
+@_schedule(defs.RELATED, "35 * * * *")
 def related_articles_schedule(home: Home, now: datetime) -> Decision:
     """Hourly, once embeddings are on."""
     if not load_settings(home.settings_file).embeddings.enabled:
@@ -72,13 +72,13 @@ def related_articles_schedule(home: Home, now: datetime) -> Decision:
     return dg.RunRequest()
 
 
-@_schedule(jobs.SEARCH, "10 * * * *")
+@_schedule(defs.SEARCH, "10 * * * *")
 def search_index_schedule(home: Home, now: datetime) -> Decision:
     """Hourly, since Pagefind always indexes from scratch."""
     return dg.RunRequest() if home.snapshot.exists() else dg.SkipReason("Nothing is published yet.")
 
 
-@_schedule(jobs.WEEKLY, "5 6 * * *")
+@_schedule(defs.WEEKLY, "5 6 * * *")
 def weekly_digest_schedule(home: Home, now: datetime) -> Decision:
     """Picks last week's articles on Monday morning, or on the first morning after it that Digest is running."""
     week = last_full_week(now)
@@ -87,7 +87,7 @@ def weekly_digest_schedule(home: Home, now: datetime) -> Decision:
     return dg.RunRequest(partition_key=str(week))
 
 
-@_schedule(jobs.EMAIL, "40 8-20 * * *")
+@_schedule(defs.EMAIL, "40 8-20 * * *")
 def send_email_schedule(home: Home, now: datetime) -> Decision:
     """Mails last week's issue once sending is set up and it is approved, trying hourly until the ledger is complete."""
     settings = load_settings(home.settings_file)
@@ -103,13 +103,13 @@ def send_email_schedule(home: Home, now: datetime) -> Decision:
     return dg.RunRequest(run_config={"ops": {"send_email": {"config": {"week": str(week)}}}})
 
 
-@_schedule(jobs.PRUNE, "50 3 * * *")
+@_schedule(defs.PRUNE, "50 3 * * *")
 def prune_history_schedule(home: Home, now: datetime) -> Decision:
     """Daily, deletes runs older than retention.run_days."""
     return dg.RunRequest()
 
 
-@_schedule(jobs.BACKUP, "25 * * * *")
+@_schedule(defs.BACKUP, "25 * * * *")
 def backup_schedule(home: Home, now: datetime) -> Decision:
     """Once a day, in the first hour that Digest is running."""
     if not load_settings(home.settings_file).retention.backups:

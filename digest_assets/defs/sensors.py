@@ -1,30 +1,70 @@
-"""Sensors, all on by default: they publish what is typed, and report failed runs."""
+"""Sensors, all on by default: they check and publish what is typed, and report failed runs."""
 
-from collections.abc import Callable
+import hashlib
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import dagster as dg
 
-from digest_assets.defs import jobs
-from digest_assets.defs.failures import failure_cause
-from digest_assets.defs.typed_files import INTERVAL_SECONDS, editors_files, fingerprint, typed_files_sensor
+from digest_assets import defs
+from digest_assets.clients.alerts import deliver_waiting, report_failure
+from digest_assets.defs.assets import WAREHOUSE_QUEUE
+from digest_assets.defs.instance.history import failure_cause
 from digest_assets.errors import DigestError, FetchError
 from digest_assets.home import Home
-from digest_assets.operations.alerts import deliver_waiting, report_failure
 from digest_assets.operations.homes import check_editorial, check_sources
 
+INTERVAL_SECONDS = 15
 ON = dg.DefaultSensorStatus.RUNNING
 Decision = dg.RunRequest | dg.SkipReason
 
 
-@dg.sensor(job_name=jobs.REFRESH, minimum_interval_seconds=INTERVAL_SECONDS, default_status=ON)
+def editors_files(home: Home) -> list[Path]:
+    typed = sorted(path for path in home.editorial.rglob("[!.~]*") if path.suffix.lower() in (".yaml", ".yml", ".md"))
+    return [home.topics_file, home.settings_file, *typed, *sorted(home.theme.rglob("[!.~]*"))]
+
+
+def fingerprint(files: Iterable[Path]) -> str:
+    return hashlib.sha256(b"\0".join(bytes(file) + file.read_bytes() for file in files if file.is_file())).hexdigest()
+
+
+def _mistake(home: Home) -> dict[str, str]:
+    try:
+        check_sources(home)
+        check_editorial(home)
+    except (DigestError, OSError) as error:
+        return {"mistake": str(error)}
+    return {}
+
+
+@dg.asset_check(asset="editorial", op_tags=WAREHOUSE_QUEUE)
+def typed_files() -> dg.AssetCheckResult:
+    """The settings, the list of sources, the taxonomy and the editor's files can all be read."""
+    mistake = _mistake(Home.locate())
+    return dg.AssetCheckResult(passed=not mistake, description=mistake.get("mistake"), metadata=mistake)
+
+
+@dg.sensor(minimum_interval_seconds=INTERVAL_SECONDS, default_status=ON)
+def typed_files_sensor(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+    """Evaluates the typed_files check whenever one of those files is saved. It needs no run, which a mistake fails."""
+    home = Home.locate()
+    if (cursor := fingerprint([home.sources_file, *editors_files(home)])) == context.cursor:
+        return dg.SensorResult(skip_reason="Nothing changed.")
+    mistake, key = _mistake(home), typed_files.check_key
+    evaluation = dg.AssetCheckEvaluation(
+        key.asset_key, key.name, passed=not mistake, metadata=mistake, description=mistake.get("mistake")
+    )
+    return dg.SensorResult(asset_events=[evaluation], cursor=cursor)
+
+
+@dg.sensor(job_name=defs.REFRESH, minimum_interval_seconds=INTERVAL_SECONDS, default_status=ON)
 def sources_sensor(context: dg.SensorEvaluationContext) -> Decision:
     """Refreshes when sources.csv changes, which polls a newly added source at once."""
     home = Home.locate()
     return _on_change(context, home, [home.sources_file], check_sources)
 
 
-@dg.sensor(job_name=jobs.REPUBLISH, minimum_interval_seconds=INTERVAL_SECONDS, default_status=ON)
+@dg.sensor(job_name=defs.REPUBLISH, minimum_interval_seconds=INTERVAL_SECONDS, default_status=ON)
 def editorial_sensor(context: dg.SensorEvaluationContext) -> Decision:
     """Re-files and republishes, without polling, when the taxonomy, an editorial file or the settings change."""
     home = Home.locate()
@@ -55,7 +95,8 @@ def _on_change(
 @dg.run_failure_sensor(monitor_all_code_locations=True, minimum_interval_seconds=INTERVAL_SECONDS, default_status=ON)
 def failure_sensor(context: dg.RunFailureSensorContext) -> None:
     """Posts each failed run to alerts.webhook_url, if that is set."""
-    run, cause = context.dagster_run, failure_cause([*context.get_step_failure_events(), context.failure_event])
+    run = context.dagster_run
+    cause = failure_cause(entry.dagster_event for entry in context.instance.all_logs(run.run_id) if entry.dagster_event)
     try:
         report_failure(Home.locate(), run.job_name, run.run_id, cause)
     except FetchError as error:

@@ -24,6 +24,11 @@ def last_seq(store: Store) -> int:
     return int(store.value("select coalesce(max(seq), 0) from entries"))
 
 
+def last_entries(store: Store) -> list[Row]:
+    sql = "select source_id, title, link, published_at, word_count from entries where seq > ? order by seq desc"
+    return store.rows(sql, last_seq(store) - 5)
+
+
 def save_entries(store: Store, entries: Sequence[Row]) -> None:
     if not entries:
         return

@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from digest_assets.clients.alerts import alert_settings
 from digest_assets.clients.webhook import post_alert
 from digest_assets.errors import FetchError, UsageError
 from digest_assets.files import write_atomically
@@ -9,7 +10,6 @@ from digest_assets.home import Home, utc_now
 from digest_assets.newsletter import queries as weekly_queries
 from digest_assets.newsletter.mailed_issues import keep_mailed_issue
 from digest_assets.newsletter.step import issue_stories, last_full_week
-from digest_assets.operations.alerts import alert_settings
 from digest_assets.settings import Settings, load_settings
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.reading import open_snapshot

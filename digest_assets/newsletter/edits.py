@@ -83,4 +83,4 @@ def store_issue_edits(workspace: Workspace) -> Report:
             for position, edit in enumerate(edits)
         ]
         store.replace("issue_edits", rows)
-    return {"dagster/row_count": len(rows), "preview": rows[-5:]}
+    return {"edits": len(rows)}

@@ -17,7 +17,6 @@ from digest_assets.site.render.links import Links, web_address
 from digest_assets.site.render.theme import NO_THEME, Theme, templates_for
 from digest_assets.site.render.wording import SUMMARY_ORIGINS, clip, day, one_line
 from digest_assets.text.slugs import short_hash
-from digest_assets.warehouse.connection import Row
 
 Row = Mapping[str, Any]
 

@@ -38,7 +38,7 @@ def contenders(store: Store, week: date, any_language: bool) -> list[Row]:
             article_id, company, title, overview, merit, kind, pinned, undated, dropped, added,
             article_id in (select article_id from marts.publication_articles) as in_scope,
             $2 or language = 'und' or language = (
-                select language from filings semi join marts.publication_articles using (article_id)
+                select language from annotations.article_topics semi join marts.publication_articles using (article_id)
                 where language != 'und' group by language order by count(*) desc, language limit 1
             ) as in_language,
             article_id in (select article_id from marts.digest_stories where week != $1) as in_other_issue,

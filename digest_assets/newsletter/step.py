@@ -8,12 +8,21 @@ from digest_assets.errors import InputError, UsageError
 from digest_assets.newsletter import queries as weekly_queries
 from digest_assets.newsletter.edits import store_issue_edits
 from digest_assets.newsletter.picks import Contender, objection, pick_stories
+from digest_assets.steps import Step, WeeklyStep
 from digest_assets.warehouse.connection import Row
 from digest_assets.workspace import Report, Workspace
 
 
 def monday_of(day: date) -> date:
     return day - timedelta(days=day.weekday())
+
+
+def parse_week(text: str) -> date:
+    """The Monday of the week of this day."""
+    try:
+        return monday_of(date.fromisoformat(text.strip()))
+    except ValueError:
+        raise UsageError(f"the week must be given as one of its days, such as 2026-03-02, not {text!r}") from None
 
 
 def last_full_week(now: datetime) -> date:
@@ -49,6 +58,7 @@ def issue_stories(workspace: Workspace, week: date) -> list[Row]:
     """
     store, why_empty = workspace.store, None
     if not weekly_queries.is_sent(store, week):
+        workspace.marts.require_sound()
         store_issue_edits(workspace)
         workspace.marts.build("digest_issues")
         if not weekly_queries.is_settled(store, week, workspace.now):
@@ -69,9 +79,23 @@ def preview_issue(workspace: Workspace, week: date) -> tuple[Row, list[Row]]:
     return issue, stories
 
 
-def preview_stories(workspace: Workspace, week: date) -> list[Row]:
-    return preview_issue(workspace, week)[1]
-
-
 class _UndoError(Exception):
     """Rolls a transaction back."""
+
+
+WEEKLY_DIGEST = WeeklyStep(
+    name="weekly_digest",
+    about="Picks a week's best articles, unless its issue has been sent. It mails nobody.",
+    group="published",
+    reads=("articles", "article_heads", "article_judgments", "article_links", "article_topics", "publication_articles"),
+    writes=("issues", "issue_stories", "issue_approvals"),
+    run=build_issue,
+)
+DIGEST_ARTICLES = Step(
+    name="digest_articles",
+    about="The stories of each issue, with the editor's changes in data/editorial/issues.",
+    group="published",
+    reads=("entries", "editor_references"),
+    writes=("issue_edits", "digest_stories"),
+    run=store_issue_edits,
+)

@@ -13,12 +13,12 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from digest_assets.errors import DigestError, UsageError
+from digest_assets.extras import DISTRIBUTION, needed_extras
 from digest_assets.feeds.lists.source_list import read_sources
 from digest_assets.files import write_atomically
 from digest_assets.home import Home
 from digest_assets.operations.repository import allow_only, install_hook, typed_secrets
 from digest_assets.settings import DEFAULT_BASE_URL, load_settings
-from digest_assets.settings.extras import DISTRIBUTION, needed_extras
 from digest_assets.text.credentials import redact
 from digest_assets.workspace import Log
 

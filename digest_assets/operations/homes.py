@@ -3,12 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-import digest_assets
 from digest_assets.errors import InputError, UsageError
 from digest_assets.feeds.lists.opml import is_opml, read_opml
 from digest_assets.feeds.lists.source_list import read_sources, write_sources
 from digest_assets.files import write_atomically
-from digest_assets.home import Home, utc_now
+from digest_assets.home import Home, starter_folder, utc_now
 from digest_assets.records import SourceRow
 from digest_assets.settings import load_settings
 
@@ -19,12 +18,6 @@ STARTER_FILES = (
     "data/editorial/overrides.yaml",
     "data/editorial/entities.yaml",
 )
-
-
-def starter_folder() -> Path:
-    """The wheel's copy of the checkout's own home, or the checkout itself."""
-    package = Path(digest_assets.__file__).parent
-    return package / "starter" if (package / "starter").is_dir() else package.parent
 
 
 def read_source_file(path: Path) -> tuple[list[SourceRow], list[str]]:

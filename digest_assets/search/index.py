@@ -12,8 +12,8 @@ from typing import Any
 import zstandard
 
 from digest_assets.errors import StateError
-from digest_assets.search.parts import part_stamps, read_part
 from digest_assets.search.terms import TOKENIZER, searchable
+from digest_assets.warehouse.texts import part_stamps, read_part
 
 FORMAT = 1
 _SCHEMA = f"""

@@ -13,8 +13,8 @@ import zstandard
 from digest_assets.errors import StateError
 from digest_assets.home import Home
 from digest_assets.search.index import indexed_parts, is_damage, open_index, unpack, update_index
-from digest_assets.search.parts import part_stamps
 from digest_assets.search.terms import TOKENIZER, Query, parse_query, searchable
+from digest_assets.warehouse.texts import part_stamps
 
 # A line's sentences up to 280 characters, else its words, else (in an unspaced script) its characters.
 _PASSAGE = re.compile(r"\S.{0,279}$|\S.{59,278}(?:[.!?](?= )|[。！？])|\S.{139,279}(?= )|\S.{0,279}", re.MULTILINE)

@@ -3,13 +3,14 @@
 import threading
 from collections import defaultdict
 
-from digest_assets.articles.doc import documents
+from digest_assets.articles.doc import TEXTS, stored_texts
 from digest_assets.errors import DigestError
 from digest_assets.home import Home
-from digest_assets.search import parts
 from digest_assets.search.index import update_index
+from digest_assets.steps import Step
 from digest_assets.text.blocks import plain_text
 from digest_assets.text.slugs import short_hash
+from digest_assets.warehouse import texts as parts
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
 from digest_assets.workspace import Log, Report, Workspace
@@ -85,7 +86,7 @@ def _name(part: int) -> str:
 def _write_parts(workspace: Workspace, wanted: list[int]) -> None:
     articles = {row["article_id"]: row for row in articles_of(workspace.store, wanted)}
     members: dict[int, list[Row]] = defaultdict(list)
-    for document in documents(workspace.store, list(articles)):
+    for document in stored_texts(workspace.store, list(articles)):
         article = articles[document["article_id"]]
         members[article["part"]].append(article | {"body": document["body"]})
     for part in wanted:
@@ -99,3 +100,13 @@ def _index(home: Home, log: Log) -> None:
         update_index(home.texts, home.text_index)
     except (DigestError, OSError) as error:
         log(f"The search index was not updated: {error}")
+
+
+ARTICLE_TEXTS = Step(
+    name="article_texts",
+    about="data/texts: the articles' whole texts as Parquet files, and the index of `digest search`.",
+    group="published",
+    reads=(*TEXTS, "article_edits"),
+    writes=("texts",),
+    run=publish_texts,
+)

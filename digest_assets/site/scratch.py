@@ -3,12 +3,9 @@
 import json
 import marshal
 import os
-import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from hashlib import blake2b
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -18,7 +15,6 @@ from digest_assets.site.render.rows import Piece
 # A span is one integer, so that a million of them stay small and travel to a worker quickly.
 _LENGTH_BITS = 24
 _LENGTH_MASK = (1 << _LENGTH_BITS) - 1
-_PACKAGE = Path(__file__).parents[3]
 
 
 class DamagedScratchError(Exception):
@@ -97,7 +93,7 @@ class Manifest:
 class Stamp:
     witnesses: dict[str, int]  # some of the site's files, with their sizes
     totals: dict[str, int]  # the files of each output
-    unreported: dict[str, list[int]]  # the files written and removed, until that output's asset has reported them
+    changes: dict[str, list[int]]  # how many of each output's files this build wrote and removed
     warning: str
     look: str = ""  # the settings, the theme and the code
     content: str = ""  # of the snapshot
@@ -120,14 +116,3 @@ class Stamp:
             return all(os.stat(f"{site}/{file}").st_size == size for file, size in self.witnesses.items())  # noqa: PTH116
         except OSError:
             return False
-
-
-@cache
-def code_version() -> str:
-    """Changes with the templates, static files, queries and code that make the site."""
-    digest = blake2b(sys.version.encode(), digest_size=8)
-    for folder in ("render", "warehouse/site", "pipeline/publish/site"):
-        for file in sorted((_PACKAGE / folder).rglob("*.*")):
-            if file.is_file() and "__pycache__" not in file.relative_to(_PACKAGE).parts:
-                digest.update(file.read_bytes())
-    return digest.hexdigest()

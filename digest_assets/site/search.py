@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from digest_assets.errors import DigestError
-from digest_assets.files import hold
+from digest_assets.files import code_version, hold
 from digest_assets.home import Home
 from digest_assets.settings import Settings
 from digest_assets.site.budget import PART_ARTICLES, preview_files, search_files
@@ -28,7 +28,6 @@ from digest_assets.site.render.search import (
     search_topics,
     split_into_parts,
 )
-from digest_assets.site.scratch import code_version
 from digest_assets.text.slugs import short_hash
 
 _FOLDER = "pagefind"
@@ -88,7 +87,9 @@ def ensure_search_placeholder(home: Home) -> None:
 def _update(connection: Connection, work: Path, index: Path) -> int:
     """The newest part is the index's own folder, and each older part a folder in it named for its content."""
     parts = split_into_parts(connection, PART_ARTICLES)
-    folders = {part: f"part-{short_hash(content, code_version())}" for part, content in parts.items()}
+    folders = {
+        part: f"part-{short_hash(content, code_version(Path(__file__).parent))}" for part, content in parts.items()
+    }
     version, older = short_hash(*folders.values()), list(folders.values())[1:]
     kept = [folder for folder in older if (index / folder).is_dir()]
     count, through, members = membership(connection)

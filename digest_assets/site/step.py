@@ -1,20 +1,25 @@
 """Publishes the site. One build makes the pages, their twins and the feeds, and only when something changed."""
 
 import shutil
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from digest_assets.files import code_version
 from digest_assets.home import Home
-from digest_assets.settings import Settings
+from digest_assets.settings import Settings, load_settings
 from digest_assets.site.build import Addresses, build_site
 from digest_assets.site.changes import needs_approval
 from digest_assets.site.queries.reader import content_version, open_snapshot
 from digest_assets.site.render.theme import Theme
-from digest_assets.site.scratch import DamagedScratchError, Stamp, code_version
-from digest_assets.site.search import ensure_search_placeholder, withdraw_from_search
+from digest_assets.site.scratch import DamagedScratchError, Stamp
+from digest_assets.site.search import build_search_index, ensure_search_placeholder, withdraw_from_search
+from digest_assets.steps import SlowStep, Step
 from digest_assets.text.slugs import short_hash
+from digest_assets.warehouse.catalog import PACKAGE
 from digest_assets.warehouse.store import Store
+from digest_assets.workspace import Log, Report, Workspace
 
 
 @dataclass(frozen=True)
@@ -28,19 +33,6 @@ class StoredAddresses:
         self.store.upsert("site_addresses", [{"path": path} for path in paths])
 
 
-class _Forgotten:
-    """For a snapshot that is published without its home's state."""
-
-    def load(self) -> set[str]:
-        return set()
-
-    def add(self, paths: Iterable[str]) -> None:
-        pass
-
-
-_FORGOTTEN = _Forgotten()
-
-
 @dataclass(frozen=True)
 class Published:
     total: int
@@ -49,23 +41,8 @@ class Published:
     warning: str = ""
 
 
-def publish_twins(home: Home, settings: Settings, addresses: Addresses = _FORGOTTEN) -> Published:
-    """The Markdown twin of every page."""
-    return _publish("twins", home, settings, addresses)
-
-
-def publish_feeds(home: Home, settings: Settings, addresses: Addresses = _FORGOTTEN) -> Published:
-    """Atom feeds, OPML, sitemaps, robots.txt, llms.txt and the diagrams that twins show."""
-    return _publish("feeds", home, settings, addresses)
-
-
-def publish_html(home: Home, settings: Settings, addresses: Addresses = _FORGOTTEN) -> Published:
-    """The pages and their static files."""
-    return _publish("html", home, settings, addresses)
-
-
-def _publish(output: str, home: Home, settings: Settings, addresses: Addresses) -> Published:
-    """Whichever output is asked for first brings all three up to date. Each reports its own files."""
+def publish_site(home: Home, settings: Settings, addresses: Addresses) -> dict[str, Published]:
+    """Brings the pages, their twins and the feeds up to date, and reports on each of the three."""
     work = home.scratch / "site"
     if not (work / "manifest").is_file():
         shutil.rmtree(work, ignore_errors=True)
@@ -73,15 +50,25 @@ def _publish(output: str, home: Home, settings: Settings, addresses: Addresses) 
         stamp = _bring_up_to_date(home, settings, addresses, Stamp.read(work / "stamp.json"))
     except DamagedScratchError:
         stamp = _bring_up_to_date(home, settings, addresses, None)
-    written, removed = stamp.unreported.pop(output, (0, 0))
-    stamp.write(work / "stamp.json")
+    replace(stamp, changes={}).write(work / "stamp.json")
     ensure_search_placeholder(home)
-    return Published(stamp.totals[output], written, removed, stamp.warning if output == "html" else "")
+    return {
+        output: Published(total, written, removed, stamp.warning if output == "html" else "")
+        for output, total in stamp.totals.items()
+        for written, removed in [stamp.changes.get(output, [0, 0])]
+    }
 
 
 def _bring_up_to_date(home: Home, settings: Settings, addresses: Addresses, last: Stamp | None) -> Stamp:
     theme, file = Theme.load(home.theme), _identity(home.snapshot)
-    look = short_hash(settings.site, settings.publication, needs_approval(settings), theme.version, code_version())
+    look = short_hash(
+        settings.site,
+        settings.publication,
+        needs_approval(settings),
+        theme.version,
+        code_version(PACKAGE / "site"),
+        sys.version,
+    )
     if last and not (last.look == look and last.describes(home.site)):
         last = None
     if last and last.snapshot == file:
@@ -99,3 +86,37 @@ def _identity(file: Path) -> str:
     """Saves opening the same snapshot for each output."""
     status = file.stat() if file.exists() else None
     return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}" if status else "missing"
+
+
+def build_pages(workspace: Workspace, names: Sequence[str]) -> dict[str, Report]:
+    workspace.marts.require_sound()
+    reports: dict[str, Report] = {}
+    for output, done in publish_site(workspace.home, workspace.settings, StoredAddresses(workspace.store)).items():
+        if done.written or done.removed:
+            workspace.store.touch(f"site:{output}")
+        report = {"dagster/row_count": done.total, "written": done.written, "removed": done.removed}
+        reports[output] = report | ({"warning": done.warning} if done.warning else {})
+    reports["html"] |= {"address": workspace.settings.site.base_url, "path": str(workspace.home.site)}
+    return {name: reports[_OUTPUTS[name]] for name in names}
+
+
+def index_site(home: Home, log: Log) -> Report:
+    return {"dagster/row_count": build_search_index(home, load_settings(home.settings_file))}
+
+
+def _output(name: str, about: str, *reads: str) -> Step:
+    writes = (f"site:{_OUTPUTS[name]}",)
+    return Step(name=name, about=about, group="published", reads=reads, writes=writes, together=build_pages)
+
+
+_OUTPUTS = {"markdown_twins": "twins", "site_feeds": "feeds", "site": "html"}
+MARKDOWN_TWINS = _output("markdown_twins", "Every page as Markdown, for language models.", "warehouse")
+SITE_FEEDS = _output("site_feeds", "Atom feeds, OPML, sitemaps, robots.txt and llms.txt.", "warehouse")
+SITE = _output("site", "data/site: the static HTML site.", "warehouse", "markdown_twins", "site_feeds")
+SEARCH_INDEX = SlowStep(
+    name="search_index",
+    about="The site's Pagefind index, over titles and previews.",
+    group="published",
+    reads=("site",),
+    run=index_site,
+)

@@ -176,10 +176,4 @@ _VERBS = """
     suggest supercharge support take talk teach tell tend test think thought told took track train transform treat try
     turn unlock unveil upgrade use verify view wait walk want warn waste watch went win won work write wrote
 """
-_VERB_STEMS = frozenset(map(stem, _VERBS.split()))
 FINITE_VERBS = AUXILIARIES | {verb + ending for verb in _VERBS.split() for ending in ("", "s", "es")} | {"we", "i", "s"}
-
-
-def is_verb(word: str) -> bool:
-    """Whether a lower-case word is a form of a common verb."""
-    return stem(word) in _VERB_STEMS or word in ("uses", "used", "focuses", "focused")

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from digest_assets.errors import InputError
 from digest_assets.warehouse import lineage
 
-SQL_FOLDER = Path(__file__).parent / "sql"
+PACKAGE = Path(__file__).parents[1]
+SQL_FOLDER = PACKAGE / "warehouse/sql"
 KINDS = ("public table", "public view", "private table", "private view", "snapshot view")
 
 _COLUMN = re.compile(r"(\w+) ([A-Z]+(?:\[\])?): (.+)")
@@ -112,6 +113,13 @@ def checks() -> tuple[Check, ...]:
             )
         found.append(Check(**vars(select), asset=fields["asset"], blocking=fields["severity"] == "blocking"))
     return tuple(found)
+
+
+@cache
+def annotation_tables() -> dict[Path, list[str]]:
+    """Each annotator's tables.sql, with the tables that it creates."""
+    files = sorted(PACKAGE.glob("articles/**/tables.sql"))
+    return {file: re.findall(r"(?i)table (annotations\.\w+)", file.read_text(encoding="utf-8-sig")) for file in files}
 
 
 def _paths(folder: str) -> list[Path]:

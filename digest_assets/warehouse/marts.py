@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 from functools import cache
-from itertools import filterfalse
+from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
@@ -11,11 +11,13 @@ import duckdb
 from digest_assets.errors import PublishRefusedError, StateError
 from digest_assets.settings import Settings
 from digest_assets.text.slugs import short_hash
-from digest_assets.warehouse.catalog import Check, Model, Select, checks, models
-from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.catalog import Check, Model, Select, annotation_tables, checks, models
+from digest_assets.warehouse.connection import Row, literal
 from digest_assets.warehouse.store import Store
 
 SAMPLE_ROWS = 20
+# Views that join every long text, which a count or a preview must not read.
+_ONE_FOR_EACH_ARTICLE = ("articles", "article_details")
 _VARIABLE = re.compile(r"getvariable\(\s*'(\w+)'", re.IGNORECASE)
 
 
@@ -45,26 +47,31 @@ class Marts:
         self._variables: dict[str, object] = {}
         self._verdicts: dict[str, tuple[str, Faults]] = {}
         self.set_variables(**variables)
-        store.execute("create schema if not exists marts; set search_path = 'main,marts'")
-        layout = short_hash(*(model.select for model in models().values()))
-        if store.versions.get("marts") != layout:
-            self._create_all(layout)
+        store.execute("create schema if not exists marts; create schema if not exists annotations")
+        store.execute("set search_path = 'main,marts'")
+        with store.transaction():
+            for file, tables in annotation_tables().items():
+                if store.inputs_changed(f"{file.parent.name}/tables", sql := file.read_text(encoding="utf-8-sig")):
+                    self._execute(file, sql)
+                    for table in tables:
+                        store.touch(table)
+            if store.inputs_changed("marts", *(model.select for model in models().values())):
+                self._create_all()
 
     def set_variables(self, **variables: object) -> None:
         for name, value in variables.items():
             self.store.execute(f"set variable {name} = ?", value)
         self._variables |= variables
 
-    def _create_all(self, layout: str) -> None:
+    def _create_all(self) -> None:
         """A new home or a new release: every model must exist, so that any step can run alone."""
-        with self.store.transaction():
-            self.store.execute("drop schema if exists marts cascade; create schema marts")
-            for model in models().values():
-                if model.in_marts and model.is_view:
-                    self.store.execute(f"create view marts.{model.name} as {model.select}")
-                elif model.in_marts:
-                    self._rebuild(model)
-            self.store.set_version("marts", layout)
+        self.store.execute("drop schema if exists marts cascade; create schema marts")
+        self._distrust()
+        for model in models().values():
+            if model.in_marts and model.is_view:
+                self._execute(model.path, f"create view marts.{model.name} as {model.select}")
+            elif model.in_marts:
+                self._update(model)
 
     def build(self, *names: str) -> None:
         """Brings these models, and all that they read, up to date."""
@@ -72,24 +79,23 @@ class Marts:
         for model in reversed(models().values()):
             if model.name in needed:
                 needed.update(model.input_models)
-        tables = [model for model in models().values() if model.name in needed and not model.is_view]
-        if not all(map(self._is_fresh, tables)):
-            with self.store.transaction():
-                for model in filterfalse(self._is_fresh, tables):
-                    self._rebuild(model)
+        with self.store.transaction():
+            for model in models().values():
+                if model.name in needed and not model.is_view:
+                    self._update(model)
 
-    def _is_fresh(self, model: Model) -> bool:
-        return self.store.versions.get(f"inputs:{model.name}") == self._signature(model)
-
-    def _rebuild(self, model: Model) -> None:
+    def _update(self, model: Model) -> None:
         table = f"marts.{model.name}"
+        if self.store.inputs_changed(table, self._signature(model)):
+            self._execute(model.path, f"create or replace table {table} as {model.select}")
+            # By content, so that a rebuild with the same result stops there.
+            self.store.set_version(table, self.store.content_hash(table))
+
+    def _execute(self, file: Path, sql: str) -> None:
         try:
-            self.store.execute(f"create or replace table {table} as {model.select}")
+            self.store.execute(sql)
         except (duckdb.ProgrammingError, duckdb.DataError) as error:
-            raise StateError(f"{model.path} cannot be built: {error}") from error
-        self.store.set_version(f"inputs:{model.name}", self._signature(model))
-        # By content, so that a rebuild with the same result stops there.
-        self.store.set_version(table, self.store.content_hash(table))
+            raise StateError(f"{file} cannot be built: {error}") from error
 
     def version(self, table: str) -> str:
         model = models().get(table.removeprefix("marts.")) if table.startswith("marts.") else None
@@ -101,11 +107,11 @@ class Marts:
 
     def preview(self, name: str, limit: int = 5) -> list[Row]:
         """The top rows: in the order that the model's head gives, else the most posts or the newest first."""
-        if name == "articles":  # its view joins every long text
-            sql = "select article_id, company, title, head.published_at from (from marts.article_heads "
-            sql += "order by published_at desc limit ?) head join entries on seq = entry_seq order by 4 desc"
-            return self.store.rows(sql, limit)
         model = models()[name]
+        if name in _ONE_FOR_EACH_ARTICLE:
+            newest = self.store.column("select article_id from article_heads order by published_at desc limit ?", limit)
+            sql = f"from ({model.select}) where article_id in ({', '.join(map(literal, newest or ['']))})"
+            return self.store.rows(f"{sql} order by published_at desc")
         times = [column.name for column in model.columns if column.type in ("DATE", "TIMESTAMP")]
         counts = [column.name for column in model.columns if column.name.endswith(("post_count", "_posts"))]
         leading = [*times, *counts] if "week" in times else [*counts, *times]
@@ -113,7 +119,7 @@ class Marts:
         return self.store.rows(f"from marts.{name} {order and 'order by ' + order} limit ?", limit)
 
     def count(self, name: str) -> int:
-        return self.store.count("marts.article_heads" if name == "articles" else f"marts.{name}")
+        return self.store.count("marts.article_heads" if name in _ONE_FOR_EACH_ARTICLE else f"marts.{name}")
 
     def faults(self, check: Check) -> Faults:
         """The rows at fault. A verdict is reused only within one hold of the lock, and while its inputs stand."""
@@ -131,7 +137,7 @@ class Marts:
         """Makes the next refresh rebuild every model, which repairs any fault that is not in the state itself."""
         with self.store.transaction():
             for name in models():
-                self.store.set_version(f"inputs:{name}", "")
+                self.store.set_version(f"inputs:marts.{name}", "")
 
     def require_sound(self) -> None:
         """Dagster's blocking checks do not stop an asset that is materialised alone, so publishers call this."""

@@ -42,7 +42,7 @@ def open_snapshot(path: Path) -> Iterator[Connection]:
 
 
 def add_texts(connection: Connection, snapshot: Path) -> None:
-    from digest_assets.search.parts import as_dataset
+    from digest_assets.warehouse.texts import as_dataset
 
     connection.register(TEXTS, as_dataset(Home(snapshot.parents[1]).texts))
 

@@ -9,7 +9,7 @@ import duckdb
 from digest_assets.errors import InputError
 from digest_assets.settings import Settings
 from digest_assets.warehouse import lineage
-from digest_assets.warehouse.catalog import Column, Model, models
+from digest_assets.warehouse.catalog import Column, Model, annotation_tables, models
 from digest_assets.warehouse.connection import connect
 from digest_assets.warehouse.marts import sql_variables
 from digest_assets.warehouse.store import migrate
@@ -20,7 +20,10 @@ def table_columns() -> dict[str, list[Column]]:
     """State tables and models, by name."""
     with connect() as connection:
         migrate(connection, Path(":memory:"))
-        connection.execute("create schema marts; set search_path = 'main,marts'")
+        connection.execute("drop schema marts cascade; create schema marts; create schema annotations")
+        connection.execute("set search_path = 'main,marts'")
+        for file in annotation_tables():
+            connection.execute(file.read_text(encoding="utf-8-sig"))
         for name, value in sql_variables(Settings(), datetime(2026, 1, 1)).items():
             connection.execute(f"set variable {name} = ?", [value])
         for model in models().values():
@@ -28,7 +31,10 @@ def table_columns() -> dict[str, list[Column]]:
                 connection.execute(f"create table marts.{model.name} as {model.select} limit 0")
             except duckdb.Error as error:
                 raise InputError(model.path, None, str(error)) from None
-        sql = "select table_name, column_name, data_type from duckdb_columns() where not internal order by column_index"
+        sql = """
+            select if(schema_name = 'annotations', 'annotations.', '') || table_name, column_name, data_type
+            from duckdb_columns() where not internal order by column_index
+        """
         rows = connection.execute(sql).fetchall()
     described = {
         (model.name, column.name): column.description for model in models().values() for column in model.columns

@@ -1,16 +1,12 @@
 """Records the day's counts, and publishes the analysts' snapshot once the checks pass."""
 
-from contextlib import suppress
 from datetime import date
-from pathlib import Path
 from typing import NamedTuple
 
-from digest_assets.errors import PublishRefusedError, UsageError
-from digest_assets.site.step import StoredAddresses
-from digest_assets.text.slugs import short_hash
+from digest_assets.errors import PublishRefusedError
+from digest_assets.steps import Step
 from digest_assets.warehouse.catalog import public_models
 from digest_assets.warehouse.marts import Marts
-from digest_assets.warehouse.reading import open_snapshot
 from digest_assets.warehouse.snapshot import write_snapshot
 from digest_assets.warehouse.store import Store
 from digest_assets.workspace import Report, Workspace
@@ -46,12 +42,10 @@ def record_changes(store: Store, today: date) -> None:
 
 def record_counts(workspace: Workspace) -> Report:
     store, today = workspace.store, workspace.now.date()
-    inputs = short_hash(today, *map(workspace.marts.version, ("marts.topic_stats", "marts.entities")))
-    if store.versions.get("counts_recorded") != inputs:
-        with store.transaction():
+    counts = map(workspace.marts.version, ("marts.topic_stats", "marts.entities"))
+    with store.transaction():
+        if store.inputs_changed("count_changes", today, *counts):
             record_changes(store, today)
-            store.set_version("counts_recorded", inputs)
-    workspace.marts.build("count_history")
     return {}
 
 
@@ -61,12 +55,8 @@ class Losses(NamedTuple):
     reason: str  # the commonest
 
 
-def losses(marts: Marts, snapshot: Path) -> Losses:
+def losses(marts: Marts) -> Losses:
     store = marts.store
-    if "last_published" not in store.versions:  # state from an earlier release, or newly made
-        with suppress(UsageError), open_snapshot(snapshot) as connection:
-            ids = connection.execute("select article_id from articles").fetchall()
-            store.upsert("last_published", [{"article_id": article_id} for (article_id,) in ids])
     before = store.count("last_published")
     if store.count(f"(from {_ARTICLES} where is_public)") and not store.count("marts.publication_articles"):
         shown = before if store.versions.get("last_published_shown") != "False" else 0
@@ -85,10 +75,9 @@ def note_published(marts: Marts) -> None:
     store = marts.store
     with store.transaction():
         store.set_version("last_published_shown", str(store.count("marts.publication_articles") > 0))
-        if store.versions.get("last_published") != (version := marts.version(_ARTICLES)):
+        if store.inputs_changed("last_published", marts.version(_ARTICLES)):
             store.execute(f"delete from last_published where article_id not in (select article_id from {_ARTICLES})")
             store.execute(f"insert into last_published select article_id from {_ARTICLES} except from last_published")
-            store.set_version("last_published", version)
 
 
 def publish_snapshot(workspace: Workspace) -> Report:
@@ -107,7 +96,7 @@ def publish_snapshot(workspace: Workspace) -> Report:
 
 
 def _hold_back_mass_removal(workspace: Workspace) -> None:
-    before, lost, reason = losses(workspace.marts, workspace.home.snapshot)
+    before, lost, reason = losses(workspace.marts)
     is_most = lost > before / 2 and (lost >= _LEAST_HELD_LOSS or not workspace.marts.count("sources"))
     if is_most and not workspace.allow_unpublish:
         raise PublishRefusedError(
@@ -117,13 +106,19 @@ def _hold_back_mass_removal(workspace: Workspace) -> None:
         )
 
 
-def publish_output(workspace: Workspace, output: str) -> Report:
-    from digest_assets.site import step as publish
-
-    workspace.marts.require_sound()
-    publishers = {"twins": publish.publish_twins, "feeds": publish.publish_feeds, "html": publish.publish_html}
-    done = publishers[output](workspace.home, workspace.settings, StoredAddresses(workspace.store))
-    if done.written or done.removed:
-        workspace.store.touch(f"site:{output}")
-    report = {"dagster/row_count": done.total, "written": done.written, "removed": done.removed}
-    return report | ({"warning": done.warning} if done.warning else {})
+COUNT_HISTORY = Step(
+    name="count_history",
+    about="Each topic's and entity's counts, on every day that they changed.",
+    group="published",
+    reads=("entities", "topic_stats"),
+    writes=("count_changes",),
+    run=record_counts,
+)
+WAREHOUSE = Step(
+    name="warehouse",
+    about="data/warehouse.duckdb: the analysts' read-only snapshot, swapped in whole once the blocking checks pass.",
+    group="published",
+    reads=tuple(model.name for model in public_models()),
+    writes=("snapshot_content",),
+    run=publish_snapshot,
+)

@@ -10,7 +10,8 @@ from typing import Any
 
 import duckdb
 
-from digest_assets.errors import DamagedStateError, StateError
+from digest_assets.errors import DamagedStateError, StateError, is_shortage
+from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse.catalog import SQL_FOLDER
 from digest_assets.warehouse.connection import (
     Connection,
@@ -88,7 +89,7 @@ class Store:
             self.fit_memory()
         except duckdb.Error as error:
             self.close()
-            kind = StateError if _NO_DAMAGE.search(str(error)) else DamagedStateError
+            kind = StateError if _NO_DAMAGE.search(str(error)) or is_shortage(error) else DamagedStateError
             raise kind(f"{database} cannot be opened: {error}") from error
         except BaseException:
             self.close()
@@ -131,7 +132,8 @@ class Store:
         return self.rows(f"from {name}")
 
     def has_table(self, name: str) -> bool:
-        return bool(self.rows("select 1 from duckdb_tables() where schema_name = 'main' and table_name = ?", name))
+        sql = "from duckdb_tables() where ? in (table_name, schema_name || '.' || table_name)"
+        return bool(self.rows(sql, name))
 
     def count(self, name: str) -> int:
         return int(self.value(f"select count(*) from {name}"))
@@ -170,6 +172,12 @@ class Store:
 
     def touch(self, table: str) -> None:
         self.set_version(table, uuid.uuid4().hex)
+
+    def inputs_changed(self, name: str, *inputs: object) -> bool:
+        """Whether `name` was last made from other inputs. Ask in the transaction that makes it again."""
+        assert self._in_transaction
+        before, self.versions[f"inputs:{name}"] = self.versions.get(f"inputs:{name}"), short_hash(*inputs, length=24)
+        return before != self.versions[f"inputs:{name}"]
 
     def content_hash(self, table: str, *parameters: object) -> str:
         sql = f"select count(*) || ':' || coalesce(sum(hash(each_row)), 0) from {table} each_row"

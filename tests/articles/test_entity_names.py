@@ -6,12 +6,17 @@ from hypothesis import strategies as st
 
 from digest_assets.articles.entities.edits import Edit, read_edits
 from digest_assets.articles.entities.merging import Tally, decide
-from digest_assets.articles.entities.scoring import find_names
+from digest_assets.articles.entities.scoring import Mention, Vote, name_rows
 from digest_assets.articles.entities.spellings import key_of, names_in
 from digest_assets.errors import InputError
 from digest_assets.records import Block, Document
 
 SETTING = "We run the compiler on a cluster, and the runtime loads the config file from the repository."
+
+
+def find_names(document):
+    mentions, votes = name_rows(document)
+    return list(map(Mention._make, mentions)), list(map(Vote._make, votes))
 
 
 def document(title, *paragraphs, code=""):

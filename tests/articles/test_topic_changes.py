@@ -130,7 +130,7 @@ def test_a_former_id_leads_to_the_topic_that_claims_it_or_has_its_name_or_to_its
 def test_redirects_follow_later_edits_and_end_when_the_id_returns(home):
     def redirects(text):
         home.topics_file.write_text(text)
-        home.refresh(only=["taxonomy"])
+        home.refresh(only=["topics"])
         with home.workspace() as workspace:
             workspace.marts.build("topic_redirects")
             return {row["old_id"]: row["topic_id"] for row in workspace.store.rows("from marts.topic_redirects")}

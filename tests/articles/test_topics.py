@@ -287,11 +287,10 @@ def test_every_bundled_keyword_files_a_title_and_every_id_is_its_own_tag():
 
 
 @pytest.mark.parametrize(
-    ("tag", "covered", "named"),
-    [("llms", "llm", "llm"), ("golang", "go", "go"), ("kubectl", "kubernetes", None), ("company-news", None, None)],
+    ("tag", "covered"), [("llms", "llm"), ("golang", "go"), ("kubectl", "kubernetes"), ("company-news", None)]
 )
-def test_topic_of_a_tag(tag, covered, named):
-    assert (CLASSIFIER.topic_of_tag(tag), CLASSIFIER.topic_named_by(tag)) == (covered, named)
+def test_topic_of_a_tag(tag, covered):
+    assert CLASSIFIER.topic_of_tag(tag) == covered
 
 
 PIECES = st.lists(st.sampled_from(["Go", "C++", ".NET", " ", "-", "GPU", "\ud800", "agent"]) | st.text(max_size=4))

@@ -1,4 +1,4 @@
-from digest_assets.defs.project import asset_graph
+from digest_assets.defs.graph import asset_graph
 from digest_assets.home import Home
 from digest_assets.newsletter.step import build_issue, last_full_week
 from digest_assets.operations.homes import create_home
@@ -9,11 +9,11 @@ from tests.support import run_assets
 
 
 def test_the_samples_site_has_no_broken_link_error_or_barrier_and_its_search_works(tmp_path, browser):
-    home, graph = Home(tmp_path), asset_graph()
+    home, names = Home(tmp_path), [step.name for step in asset_graph().refresh()]
     create_home(home, None, sample=True)
     with open_workspace(home) as workspace:
-        run_assets(graph, workspace, ["raw_feeds", "entries", "editorial", "summaries", "articles"])
+        run_assets(workspace, names[: names.index("warehouse")])
         assert build_issue(workspace, last_full_week(workspace.now))["dagster/row_count"]
-        run_assets(graph, workspace, graph.refresh())
+        run_assets(workspace, names)
     assert build_search_index(home, workspace.settings) > 30
     assert site_faults(home, browser()) == []

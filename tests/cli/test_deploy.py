@@ -12,8 +12,8 @@ import pytest
 import yaml
 
 from digest_assets.cli.main import main
+from digest_assets.extras import missing_extra
 from digest_assets.operations import deploy
-from digest_assets.settings.extras import missing_extra
 from tests.support import post, rss
 
 WORKFLOW = ".github/workflows/digest.yml"

@@ -6,6 +6,7 @@ from datetime import date
 from digest_assets.errors import DigestError
 from digest_assets.newsletter.step import build_issue
 from digest_assets.records import SourceRow
+from digest_assets.steps import run_steps
 from tests.support import post, prose, rss
 
 FACTS = ("The reader loads 500 rows at once.", "The packer shrinks each batch by 40%.", "The writer saves it to disk.")
@@ -32,15 +33,12 @@ def exercise_every_step(home, web, graph):
     for _ in range(2):  # the second round finds what the first stored
         with home.workspace() as workspace:
             workspace.force = True
-            for name in filter(graph.steps.get, graph.refresh()):
-                graph.run(name, workspace)
-                yield name
+            for step in graph.refresh():
+                run_steps(workspace, [step])
+                yield step.name
             build_issue(workspace, date(2026, 6, 8))
             yield "weekly_digest"
-        with home.workspace() as workspace:  # as an earlier release stored them
-            workspace.store.execute("update entries set links = null; delete from outgoing_links")
-        yield "the test itself"
     for name in ("model_summaries", "related_articles"):
         with suppress(DigestError):
-            graph.steps[name].function(home, print)
+            graph.assets[name].run(home, print)
         yield name

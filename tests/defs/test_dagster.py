@@ -8,9 +8,10 @@ from datetime import UTC, datetime
 import dagster as dg
 import pytest
 
+from digest_assets import defs
 from digest_assets import files as locks
-from digest_assets.defs import jobs, schedules, sensors
-from digest_assets.defs.instance.history import fail_orphaned_runs, mark_alive, prune_runs
+from digest_assets.defs import schedules, sensors
+from digest_assets.defs.instance.history import fail_orphaned_runs, failure_cause, mark_alive, prune_runs
 from digest_assets.defs.instance.runs import open_instance, run_job
 from digest_assets.defs.project import build_definitions
 from digest_assets.errors import DigestError
@@ -52,20 +53,20 @@ def test_all_automation_is_on_even_with_half_saved_settings(home):
     definitions = build_definitions()
     dg.Definitions.validate_loadable(definitions)
     assert {each.default_status.value for each in [*definitions.schedules, *definitions.sensors]} == {"RUNNING"}
-    offline = definitions.resolve_job_def(jobs.REPUBLISH).asset_layer.executable_asset_keys
+    offline = definitions.resolve_job_def(defs.REPUBLISH).asset_layer.executable_asset_keys
     assert dg.AssetKey("site") in offline
     assert not {dg.AssetKey("raw_feeds"), dg.AssetKey("full_texts")} & offline
 
 
 def test_a_refresh_reports_metadata_warns_and_is_kept_in_history_until_pruned(home):
-    outcome = run_job(home, jobs.REFRESH, print)
+    outcome = run_job(home, defs.REFRESH, print)
     assert outcome.reports["articles"]["dagster/row_count"] == outcome.reports["articles"]["new_since_last_run"] == 2
     assert outcome.reports["feed_health"]["failing"] == 1
     assert [row["source_id"] for row in outcome.failed_checks["failing_feeds"]] == ["broken"]
     assert [row["title"] for row in outcome.failed_checks["articles_without_topic"]] == ["Office plants"]
     assert (home.site / "topics/gpu/index.html").exists()
     with open_instance(home) as instance:
-        assert [(run.job_name, run.is_success) for run in instance.get_runs()] == [(jobs.REFRESH, True)]
+        assert [(run.job_name, run.is_success) for run in instance.get_runs()] == [(defs.REFRESH, True)]
         assert prune_runs(instance, days=1) == 0
         assert prune_runs(instance, days=0) == 1
         check = dg.AssetCheckKey(dg.AssetKey("sources"), "source_keys")
@@ -79,7 +80,7 @@ def test_a_failed_blocking_check_stops_publishing_and_reaches_the_webhook(home, 
     with home.workspace() as workspace:
         workspace.store.execute("update marts.topic_stats set post_count = 9")
     with pytest.raises(DigestError, match="topic_counts_agree"):
-        run_job(home, jobs.REPUBLISH, print)
+        run_job(home, defs.REPUBLISH, print)
     assert home.snapshot.read_bytes() == before
 
     alerts = []
@@ -163,4 +164,6 @@ def test_a_killed_run_is_failed_and_a_live_or_starting_one_is_not(home):
         with mark_alive(home, live):
             fail_orphaned_runs(instance, home)
         statuses = [instance.get_run_by_id(run_id).status.value for run_id in (killed, live, starting)]
+        cause = failure_cause(entry.dagster_event for entry in instance.all_logs(killed))
     assert statuses == ["FAILURE", "STARTED", "STARTED"]
+    assert "killed" in cause and "memory" in cause

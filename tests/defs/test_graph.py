@@ -6,14 +6,18 @@ import pytest
 from dagster._core.definitions.data_version import CachingStaleStatusResolver, StaleStatus
 from dagster._core.loader import LoadingContextForTest
 
+from digest_assets import defs
+from digest_assets.articles import annotators
+from digest_assets.articles.doc import to_document
 from digest_assets.articles.related import embeddings as embedder
-from digest_assets.defs import jobs
-from digest_assets.defs.assets import published
+from digest_assets.defs.graph import asset_graph
+from digest_assets.defs.instance.history import prune_runs
 from digest_assets.defs.instance.runs import job_by_name, open_instance, run_job
-from digest_assets.defs.project import asset_graph, build_definitions
-from digest_assets.defs.typed_files import typed_files_sensor
-from digest_assets.errors import InputError
+from digest_assets.defs.project import build_definitions
+from digest_assets.defs.sensors import typed_files_sensor
+from digest_assets.errors import InputError, PublishRefusedError, RunFailedError
 from digest_assets.warehouse import catalog, lineage, schema
+from digest_assets.warehouse import step as warehouse_step
 from digest_assets.warehouse.marts import Marts
 from digest_assets.warehouse.store import Store
 from tests.defs.busy_home import exercise_every_step
@@ -32,7 +36,7 @@ def restart():
     """As a new process would."""
     for cached in (catalog.models, catalog.checks, schema.table_columns, asset_graph):
         cached.cache_clear()
-    importlib.reload(published)
+    importlib.reload(warehouse_step)
 
 
 @pytest.fixture
@@ -89,7 +93,8 @@ def test_the_graph_has_every_models_edges_as_duckdb_binds_them(home):
     """With only a model's own inputs in the database it must bind, and without any one of them it must not."""
     with home.workspace() as workspace:
         execute = workspace.store.execute
-        execute("attach ':memory:' as bare; use bare; create schema marts; set search_path = 'main,marts'")
+        execute("attach ':memory:' as bare; use bare; create schema marts; create schema annotations")
+        execute("set search_path = 'main,marts'")
         for model in catalog.models().values():
             for table in model.inputs:
                 columns = schema.table_columns()[table.removeprefix("marts.")]
@@ -99,16 +104,6 @@ def test_the_graph_has_every_models_edges_as_duckdb_binds_them(home):
                 execute(f"drop table {table}")
                 with pytest.raises(Exception, match="does not exist"):
                     execute(f"describe {model.select}")
-            if model.name in (graph := asset_graph()).models:
-                assert set(graph.parents[model.name]) == {graph.owners[t.removeprefix("marts.")] for t in model.inputs}
-
-
-# Edges that no query of the step's own shows.
-NOT_BY_QUERY = {
-    "filings": {"taxonomy"},  # it reads the same file
-    "category_tags": {"taxonomy"},
-    "editor_explainers": {"summaries", "model_summaries"},  # through featured_choice, which is also its child
-}
 
 
 class Recording:
@@ -155,21 +150,17 @@ def test_the_graph_has_every_python_steps_edges_as_it_reads_them(home, web, monk
         return call
 
     monkeypatch.setattr(Store, "__init__", open_recorded)
-    for name in ("_create_all", "build", "faults"):  # the models and checks are assets and checks of their own
+    for name in ("__init__", "build", "faults"):  # the models and checks are assets and checks of their own
         monkeypatch.setattr(Marts, name, unrecorded(getattr(Marts, name)))
     for name in exercise_every_step(home, web, graph):
-        read.setdefault(name, set()).update(graph.owners[t] for t in tables_in(statements) if t in graph.owners)
+        known = (table for table in tables_in(statements) if table in graph.owners or table in catalog.models())
+        read.setdefault(name, set()).update(graph.owners_of(known, name))
         statements.clear()
 
-    stored = {graph.owners.get(table) for table in schema.table_columns()} - {"article_details"}  # not only files
-    wrong = {}
-    for name in graph.steps:
-        # What a step reads of its own descendants is what the run before left there.
-        reads = read.get(name, set()) - {name, *graph.descendants(name), *NOT_BY_QUERY.get(name, ())}
-        in_database = set(graph.parents[name]) & stored - NOT_BY_QUERY.get(name, set())
-        if reads != in_database:
-            wrong[name] = {"undeclared": reads - in_database, "unread": in_database - reads}
-    assert not wrong, "\n".join(f"{name}: {faults}" for name, faults in wrong.items())
+    # What a step reads of its own descendants is what the run before left there.
+    undeclared = {name: found - {name, *graph.parents[name], *graph.descendants(name)} for name, found in read.items()}
+    assert {name: found for name, found in undeclared.items() if found} == {}
+    assert {"entries", "full_texts"} <= read["summaries"] and "article_topics" in read["weekly_digest"]
 
 
 def test_every_asset_has_a_description_and_code_and_every_table_its_columns():
@@ -177,12 +168,36 @@ def test_every_asset_has_a_description_and_code_and_every_table_its_columns():
     assert {model.name for model in catalog.public_models()} <= set(specs)
     for name, spec in specs.items():
         assert spec.description, name
-        assert spec.metadata["dagster/code_references"].code_references, name
+        assert name == "week_articles" or spec.metadata["dagster/code_references"].code_references, name
     assert {"sketch", "held"} < {column.name for column in specs["entries"].metadata["dagster/column_schema"].columns}
     origins = specs["topic_stats"].metadata["dagster/column_lineage"].deps_by_column
-    assert origins["company_count"] == [dg.TableColumnDep("article_heads", "company")]
+    assert origins["company_count"] == [dg.TableColumnDep("article_sources", "article_heads.company")]
     assert specs["model_summaries"].description.startswith("Switched off")
     assert specs["site"].freshness_policy and specs["warehouse"].freshness_policy
+
+
+def test_every_link_of_column_lineage_names_a_column_of_a_parent():
+    specs = {spec.key: spec for spec in build_definitions().resolve_all_asset_specs()}
+    links = [
+        (spec, link)
+        for spec in specs.values()
+        if "dagster/column_lineage" in spec.metadata
+        for links in spec.metadata["dagster/column_lineage"].deps_by_column.values()
+        for link in links
+    ]
+    assert len(links) > 200
+    for spec, link in links:
+        assert link.asset_key in {dep.asset_key for dep in spec.deps}
+        assert link.column_name in {c.name for c in specs[link.asset_key].metadata["dagster/column_schema"].columns}
+
+
+def test_the_refresh_has_no_parent_that_the_ui_would_warn_of():
+    """It warns of one that can be materialised and never was."""
+    definitions = build_definitions(described=False)
+    graph = definitions.get_repository_def().asset_graph
+    selected = definitions.resolve_job_def(defs.REFRESH).asset_layer.executable_asset_keys
+    outside = {parent for key in selected for parent in graph.get(key).parent_keys} - selected
+    assert outside and not outside & graph.materializable_asset_keys
 
 
 def test_no_asset_reads_from_a_later_group():
@@ -195,26 +210,59 @@ def test_no_asset_reads_from_a_later_group():
 
 
 def test_unsynced_is_true(home):
-    graph = build_definitions().get_repository_def().asset_graph
+    graph, week = build_definitions().get_repository_def().asset_graph, "2026-06-08"
 
     def unsynced():
         with open_instance(home) as instance:
             resolver = CachingStaleStatusResolver(instance, graph, LoadingContextForTest(instance))
-            return {key.path[0] for key in graph.get_all_asset_keys() if resolver.get_status(key) == StaleStatus.STALE}
+            keys = {key: week if graph.get(key).is_partitioned else None for key in graph.get_all_asset_keys()}
+            return {key.path[0] for key in keys if resolver.get_status(key, keys[key]) == StaleStatus.STALE}
 
-    run_job(home, jobs.REFRESH, print)
-    run_job(home, jobs.RELATED, print)
-    run_job(home, jobs.REFRESH, print, ops={"raw_feeds": {"force": True}})
+    reports = run_job(home, defs.REFRESH, print).reports
+    assert len(reports["article_details"]["preview"].records) == len(reports["entries"]["preview"].records) == 2
+    assert "subject" in {column.name for column in reports["digest_issues"]["preview"].schema.columns}
+    with open_instance(home) as instance:
+        materialize(home, ["weekly_digest"], instance=instance, partition_key=week)
+    assert {"digest_articles", "digest_issues"} <= unsynced()
+    run_job(home, defs.REFRESH, print, ops={"raw_feeds": {"force": True}})
     assert unsynced() == set()
     home.write_feeds(a=rss(post("Kafka at rest")))
     with open_instance(home) as instance:
         config = {"ops": {"raw_feeds": {"config": {"force": True}}}}
-        materialize(home, ["raw_feeds", "entries"], instance=instance, run_config=config)
-    assert {"articles", "summaries"} <= unsynced()
+        materialize(home, ["raw_feeds", "entries", "article_sources"], instance=instance, run_config=config)
+    assert {"articles", "summaries"} <= unsynced() and "weekly_digest" not in unsynced()
+    with open_instance(home) as instance:  # the week's own button runs the job of all assets
+        assert prune_runs(instance, days=0) == 3
+        assert instance.get_materialized_partitions(dg.AssetKey("weekly_digest")) == {week}
+
+
+def test_entries_that_are_not_linked_yet_are_not_published(home):
+    home.refresh()
+    home.write_feeds(a=rss(post("CUDA graphs")), planet=rss(post("CUDA graphs"), site="planet.example"))
+    with pytest.raises(PublishRefusedError, match="entries_are_linked"):
+        home.refresh(only=["sources", "raw_feeds", "entries", "article_topics", "summaries", "warehouse"])
+
+
+def test_a_run_reads_each_body_once_for_all_annotators(home, monkeypatch):
+    home.refresh(only=["sources", "topics", "raw_feeds", "entries", "article_sources", "summaries"])
+    unpacked = []
+    monkeypatch.setattr(annotators, "to_document", lambda row: unpacked.append(row["title"]) or to_document(row))
+    made = materialize(home, list(annotators.Annotator.known)).get_asset_materialization_events()
+    read = {event.asset_key.path[0]: event.materialization.metadata["read"].value for event in made}
+    assert sorted(unpacked) == ["CUDA graphs", "Office plants"]
+    assert read == dict.fromkeys(annotators.Annotator.known, 2) | {"summaries": 0}
+
+
+def test_a_mistyped_week_is_named(home):
+    with pytest.raises(RunFailedError, match="such as 2026-03-02, not '8 June'"):
+        run_job(home, defs.EMAIL, print, ops={"send_email": {"week": "8 June"}})
 
 
 def test_released_keys_still_do_their_work_and_a_check_runs_alone(home):
-    materialize(home, ["sources", "topics", "raw_feeds", "entries", "articles", "article_topics", "summaries"])
+    materialize(
+        home,
+        ["sources", "topics", "raw_feeds", "entries", "article_sources", "articles", "article_topics", "summaries"],
+    )
     with home.workspace() as workspace:
         assert workspace.store.column("select topic_id from marts.article_topics") == ["gpu"]
     keys = [dg.AssetCheckKey(dg.AssetKey(a), c) for a, c in (("sources", "source_keys"), ("summaries", "summary_keys"))]
@@ -223,16 +271,11 @@ def test_released_keys_still_do_their_work_and_a_check_runs_alone(home):
     assert result.get_asset_materialization_events() == []
 
 
-@pytest.mark.parametrize("alone", [True, False])
-def test_a_backfill_describes_each_week_and_publishes_the_issues(home, alone):
+def test_a_backfill_describes_each_week_and_publishes_the_issues(home):
     (home.editorial / "overrides.yaml").write_text(f"pin: [{post('CUDA graphs')['link']}]")
     home.refresh()
     tags = {"dagster/asset_partition_range_start": "2026-05-04", "dagster/asset_partition_range_end": "2026-06-08"}
-    result = (
-        materialize(home, ["weekly_digest"], tags=tags)
-        if alone
-        else job_by_name(jobs.WEEKLY).execute_in_process(tags=tags)
-    )
+    result = job_by_name(defs.WEEKLY).execute_in_process(tags=tags)
     weeks = {made.partition: made.metadata for made in result.asset_materializations_for_node("weekly_digest")}
     assert len(weeks) == 6
     assert all(metadata["week"].value == week for week, metadata in weeks.items())

@@ -10,8 +10,8 @@ import dagster as dg
 import duckdb
 import pytest
 
+from digest_assets import defs
 from digest_assets.cli.main import main
-from digest_assets.defs import jobs
 from digest_assets.defs.instance.runs import run_job
 from digest_assets.defs.instance.storage import open_instance, set_aside_damaged_history
 from digest_assets.defs.resources import Runtime
@@ -35,7 +35,7 @@ def test_a_home_with_an_odd_name_and_a_damaged_history_refreshes_beats_and_holds
     assert main(["refresh", "--home", str(home.root)]) == 1
     assert "would unpublish 1 of 1" in capsys.readouterr().err
     assert (home.titles(), web.paths()) == (["CUDA graphs"], ["/beat-T0ken", "/hook-T0ken"])
-    run_job(home, jobs.CONFIRM, print)
+    run_job(home, defs.CONFIRM, print)
     assert (home.titles(), len(web.paths())) == ([], 2)
     assert not any(b"T0ken" in file.read_bytes() for file in (home.root / "history").rglob("*.db*"))
 

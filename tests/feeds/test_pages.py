@@ -1,7 +1,8 @@
 import pytest
 
 from digest_assets.feeds.lists.discovery import feed_links
-from digest_assets.feeds.pages.extraction import extract_article
+from digest_assets.feeds.pages.extraction import read_post
+from digest_assets.feeds.pages.matching import Post
 
 
 def test_advertised_feeds_come_first_and_guesses_last():
@@ -25,24 +26,25 @@ def test_a_page_with_nothing_on_it_gives_guesses():
 
 def test_an_article_without_the_page_around_it():
     sentences = [
-        f"The café’s shard {n} moved overnight, and every read was checked against the old table." for n in range(6)
+        f"The café’s shard {n} moved overnight, and every read was checked against the old table." for n in range(12)
     ]
     page = f"""<html><head><meta charset="windows-1252"><title>Moving</title></head><body>
     <nav><a href="/">Home</a><a href="/jobs">Jobs</a></nav><article><h1>Moving shards</h1>
-    <p>{" ".join(sentences[:3])}</p><h2>The steps</h2>
+    <p>{" ".join(sentences[:6])}</p><h2>The steps</h2>
     <ol><li>Copy the rows.</li><li>Run <code>verify</code> twice.</li></ol>
-    <pre><code>verify --all\nverify --again</code></pre><p>{" ".join(sentences[3:])}</p></article>
+    <pre><code>verify --all\nverify --again</code></pre><p>{" ".join(sentences[6:])}</p></article>
     <footer>All rights reserved</footer></body></html>"""
-    assert extract_article(page.encode("cp1252"), "https://example.com/moving") == (
-        ("paragraph", " ".join(sentences[:3]), 0),
+    assert read_post(page.encode("cp1252"), "https://example.com/moving", "", Post("Moving shards", "")).blocks == (
+        ("paragraph", " ".join(sentences[:6]), 0),
         ("heading", "The steps", 2),
         ("step", "Copy the rows.", 1),
         ("step", "Run verify twice.", 2),
         ("code", "verify --all verify --again", 0),
-        ("paragraph", " ".join(sentences[3:]), 0),
+        ("paragraph", " ".join(sentences[6:]), 0),
     )
 
 
 @pytest.mark.parametrize("page", [b"", b"%PDF-1.7 <<", b"<html><script>go()</script></html>", b"<div>" * 9000], ids=len)
 def test_a_page_with_no_article(page):
-    assert extract_article(page, "https://example.com/") == ()
+    text = read_post(page, "https://example.com/", "", Post("Moving", ""))
+    assert text.objection and not text.blocks

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from digest_assets.home import Home
 from digest_assets.settings import ScaleSettings, Settings, SiteSettings
-from digest_assets.site.step import publish_feeds, publish_html, publish_twins
+from digest_assets.site.step import publish_site
 from digest_assets.warehouse.connection import literal
 
 HERE = Path(__file__).parent
@@ -73,8 +73,8 @@ class Publication:
         """)
 
     def publish(self, home=None):
-        steps = (publish_twins, publish_feeds, publish_html)
-        return [step(home or self.home, self.settings, self.addresses) for step in steps]
+        done = publish_site(home or self.home, self.settings, self.addresses)
+        return [done["twins"], done["feeds"], done["html"]]
 
     def built(self):
         self.snapshot().publish()

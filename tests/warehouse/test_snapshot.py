@@ -27,7 +27,7 @@ DAMAGE = {
     "article_keys": "update marts.article_sources set is_original = false",
     "no_entry_lost": "delete from marts.article_entries",
     "topic_keys": "insert into marts.article_topics values ('nobody', 'gpu', 1, '')",
-    "summary_keys": "delete from extracts",
+    "summary_keys": "delete from annotations.summaries",
     "tag_counts_agree": "update marts.tags set post_count = 9",
     "topic_counts_agree": "update marts.topic_stats set company_count = 9",
     "company_counts_agree": "update marts.company_stats set post_count = 9",
@@ -121,7 +121,7 @@ def test_a_poll_that_brings_nothing_changes_only_health(published):
 def test_an_edited_taxonomy_refiles_from_stored_text_and_summarises_nothing(published):
     published.topics_file.write_text("- {id: vacuum, name: Vacuum}\n")
     reports = published.refresh()
-    assert (reports["entries"]["parsed"], reports["summaries"]["summarised"]) == (0, 0)
+    assert (reports["entries"]["parsed"], reports["summaries"]["read"]) == (0, 0)
     assert published.query("select topic_id, post_count from topic_stats") == [{"topic_id": "vacuum", "post_count": 1}]
 
 

@@ -1,6 +1,5 @@
 import pytest
 
-from digest_assets.defs.project import asset_graph
 from digest_assets.warehouse import store
 from tests.support import post, rss, run_assets
 
@@ -19,5 +18,5 @@ def test_a_first_refresh_raises_the_limit_as_it_stores_entries(home, monkeypatch
     limit = "select current_setting('memory_limit')"
     with home.workspace() as workspace:
         assert workspace.store.value(limit) == "476.8 MiB"
-        run_assets(asset_graph(), workspace, ["listed_sources", "raw_feeds", "entries"])
+        run_assets(workspace, ["sources", "raw_feeds", "entries"])
         assert workspace.store.value(limit) == "953.6 MiB"

@@ -1,1 +1,1 @@
-"""The editor's files, and the choice of a week's stories."""
+"""The editor's overrides, rules and paid picks."""

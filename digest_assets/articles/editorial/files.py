@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from digest_assets.articles.editorial import rules as patterns
+from digest_assets.articles.editorial import patterns
 from digest_assets.articles.judgment.scoring import KINDS
 from digest_assets.text.links import host_of
 from digest_assets.text.sentences import count_words, first_words, split_sentences

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from digest_assets.articles.editorial.files import Override, read_desk
 from digest_assets.articles.editorial.rules import rule_actions
 from digest_assets.articles.identity import queries as link_queries
+from digest_assets.steps import Step
 from digest_assets.text.links import clean_link, link_key
 from digest_assets.text.slugs import slugify
 from digest_assets.text.typed_files import suggestion
@@ -134,3 +135,14 @@ def _targets(
     if override.action == "date" and override.value > str(workspace.now + timedelta(days=2)):
         raise LookupError(f"the date {override.value[:10]} is in the future")
     return [(entry_id, override.value)]
+
+
+EDITORIAL = Step(
+    name="editorial",
+    about="The overrides, rules and paid picks in data/editorial.",
+    group="articles",
+    reads=("entries", "sources", "taxonomy"),
+    writes=("editor_actions", "editor_picks", "rule_actions"),
+    bookkeeping=("editor_references",),
+    run=apply_editorial,
+)

@@ -21,12 +21,10 @@ from digest_assets.articles.entities.features import (
     subject_features,
     usage_features,
 )
-from digest_assets.articles.entities.lexicon import LEXICON_FILE, lexicon
+from digest_assets.articles.entities.lexicon import lexicon
 from digest_assets.records import Document
-from digest_assets.text.slugs import short_hash
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-RULES_VERSION = 1
 SUBJECT_USES = 3  # outside the title, fewer never make a subject
 SUBJECT_ODDS = 0.8  # log-odds; above even, since a wrong subject costs a reader more than a missing one
 HOPELESS_ODDS = -3.5  # of a spelling that no usage would redeem
@@ -60,16 +58,6 @@ class Vote(NamedTuple):
 def weights() -> dict[str, Features]:
     found: dict[str, Features] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
     return found
-
-
-@cache
-def rules_version() -> str:
-    return short_hash(RULES_VERSION, WEIGHTS_FILE.read_text(encoding="utf-8"), LEXICON_FILE.read_text(encoding="utf-8"))
-
-
-def find_names(document: Document) -> tuple[list[Mention], list[Vote]]:
-    mentions, votes = name_rows(document)
-    return list(map(Mention._make, mentions)), list(map(Vote._make, votes))
 
 
 def name_rows(document: Document) -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]:

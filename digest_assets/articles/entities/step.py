@@ -1,24 +1,21 @@
 """Reads each new article for names, then decides the entities from all articles' votes and the editor's file."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from typing import Any
 from zlib import crc32
 
-from digest_assets.articles.annotators import pending_shards, read_each
-from digest_assets.articles.entities.edits import read_edits
+from digest_assets.articles.annotators import Annotator
+from digest_assets.articles.entities.edits import Edit, read_edits
 from digest_assets.articles.entities.merging import Tally, decide, edited_keys
-from digest_assets.articles.entities.scoring import name_rows, rules_version
+from digest_assets.articles.entities.scoring import name_rows
 from digest_assets.records import Document
-from digest_assets.steps import ShardedStep
-from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
 from digest_assets.workspace import Report, Workspace
 
 _GIVEN = "(select unnest(?::varchar[]))"
 _TALLIES = """
-    with chosen as materialized (from name_votes where "key" in {keys}),
+    with chosen as materialized (from annotations.name_votes where "key" in {keys}),
     totals as (
         select
             "key", sum(posts)::integer as all_posts, sum(subjects)::integer as all_subjects,
@@ -41,7 +38,6 @@ _TALLIES = """
 """
 # No credit lifts a name from below these log-odds, and one that no article is about needs three that name it.
 _MAY_BE_ENTITY = "sum(technology) > -100 * sum(posts) and (sum(subjects) > 0 or sum(posts) >= 3)"
-ARTICLES_PER_COMMIT = 5000
 
 
 def key_hashes(keys: Iterable[str]) -> list[int]:
@@ -50,7 +46,9 @@ def key_hashes(keys: Iterable[str]) -> list[int]:
 
 
 def unpublished(store: Store) -> list[str]:
-    return store.column("select article_id from article_names anti join marts.article_heads using (article_id)")
+    return store.column(
+        "select article_id from annotations.article_entities anti join marts.article_heads using (article_id)"
+    )
 
 
 def replace_names(store: Store, rows: Sequence[Row], removed: Sequence[str] = ()) -> None:
@@ -58,17 +56,19 @@ def replace_names(store: Store, rows: Sequence[Row], removed: Sequence[str] = ()
     if not (article_ids := [*(row["article_id"] for row in rows), *removed]):
         return
     with store.transaction():
-        stored = store.column(f"select article_id from article_names where article_id in {_GIVEN}", article_ids)
+        stored = store.column(
+            f"select article_id from annotations.article_entities where article_id in {_GIVEN}", article_ids
+        )
         if stored:
             _add_votes(store, stored, -1)
-            store.execute(f"delete from article_names where article_id in {_GIVEN}", stored)
-            store.execute(f"delete from entity_mentions where article_id in {_GIVEN}", stored)
+            store.execute(f"delete from annotations.article_entities where article_id in {_GIVEN}", stored)
+            store.execute(f"delete from annotations.entity_mentions where article_id in {_GIVEN}", stored)
         if rows:
-            store.upsert("article_names", rows)
+            store.upsert("annotations.article_entities", rows)
             _add_votes(store, article_ids, 1)
             _add_mentions(store, article_ids)
-        for table in ("article_names", "name_votes", "name_tallies", "entity_mentions"):
-            store.touch(table)
+        for table in ("article_entities", "name_votes", "name_tallies", "entity_mentions"):
+            store.touch(f"annotations.{table}")
 
 
 def _add_votes(store: Store, article_ids: Sequence[str], sign: int) -> None:
@@ -79,16 +79,18 @@ def _add_votes(store: Store, article_ids: Sequence[str], sign: int) -> None:
             vote."key", vote.spelling, vote.variant, vote.acronym, {sign} * count(*) as posts,
             {sign} * count(*) filter (vote.is_subject) as subjects,
             {sign} * sum(vote.technology) as technology, {sign} * sum(vote.vendor) as vendor
-        from (select unnest(votes) as vote from article_names where article_id in {_GIVEN})
+        from (select unnest(votes) as vote from annotations.article_entities where article_id in {_GIVEN})
         group by all
         """,
         list(article_ids),
     )
     touched = '(select "key" from added)'
-    promising = f'(select "key" from name_votes where "key" in {touched} group by "key" having {_MAY_BE_ENTITY})'
+    promising = (
+        f'(select "key" from annotations.name_votes where "key" in {touched} group by "key" having {_MAY_BE_ENTITY})'
+    )
     store.execute(
         f"""
-        merge into name_votes sums
+        merge into annotations.name_votes sums
         using added using ("key", spelling, variant, acronym)
         when matched and sums.posts + added.posts = 0 then delete
         when matched then update set
@@ -96,8 +98,8 @@ def _add_votes(store: Store, article_ids: Sequence[str], sign: int) -> None:
             technology = sums.technology + added.technology, vendor = sums.vendor + added.vendor
         when not matched then insert by name;
 
-        create or replace table name_tallies as
-        from name_tallies where "key" not in {touched} union all ({_TALLIES.format(keys=promising)});
+        create or replace table annotations.name_tallies as
+        from annotations.name_tallies where "key" not in {touched} union all ({_TALLIES.format(keys=promising)});
         drop table added
         """
     )
@@ -106,10 +108,13 @@ def _add_votes(store: Store, article_ids: Sequence[str], sign: int) -> None:
 def _add_mentions(store: Store, article_ids: Sequence[str]) -> None:
     store.execute(
         f"""
-        insert into entity_mentions
+        insert into annotations.entity_mentions
         with found as materialized (
             select article_id, entity_id, mention
-            from (select article_id, unnest(mentions) as mention from article_names where article_id in {_GIVEN})
+            from (
+                select article_id, unnest(mentions) as mention
+                from annotations.article_entities where article_id in {_GIVEN}
+            )
             join (select entity_id, unnest("keys") as "key" from known_entities) known on known."key" = mention."key"
         ),
         phrases as (select article_id, list(mention."key") as known from found where mention.is_subject group by all)
@@ -129,7 +134,7 @@ def _add_mentions(store: Store, article_ids: Sequence[str]) -> None:
 
 def tallies(store: Store, wanted: Sequence[str] = ()) -> list[tuple[Any, ...]]:
     """The fields of a Tally, for the names that may be entities and for the `wanted` keys."""
-    found = store.connection.execute("from name_tallies").fetchall()
+    found = store.connection.execute("from annotations.name_tallies").fetchall()
     return found + store.connection.execute(_TALLIES.format(keys=_GIVEN), [wanted]).fetchall() if wanted else found
 
 
@@ -147,54 +152,45 @@ def replace_entities(store: Store, entities: Sequence[Row]) -> None:
             return
         article_ids = store.column(
             """
-            select distinct article_id from (select article_id, unnest(key_hashes) as key_hash from article_names)
+            select distinct article_id
+            from (select article_id, unnest(key_hashes) as key_hash from annotations.article_entities)
             where key_hash in (select unnest(?::uinteger[]))
             """,
             key_hashes(changed),
         )
-        store.execute(f"delete from entity_mentions where article_id in {_GIVEN}", article_ids)
+        store.execute(f"delete from annotations.entity_mentions where article_id in {_GIVEN}", article_ids)
         _add_mentions(store, article_ids)
-        store.touch("entity_mentions")
+        store.touch("annotations.entity_mentions")
 
 
-def plan(workspace: Workspace) -> Iterator[Sequence[Row]]:
-    return pending_shards(workspace, "article_names", rules_version())
-
-
-def find(document: Document) -> Row:
-    mentions, votes = name_rows(document)
-    hashes = key_hashes(mention[0] for mention in mentions)
-    return {"key_hashes": hashes, "mentions": mentions, "votes": votes}
-
-
-def commit(workspace: Workspace, results: Iterable[list[Row]]) -> Report:
-    store = workspace.store
-    total = 0
-    batch: list[Row] = []
-    for rows in results:
-        batch += rows
-        total += len(rows)
-        if len(batch) >= ARTICLES_PER_COMMIT:
-            replace_names(store, batch)
-            batch = []
-    replace_names(store, batch, removed=unpublished(store))
-    _decide_entities(workspace)
-    return {"read": total, "entities": store.count("known_entities")}
-
-
-def _decide_entities(workspace: Workspace) -> None:
-    store = workspace.store
-    edits = read_edits(workspace.home.editorial)
-    inputs = short_hash(rules_version(), store.versions.get("name_votes"), store.versions.get("taxonomy"), edits)
-    if inputs == store.versions.get("inputs:known_entities"):
-        return
+def _decide_entities(store: Store, edits: Sequence[Edit]) -> None:
     topics = {topic["topic_id"]: [topic["name"], *topic["aliases"]] for topic in store.table("taxonomy")}
-    tallies = map(Tally._make, tallies(store, edited_keys(edits)))
-    entities, warnings = decide(tallies, topics, edits)
-    with store.transaction():
-        replace_entities(store, [entity._asdict() for entity in entities])
-        store.replace("entity_warnings", [{"warning": warning} for warning in warnings])
-        store.set_version("inputs:known_entities", inputs)
+    entities, warnings = decide(map(Tally._make, tallies(store, edited_keys(edits))), topics, edits)
+    replace_entities(store, [entity._asdict() for entity in entities])
+    store.replace("entity_warnings", [{"warning": warning} for warning in warnings])
 
 
-find_entities = ShardedStep(plan, partial(read_each, find), commit)
+class ArticleEntities(Annotator):
+    """The technologies that each article names, decided from all articles' votes and data/editorial/entities.yaml."""
+
+    name = "article_entities"
+    reads = ("taxonomy",)
+    writes = ("known_entities", "retired_entity_ids", "entity_warnings")
+
+    def annotate(self, docs: Sequence[Document]) -> list[Row]:
+        return [
+            {"key_hashes": key_hashes(mention[0] for mention in mentions), "mentions": mentions, "votes": votes}
+            for mentions, votes in map(name_rows, docs)
+        ]
+
+    def save(self, store: Store, rows: Sequence[Row]) -> None:
+        replace_names(store, rows)
+
+    def finish(self, workspace: Workspace) -> Report:
+        store, edits = workspace.store, read_edits(workspace.home.editorial)
+        with store.transaction():
+            replace_names(store, [], removed=unpublished(store))
+            votes = map(store.versions.get, ("annotations.name_votes", "taxonomy"))
+            if store.inputs_changed("known_entities", self.version, edits, *votes):
+                _decide_entities(store, edits)
+        return {"entities": store.count("known_entities")}

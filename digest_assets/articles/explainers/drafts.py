@@ -3,8 +3,7 @@
 import json
 from pathlib import Path
 
-from digest_assets.articles import doc as enrich_queries
-from digest_assets.articles.annotators import to_document
+from digest_assets.articles.doc import stored_texts, to_document
 from digest_assets.articles.editorial.step import id_in
 from digest_assets.articles.explainers.extraction import find_explainer
 from digest_assets.articles.explainers.parts import is_claim, section_part
@@ -77,11 +76,8 @@ def _spread(texts: list[str], most: int) -> list[str]:
 def write_draft(home: Home, reference: str, may_ask_model: bool, log: Log) -> Path:
     article = _find(home, reference.strip())
     with open_workspace(home, log) as workspace:
-        rows = enrich_queries.documents(workspace.store, [article["article_id"]])
-        is_public = workspace.store.rows(
-            "from marts.article_heads where is_public and article_id = ?", article["article_id"]
-        )
-        has_model = may_ask_model and bool(is_public and workspace.settings.model.base_url)
+        rows = stored_texts(workspace.store, [article["article_id"]])
+        has_model = may_ask_model and bool(rows and rows[0]["is_public"] and workspace.settings.model.base_url)
     if not rows:
         raise UsageError(f"{article['title']!r} is not published, so no explainer can cite it")
     # Under the article's slug, it takes the place of any explainer that Digest drew from it.

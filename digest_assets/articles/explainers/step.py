@@ -4,8 +4,7 @@ import re
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from digest_assets.articles import doc as enrich_queries
-from digest_assets.articles.annotators import to_document
+from digest_assets.articles.doc import TEXTS, stored_texts, to_document
 from digest_assets.articles.editorial.files import read_editorial, typed_files
 from digest_assets.articles.editorial.step import explainer_slug, resolve, save_warnings, unknown_topic
 from digest_assets.articles.explainers.extraction import passage_found
@@ -14,6 +13,7 @@ from digest_assets.articles.identity.fingerprints import text_of
 from digest_assets.articles.model.fact_check import unsupported
 from digest_assets.home import Home
 from digest_assets.records import Document, Explainer, ExplainerPart
+from digest_assets.steps import Step
 from digest_assets.workspace import Report, Workspace
 
 _NUMBERING = re.compile(r"^(?:(?:step|stage|phase) \d\b|\d[.:)] )", re.IGNORECASE)
@@ -30,7 +30,7 @@ def build_explainers(workspace: Workspace) -> Report:
     files = {path: read for path, read in files.items() if path not in drafts}
     entries = resolve(store, "explainers", (part.article for typed, _, _ in files.values() for part in typed.parts))
     articles = {reference: entry["article_id"] for reference, entry in entries.items()}
-    rows = enrich_queries.documents(store, list(articles.values())) if articles else []
+    rows = stored_texts(store, list(articles.values())) if articles else []
     documents = {row["article_id"]: to_document(row) for row in rows}
     known_topics = {topic["topic_id"] for topic in store.table("taxonomy")}
 
@@ -86,3 +86,14 @@ def _unbacked_figures(heading: str, text: str) -> list[str]:
 
 def _whole_text(document: Document) -> str:
     return f"{document.title}\n{document.description}\n{text_of(document.body)}"
+
+
+EXPLAINERS = Step(
+    name="explainers",
+    about="The explainers: a model's, those drawn from an article, and those in data/editorial/explainers that "
+    "their articles bear out.",
+    group="enrich",
+    reads=(*TEXTS, "editor_references", "taxonomy"),
+    writes=("editor_explainers", "editor_warnings", "explainer_drafts"),
+    run=build_explainers,
+)

@@ -12,7 +12,6 @@ from digest_assets.records import Block
 from digest_assets.text.blocks import count_words, unpack_blocks
 from digest_assets.text.words import FUNCTION_WORDS, word_set
 
-ADDRESS_RULES = "1"  # raise it when addresses link by new rules: stored entries then meet again
 LEAST_SHARED_SKETCH = SKETCH_SIZE // 2
 _SHINGLE_WORDS = 4
 _DISTINCTIVE_WORDS = 3

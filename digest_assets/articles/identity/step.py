@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from digest_assets.articles.identity import copies
 from digest_assets.articles.identity import queries as link_queries
 from digest_assets.articles.identity.copies import Candidate, Link
-from digest_assets.feeds import queries as ingest_queries
 from digest_assets.parallel import parallel_map
+from digest_assets.steps import Step
 from digest_assets.warehouse.connection import Row
 from digest_assets.workspace import Report, Workspace
 
@@ -19,16 +19,17 @@ Task = tuple[Judge, list[tuple[Candidate, Candidate]]]
 
 def build_articles(workspace: Workspace) -> Report:
     store = workspace.store
-    linked_seq, last_seq = int(store.versions.get("linked_seq", 0)), ingest_queries.last_seq(store)
-    companies = link_queries.companies_version(store)
-    judged_until: dict[Judge, int] = {
-        copies.link_by_address: linked_seq if store.versions.get("inputs:address_links") == copies.ADDRESS_RULES else 0,
-        copies.link_by_text: linked_seq,
-        # Old entries meet anew when their feeds come under one company.
-        copies.link_by_title: linked_seq if store.versions.get("inputs:title_links") == companies else 0,
-    }
+    linked_seq = int(store.versions.get("linked_seq", 0))
+    last_seq = store.value("select coalesce(max(seq), 0) from entries")
     new_links = 0
     with store.transaction():
+        # Old entries meet anew when their feeds come under one company.
+        since = 0 if store.inputs_changed("entry_links", link_queries.companies_version(store)) else linked_seq
+        judged_until: dict[Judge, int] = {
+            copies.link_by_address: since,
+            copies.link_by_text: linked_seq,
+            copies.link_by_title: since,
+        }
         for judge, after_seq in judged_until.items():
             if last_seq > after_seq:
                 tasks = _tasks(workspace, judge, after_seq)
@@ -36,13 +37,9 @@ def build_articles(workspace: Workspace) -> Report:
                 links = [link | {"round": last_seq} for links in found for link in links]
                 store.upsert("entry_links", links)
                 new_links += len(links)
-        inputs = f"{store.versions.get('entry_links')}:{store.versions.get('editor_actions')}"
-        if store.versions.get("inputs:entry_articles") != inputs:
+        if store.inputs_changed("entry_articles", *map(store.versions.get, ("entry_links", "editor_actions"))):
             _regroup(workspace, linked_seq)
-            store.set_version("inputs:entry_articles", inputs)
         store.set_version("linked_seq", str(last_seq))
-        store.set_version("inputs:address_links", copies.ADDRESS_RULES)
-        store.set_version("inputs:title_links", companies)
     return {"new_links": new_links, "duplicate_entries": store.count("entry_articles")}
 
 
@@ -87,3 +84,13 @@ def _regroup(workspace: Workspace, linked_seq: int) -> None:
         for key, (article, reason) in members.items()
     ]
     store.replace("entry_articles", rows)
+
+
+ARTICLE_SOURCES = Step(
+    name="article_sources",
+    about="Links the entries that are one article, across feeds and cross-posts, and says why.",
+    group="articles",
+    reads=("entries", "editor_actions", "sources"),
+    writes=("entry_articles", "entry_links", "article_edits", "article_entries", "article_heads"),
+    run=build_articles,
+)

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from digest_assets.articles.judgment.features import FIELDS, SHAPES, Features
-from digest_assets.text.slugs import short_hash
 
 KINDS = ("engineering", "release", "corporate", "offtopic")
 OUTPUTS = (*KINDS, "worth")
@@ -21,7 +20,6 @@ WORDS_FILE, MIXING_FILE = (Path(__file__).with_name(name) for name in ("words.ts
 UNIT = 1000  # weights and scores are whole thousandths, so that no sum depends on its order
 TEASER_LEAN = 1.5  # how much more a teaser leans on its source's record
 _LEAST_WORDS = (8, 20, 100)  # by field: keeps a few words from speaking as loudly as many
-_RULES_VERSION = 1
 _WORDS_SHOWN = 5
 # A word's five weights are lanes of one integer, so that one `sum` adds them all.
 _LANE = 32
@@ -35,11 +33,6 @@ class Scores(NamedTuple):
     vote: list[int]  # what it adds to its source's record
     lean: float  # how far it follows that record
     traits: str  # the SHAPES that it clearly has
-
-
-@cache
-def version() -> str:
-    return short_hash(_RULES_VERSION, MIXING_FILE.read_text())
 
 
 def loudness(words: int, field: int) -> float:

@@ -1,27 +1,18 @@
 """Scores each article's text for its kind and merit."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
 
-from digest_assets.articles.annotators import pending_shards, read_each, save_results
-from digest_assets.articles.judgment import scoring
+from digest_assets.articles.annotators import Annotator
 from digest_assets.articles.judgment.features import features
+from digest_assets.articles.judgment.scoring import score
 from digest_assets.records import Document
-from digest_assets.steps import ShardedStep
 from digest_assets.warehouse.connection import Row
-from digest_assets.workspace import Report, Workspace
 
 
-def plan(workspace: Workspace) -> Iterator[Sequence[Row]]:
-    return pending_shards(workspace, "judgments", scoring.version())
+class ArticleJudgments(Annotator):
+    """Each article's kind and merit: what its words and shape say, weighed with its blog's other posts."""
 
+    name = "article_judgments"
 
-def judge(document: Document) -> Row:
-    return scoring.score(features(document))._asdict()
-
-
-def commit(workspace: Workspace, results: Iterable[list[Row]]) -> Report:
-    return {"judged": save_results(workspace, "judgments", results)}
-
-
-judge_articles = ShardedStep(plan, partial(read_each, judge), commit)
+    def annotate(self, docs: Sequence[Document]) -> list[Row]:
+        return [score(features(doc))._asdict() for doc in docs]

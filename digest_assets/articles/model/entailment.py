@@ -8,8 +8,8 @@ from digest_assets.articles.model.client import AnswerError, LanguageModel
 from digest_assets.articles.model.meaning import Entails
 from digest_assets.articles.model.prompts import entailment_question
 from digest_assets.errors import ModelError, UsageError
+from digest_assets.extras import missing_extra
 from digest_assets.settings import ModelSettings
-from digest_assets.settings.extras import missing_extra
 
 _TOKENS = 512
 SUGGESTED_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
-from digest_assets.articles import doc as enrich_queries
+from digest_assets.articles.doc import stored_texts
 from digest_assets.articles.model.writer import EXPLAINER_SOURCE_LEAST, PROMPT_VERSION, SUMMARY_SOURCE_LEAST
 from digest_assets.settings import ModelSettings
 from digest_assets.text.slugs import short_hash
@@ -62,7 +62,7 @@ def lacking_explainer(
         select article_id, merit
         from best
         anti join (from model_explainers {_SETTLED.format("explainer")}) using (text_key)
-        anti join (from extracts where explainer is not null) using (article_id)
+        anti join (from annotations.summaries where explainer is not null) using (article_id)
         {_BEST_FIRST}
     """
     return store.connection.execute(sql, [*asker, least_words, limit, per_topic]).fetchall()
@@ -116,7 +116,7 @@ def read_queue(workspace: Workspace, settings: ModelSettings) -> Queue:
     workspace.marts.build("article_inputs", "article_edits", "article_judgments", "article_topics")
 
     def first(limit: int, article_ids: list[str]) -> list[Row]:
-        return enrich_queries.documents(store, sorted(article_ids, key=lambda it: failed.get(it, datetime.min))[:limit])
+        return stored_texts(store, sorted(article_ids, key=lambda it: failed.get(it, datetime.min))[:limit])
 
     limit = settings.articles_per_run + len(failed)
     merits: dict[Wanted, dict[str, float]] = {

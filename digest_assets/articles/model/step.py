@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import asdict
 
 from digest_assets import files as locks
-from digest_assets.articles.annotators import to_document
+from digest_assets.articles.doc import TEXTS, to_document
 from digest_assets.articles.model import queue as model_queries
 from digest_assets.articles.model.answers import CheckError
 from digest_assets.articles.model.client import LanguageModel
@@ -14,6 +14,7 @@ from digest_assets.articles.model.writer import UnsentError, Writer
 from digest_assets.errors import ModelError, UsageError
 from digest_assets.home import Home, utc_now
 from digest_assets.settings import ModelSettings, load_settings
+from digest_assets.steps import SlowStep
 from digest_assets.warehouse.connection import Row
 from digest_assets.workspace import Log, Report, open_workspace
 
@@ -154,3 +155,16 @@ class _Run:
             f"refusal: {self.rejections[-1]}. See its answers with `digest summarize --try 3`, and choose a larger "
             "model or an endpoint that enforces `json_schema`"
         )
+
+
+MODEL_SUMMARIES = SlowStep(
+    name="model_summaries",
+    about="A language model's summaries and explainers, checked against the source, and its verdicts.",
+    group="enrich",
+    # Its queue also goes by the annotators' tables, which read its verdicts and so cannot be its parents.
+    reads=(*TEXTS, "article_edits", "taxonomy"),
+    writes=("model_results", "model_judgments", "model_explainers"),
+    bookkeeping=("model_failures",),
+    off=lambda settings: None if settings.model.base_url else "no model is configured (model.base_url)",
+    run=write_model_summaries,
+)

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from digest_assets.articles import doc as enrich_queries
-from digest_assets.articles.annotators import to_document
+from digest_assets.articles.doc import stored_texts, to_document
 from digest_assets.articles.model import queue as model_queries
 from digest_assets.articles.model.answers import CheckError
 from digest_assets.articles.model.client import LanguageModel
@@ -24,7 +23,7 @@ def try_model(home: Home, count: int, log: Log) -> Iterator[str]:
     with open_workspace(home, log) as workspace:
         workspace.marts.build("article_inputs", "article_edits", "article_judgments")
         best = model_queries.lacking_summary(workspace.store, _NOBODY, SUMMARY_SOURCE_LEAST, count)
-        articles = enrich_queries.documents(workspace.store, [article_id for article_id, _ in best])
+        articles = stored_texts(workspace.store, [article_id for article_id, _ in best])
         topic_ids = sorted(topic["topic_id"] for topic in workspace.store.table("taxonomy"))
     if not articles:
         raise UsageError(f"no article has {SUMMARY_SOURCE_LEAST} words to summarise; run `digest refresh` first")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from digest_assets.errors import ModelError
-from digest_assets.settings.extras import missing_extra
+from digest_assets.extras import missing_extra
 
 _FILES = ("onnx/model.onnx", "tokenizer.json")
 _TOKENS, _BATCH = 128, 32

@@ -13,9 +13,6 @@ from digest_assets.text.reading import Reading
 from digest_assets.text.sentences import count_words, first_words, is_unbalanced, is_unspaced, is_whole
 from digest_assets.text.words import FUNCTION_WORDS
 
-# Raise it when a change alters summaries, key figures or explainers, so that stored ones are made again.
-RULES_VERSION = 5
-
 SUMMARY_LEAST = 90
 SUMMARY_MOST = 150
 OVERVIEW_MOST = 45

@@ -12,9 +12,6 @@ from digest_assets.articles.topics.taxonomy import Taxonomy, Topic
 from digest_assets.articles.topics.terms import TermMatcher
 from digest_assets.records import Assignment, Document
 
-# Raise this with any change that can file an article differently: stored articles are then filed again.
-RULES_VERSION = 5
-
 MAX_TOPICS = 10  # parents included
 MAX_CERTAIN_TOPICS = 12  # so that a few long chains of parents cannot crowd out a plain subject
 PARENT_SHARE = 0.2  # of its child's points, so that the most specific topics come first
@@ -26,12 +23,12 @@ class Classifier:
         self._topics = sorted(taxonomy.topics, key=lambda topic: topic.topic_id)
         self._lineage = Lineage(self._topics)
         self._incidental = {topic.topic_id for topic in self._topics if topic.incidental}
-        self._named = _by_tag(
+        named = _by_tag(
             [(topic, [topic.topic_id]) for topic in self._topics]
             + [(topic, [topic.name]) for topic in self._topics]
             + [(topic, topic.aliases) for topic in self._topics]
         )
-        self._covered = _by_tag((topic, topic.keywords + topic.ambiguous) for topic in self._topics) | self._named
+        self._covered = _by_tag((topic, topic.keywords + topic.ambiguous) for topic in self._topics) | named
 
     @cached_property
     def _matcher(self) -> TermMatcher:
@@ -49,10 +46,6 @@ class Classifier:
     def topic_of_tag(self, tag: str) -> str | None:
         """The topic whose id, name, alias or keyword the slug spells."""
         return self._covered.get(spelling_key(tag))
-
-    def topic_named_by(self, tag: str) -> str | None:
-        """As `topic_of_tag`, without keywords."""
-        return self._named.get(spelling_key(tag))
 
     def assign(self, document: Document) -> list[Assignment]:
         """The article's topics, best first."""

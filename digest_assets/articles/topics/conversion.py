@@ -17,8 +17,7 @@ from digest_assets.articles.topics.taxonomy import (
     packaged_taxonomy,
     parse_taxonomy,
 )
-from digest_assets.home import Home
-from digest_assets.operations.homes import starter_folder
+from digest_assets.home import Home, starter_folder
 from digest_assets.text.typed_files import read_yaml
 
 # What `digest init` once copied whole into a home. That file is never edited: an operator's edits are found by it.

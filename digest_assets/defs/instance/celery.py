@@ -2,19 +2,30 @@
 
 import pickle
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import dagster as dg
 
 from digest_assets import files as locks
+from digest_assets.defs.assets import (
+    WAREHOUSE_QUEUE,
+    PollConfig,
+    check_result,
+    check_spec,
+    refresh_op,
+    results_of,
+    spec_of,
+)
 from digest_assets.defs.graph import Graph
 from digest_assets.defs.instance.history import mark_alive
 from digest_assets.defs.resources import Runtime, plain_failures
-from digest_assets.defs.steps import WAREHOUSE_QUEUE, PollConfig, materialize
+from digest_assets.extras import missing_extra
 from digest_assets.home import Home
 from digest_assets.settings import ScaleSettings
-from digest_assets.settings.extras import missing_extra
+from digest_assets.steps import Sharded, Step, run_steps
+from digest_assets.warehouse.catalog import Check, checks
 from digest_assets.workspace import WAITING
 
 try:
@@ -49,12 +60,26 @@ class RedisShardStore(dg.IOManager):
         return [pickle.loads(piece) for piece in pieces]
 
 
-def spread_asset(name: str, graph: Graph) -> dg.AssetsDefinition:
-    """The same asset as three ops, where its work comes in shards."""
-    asset, sharded = graph.assets[name], graph.steps[name].shards
-    if not sharded:
-        return asset
-    parents, spec = graph.parents[name], asset.get_asset_spec()
+def spread_op(name: str, steps: Sequence[Step], graph: Graph) -> Iterator[dg.AssetsDefinition]:
+    """An op whose work comes in shards becomes three, and its checks run after them."""
+    if not isinstance(steps[0].run, Sharded):
+        yield refresh_op(name, steps, graph)
+        return
+    yield _spread_asset(steps[0], steps[0].run, graph.parents[name])
+    yield from (_lone_check(check) for check in checks() if check.asset == name)
+
+
+def _lone_check(check: Check) -> dg.AssetChecksDefinition:
+    @dg.multi_asset_check(name=check.name, specs=[check_spec(check)], op_tags=WAREHOUSE_QUEUE)
+    def evaluate(context: dg.AssetCheckExecutionContext, runtime: Runtime) -> Iterator[dg.AssetCheckResult]:
+        with plain_failures():
+            yield check_result(runtime.workspace(context), check)
+
+    return evaluate
+
+
+def _spread_asset(step: Step, sharded: Sharded[Any, Any], parents: Sequence[str]) -> dg.AssetsDefinition:
+    name, spec = step.name, spec_of(step, parents)
 
     @dg.op(
         name="plan_" + name,
@@ -64,9 +89,9 @@ def spread_asset(name: str, graph: Graph) -> dg.AssetsDefinition:
     )
     def plan(context: dg.OpExecutionContext, config: PollConfig, runtime: Runtime) -> Iterator[dg.DynamicOutput[Any]]:
         with plain_failures():
-            workspace = runtime.catch_up(context, [name])
+            workspace = runtime.workspace(context)
             workspace.force |= config.force
-            graph.prepare(name, workspace)
+            workspace.marts.build(*step.reads)
             pieces = list(sharded.plan(workspace))
         count = min(workspace.settings.scale.shards, len(pieces))
         for number in range(count):
@@ -79,8 +104,11 @@ def spread_asset(name: str, graph: Graph) -> dg.AssetsDefinition:
     @dg.op(name="commit_" + name, out=dg.Out(dg.Nothing), tags=WAREHOUSE_QUEUE)
     def commit(context: dg.OpExecutionContext, runtime: Runtime, results: list[Any]) -> Iterator[Any]:
         pieces = [piece for result in results for piece in result]
-        metadata, version = materialize(context, runtime, name, lambda workspace: sharded.commit(workspace, pieces))
-        yield dg.Output(None, metadata=metadata, data_version=version)
+        last = replace(step, together=None, run=lambda workspace: sharded.commit(workspace, pieces))
+        with plain_failures():
+            started = time.perf_counter()
+            (made,) = results_of(context, runtime, [last], run_steps(runtime.workspace(context), [last]), started)
+        yield dg.Output(None, metadata=made.metadata, data_version=made.data_version)
 
     def compose(**inputs: Any) -> Any:
         return commit(plan(**inputs).map(work).collect())
@@ -90,9 +118,10 @@ def spread_asset(name: str, graph: Graph) -> dg.AssetsDefinition:
         description=spec.description,
         group_name=spec.group_name,
         kinds=spec.kinds,
+        code_version=spec.code_version,
         ins={parent: dg.AssetIn(parent, dagster_type=dg.Nothing) for parent in parents},
         config=dg.ConfigMapping(
-            lambda config: {plan.name: {"config": config or {}}}, asset.op.config_schema.as_field()
+            lambda config: {plan.name: {"config": config or {}}}, PollConfig.to_config_schema().as_field()
         ),
     )(compose)
     return spread

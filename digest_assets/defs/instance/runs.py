@@ -2,15 +2,13 @@
 
 import sqlite3
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import dagster as dg
 from sqlalchemy.exc import DatabaseError
 
-from digest_assets.defs.failures import INTERRUPTED, failure_cause
-from digest_assets.defs.instance.connections import lasting_connections
-from digest_assets.defs.instance.history import prune_runs
+from digest_assets.defs import Outcome
+from digest_assets.defs.instance.history import INTERRUPTED, failure_cause, prune_runs
 from digest_assets.defs.instance.storage import open_instance, set_aside_damaged_history
 from digest_assets.defs.project import build_definitions
 from digest_assets.defs.resources import Runtime
@@ -20,15 +18,10 @@ from digest_assets.settings import load_settings
 from digest_assets.workspace import Log
 
 DEFINITIONS = "digest_assets.definitions"
+DAEMON = "dagster._daemon"
 # The label under which the UI lists a job's runs.
 _REPOSITORY_TAG = {".dagster/repository": f"__repository__@{DEFINITIONS}"}
 _PRUNED_PER_RUN = 20
-
-
-@dataclass(frozen=True)
-class Outcome:
-    reports: dict[str, dict[str, Any]]  # each step's metadata
-    failed_checks: dict[str, list[dict[str, Any]]]  # a sample of the rows at fault
 
 
 def job_by_name(name: str) -> dg.JobDefinition:
@@ -81,8 +74,7 @@ def _run(home: Home, name: str, echo: Log, tags: Mapping[str, str], ops: Mapping
                 job = dg.build_reconstructable_job(__name__, job_by_name.__name__, (name,))
                 result = dg.execute_job(job, **arguments)
             else:
-                with lasting_connections(instance):
-                    result = job_by_name(name).execute_in_process(**arguments)
+                result = job_by_name(name).execute_in_process(**arguments)
             # Without the daemon, no schedule prunes.
             prune_runs(instance, settings.retention.run_days, _PRUNED_PER_RUN)
     except dg.DagsterExecutionInterruptedError:

@@ -6,10 +6,15 @@ import shutil
 import sqlite3
 import tempfile
 from contextlib import closing, suppress
+from functools import cached_property
 from pathlib import Path
+from typing import Any, Self
 
 import dagster as dg
+from dagster._core.instance import InstanceRef
 from dagster._core.scheduler.instigation import SensorInstigatorData
+from dagster._core.storage.event_log.sqlite.sqlite_event_log import INDEX_SHARD_NAME, SqliteEventLogStorage
+from sqlalchemy import Engine, create_engine, event
 
 from digest_assets import files as locks
 from digest_assets.errors import UsageError
@@ -23,6 +28,39 @@ from digest_assets.workspace import Log
 _TABLES = {"history": {"runs.db": "runs", "runs/index.db": "event_logs"}, "schedules": {"schedules.db": "instigators"}}
 
 
+class OpenEventLog(SqliteEventLogStorage):
+    """The default event log and its files, but with lasting connections.
+
+    The default connects, compiles its SQL and checkpoints anew for each event, which is most of an idle refresh.
+    """
+
+    @classmethod
+    def from_config_value(cls, inst_data: Any, config_value: Any) -> Self:
+        return cls(inst_data=inst_data, **config_value)
+
+    @cached_property
+    def engines(self) -> dict[str, Engine]:
+        return {}
+
+    def run_connection(self, run_id: str | None = None) -> Any:
+        shard = run_id or INDEX_SHARD_NAME
+        if shard not in self.engines:
+            with super().run_connection(shard):  # creates its tables
+                pass
+            self.engines[shard] = create_engine(self.conn_string_for_shard(shard), connect_args={"timeout": 30})
+            # With SQLite's write-ahead log, a power cut can then lose the last events but damage nothing.
+            event.listen(self.engines[shard], "connect", lambda raw, _: raw.execute("pragma synchronous = normal"))
+        return self.engines[shard].begin()
+
+    def index_connection(self) -> Any:
+        return self.run_connection()
+
+    def dispose(self) -> None:
+        while self.engines:
+            self.engines.popitem()[1].dispose()
+        super().dispose()
+
+
 def open_instance(home: Home) -> dg.DagsterInstance:
     folder = _plain_path(home.root)
     os.environ.update(DIGEST_HOME=str(home.root), DAGSTER_HOME=folder, DAGSTER_DISABLE_TELEMETRY="1")
@@ -31,7 +69,13 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         if is_new:
             _create_history(home)
         try:
-            instance = dg.DagsterInstance.from_config(folder)
+            log = {
+                "module": __name__,
+                "class": OpenEventLog.__name__,
+                "config": {"base_dir": f"{folder}/history/runs/"},
+            }
+            overrides = {"event_log_storage": log} if _keeps_its_own(home) else None
+            instance = dg.DagsterInstance.from_ref(InstanceRef.from_dir(folder, overrides=overrides))
         except dg.DagsterError as error:
             raise UsageError(f"{home.dagster_file}: {error}") from None
         if is_new:
@@ -54,7 +98,9 @@ def _plain_path(folder: Path) -> str:
 
 
 def _keeps_its_own(home: Home) -> bool:
-    return not home.dagster_file.exists() or "storage" not in read_yaml(home.dagster_file).mapping()
+    return not home.dagster_file.exists() or not {"storage", "event_log_storage"} & set(
+        read_yaml(home.dagster_file).mapping()
+    )
 
 
 def _create_history(home: Home) -> None:

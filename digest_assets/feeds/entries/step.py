@@ -27,7 +27,7 @@ from digest_assets.feeds.stored import (
     save_states,
 )
 from digest_assets.limits import SetAside, limited_map
-from digest_assets.steps import ShardedStep
+from digest_assets.steps import Sharded, Step
 from digest_assets.text.credentials import Credentials
 from digest_assets.text.links import host_of
 from digest_assets.workspace import Report, Workspace
@@ -38,19 +38,6 @@ FEEDS_PER_LOOKUP = 200
 ENTRIES_PER_COMMIT = 10_000
 PACE_POSTS = 10
 LONGEST_UNSEEN = timedelta(days=3)
-
-
-def assess_feeds(workspace: Workspace) -> Report:
-    workspace.marts.build("feed_health")
-    feeds = workspace.store.table("marts.feed_health")
-    statuses = Counter(feed["status"] for feed in feeds)
-    troubled = [
-        {column: feed[column] for column in ("source_id", "status", "cause", "advice")}
-        for status in NEEDS_A_LOOK
-        for feed in feeds
-        if feed["status"] == status
-    ]
-    return {**{status: statuses[status] for status in ("ok", *NEEDS_A_LOOK)}, "needs_a_look": troubled[:100]}
 
 
 @dataclass(frozen=True)
@@ -173,7 +160,7 @@ def commit(workspace: Workspace, results: Iterable[list[Parsed]]) -> Report:
     if batch:
         _save(workspace, batch, counts)
     label_sources(workspace)
-    return {**counts, "bodies_kept": prune_bodies(workspace), "dagster/row_count": workspace.store.count("entries")}
+    return {**counts, "bodies_kept": prune_bodies(workspace), "preview": ingest_queries.last_entries(workspace.store)}
 
 
 def _save(workspace: Workspace, batch: list[Parsed], counts: Counter[str]) -> None:
@@ -229,4 +216,33 @@ def _reach(dates: Sequence[datetime]) -> datetime | None:
     return dates[-1] if dates else None
 
 
-parse_bodies = ShardedStep(plan, parse, commit)
+ENTRIES = Step(
+    name="entries",
+    about="Each feed's items, once each however the feed renames or re-dates them. They stay when they leave the feed.",
+    group="ingest",
+    reads=("listed_sources", "raw_bodies"),
+    writes=("entries", "company_addresses"),
+    bookkeeping=("fetch_state",),
+    run=Sharded(plan, parse, commit),
+)
+
+
+def assess_feeds(workspace: Workspace) -> Report:
+    workspace.marts.build("feed_health")
+    feeds = workspace.store.table("marts.feed_health")
+    statuses = Counter(feed["status"] for feed in feeds)
+    troubled = [
+        {column: feed[column] for column in ("source_id", "status", "cause", "advice")}
+        for status in NEEDS_A_LOOK
+        for feed in feeds
+        if feed["status"] == status
+    ]
+    return {**{status: statuses[status] for status in ("ok", *NEEDS_A_LOOK)}, "needs_a_look": troubled[:100]}
+
+
+FEED_HEALTH = Step(
+    name="feed_health",
+    about="How each feed stands, with the cause of any trouble and what to do about it.",
+    group="ingest",
+    run=assess_feeds,
+)

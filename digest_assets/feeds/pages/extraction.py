@@ -48,15 +48,6 @@ class PageText(NamedTuple):
     objection: str = ""  # why there is no text
 
 
-def extract_article(html: bytes, url: str, charset: str = "") -> tuple[Block, ...]:
-    """The main text without the page around it; empty where there is none. Nothing is fetched."""
-    try:
-        page = _parse(html, charset)
-    except FeedError:
-        return ()
-    return _main_text(page, url).blocks if page else ()
-
-
 def read_post(html: bytes, url: str, charset: str, post: Post) -> PageText:
     """The text of `post`, if the page is plainly that post: it bears the title or opens as the teaser does."""
     try:

@@ -16,6 +16,7 @@ from digest_assets.feeds.pages.matching import WALL, Post, objection, speaks_for
 from digest_assets.limits import Limits, SetAside, limited_map
 from digest_assets.parallel import parallel_map
 from digest_assets.settings import FetchSettings
+from digest_assets.steps import Step
 from digest_assets.text.blocks import pack_blocks, unpack_blocks
 from digest_assets.text.links import host_of
 from digest_assets.warehouse.connection import Row
@@ -28,18 +29,7 @@ PAGE_MEGABYTES = 8
 PAGES_PER_TASK = 25
 # In request timeouts. What is unfinished by then waits for the next refresh.
 TIME_BUDGET = 3
-# Raise it when the rules for accepting a page change: stored texts are then checked and fetched again.
-RULES = 2
-RECHECKS_AT_ONCE = 2000
 _TEXT_COLUMNS = ("body", "word_count", "text_hash", "links")
-
-
-def checked_by_other_rules(store: Store, rules: int, limit: int) -> list[str]:
-    sql = """
-        select entry_id from full_texts semi join entries using (entry_id)
-        where full_texts.text_hash is not null and rules is distinct from ? limit ?
-    """
-    return [row["entry_id"] for row in store.rows(sql, rules, limit)]
 
 
 def posts(store: Store, entry_ids: Sequence[str]) -> list[Row]:
@@ -54,13 +44,12 @@ def posts(store: Store, entry_ids: Sequence[str]) -> list[Row]:
 
 def fetch_full_texts(workspace: Workspace) -> Report:
     store, settings = workspace.store, workspace.settings
-    dropped = _recheck_stored(workspace)
     wanted = []
     if any(source["full_text"] and source["listed"] for source in store.table("listed_sources")):
         wanted = ingest_queries.pages_to_fetch(store, workspace.now, TEASER_WORDS, settings.fetch.pages_per_run)
     if wanted:
-        posts = {post["entry_id"]: post for post in posts(store, [page["entry_id"] for page in wanted])}
-        wanted = [posts[page["entry_id"]] | page for page in wanted]
+        stored = {post["entry_id"]: post for post in posts(store, [page["entry_id"] for page in wanted])}
+        wanted = [stored[page["entry_id"]] | page for page in wanted]
     fetched = asyncio.run(_fetch_pages(settings.fetch, wanted)) if wanted else []
     tasks = (fetched[start : start + PAGES_PER_TASK] for start in range(0, len(fetched), PAGES_PER_TASK))
     rows = [row for batch in parallel_map(_extract, tasks, settings.scale.processes) for row in batch]
@@ -73,26 +62,9 @@ def fetch_full_texts(workspace: Workspace) -> Report:
     return {
         "fetched": len(rows) - failed,
         "failed": failed,
-        "dropped": dropped,
         "dagster/row_count": store.count("full_texts"),
         "errors": ingest_queries.page_errors(store),
     }
-
-
-def _recheck_stored(workspace: Workspace) -> int:
-    """Drops the texts that older rules took wrongly, and returns how many. Only a new fetch can show every fault."""
-    dropped = 0
-    while stale := checked_by_other_rules(workspace.store, RULES, RECHECKS_AT_ONCE):
-        rows = []
-        for page in posts(workspace.store, stale):
-            row = {"entry_id": page["entry_id"], "attempts": 0, "retry_at": workspace.now, "rules": RULES}
-            if reason := objection(unpack_blocks(page["body"]), _post(page)):
-                rows.append(row | {"error": reason})
-                dropped += 1
-            else:
-                rows.append(row | _stored_text(page))
-        workspace.store.upsert("full_texts", rows, key="entry_id")
-    return dropped
 
 
 def _post(page: Row) -> Post:
@@ -139,12 +111,13 @@ async def _fetch_pages(settings: FetchSettings, pages: Sequence[Row]) -> list[tu
 def _extract(fetched: Sequence[tuple[Row, Response | FetchError]]) -> list[Row]:
     rows = []
     for page, answer in fetched:
-        row = {"entry_id": page["entry_id"], "attempts": page["attempts"] + 1, "may_recover": False, "rules": RULES}
+        row = {"entry_id": page["entry_id"], "attempts": page["attempts"] + 1, "may_recover": False}
         if isinstance(answer, FetchError):
             status = answer.status or 500
             row |= {"error": str(answer), "may_recover": status >= 500 or status in (408, 429)}
             row["retry_after"] = answer.retry_after
-            row |= _stored_text(page)  # a page that has gone since does not take its text with it
+            # A page that has gone since does not take its text with it.
+            row |= {} if objection(unpack_blocks(page["body"]), _post(page)) else _stored_text(page)
         else:
             [text] = limited_map(partial(_page_text, answer), [_post(page)], Limits())
             row |= {"error": str(text)} if isinstance(text, SetAside) else text
@@ -162,3 +135,14 @@ def _page_text(response: Response, post: Post) -> Row:
         return {"error": reason, "may_recover": reason == WALL}
     text = text_print(body)
     return {"body": pack_blocks(body), "word_count": text.word_count, "text_hash": text.text_hash, "links": links}
+
+
+FULL_TEXTS = Step(
+    name="full_texts",
+    about="The pages behind teasers, for sources with full_text on, where robots.txt allows. Never published.",
+    group="articles",
+    reads=("article_heads", "entries", "listed_sources"),
+    writes=("full_texts",),
+    polls=True,
+    run=fetch_full_texts,
+)

@@ -14,7 +14,7 @@ from digest_assets.feeds.lists.addresses import is_web
 from digest_assets.feeds.polling.raw_bodies import save_body
 from digest_assets.feeds.stored import load_bodies, load_sources, load_states, save_bodies, save_states
 from digest_assets.settings import FetchSettings
-from digest_assets.steps import ShardedStep
+from digest_assets.steps import Sharded, Step
 from digest_assets.text.links import host_of
 from digest_assets.workspace import Report, Workspace
 
@@ -156,4 +156,13 @@ def _is_outage(failures: list[Answer], worked: list[Answer], all_failed: bool) -
     return len(hosts) >= FEWEST_HOSTS_IN_OUTAGE or (all_failed and not timed_out)
 
 
-poll_feeds = ShardedStep(plan, fetch, commit)
+RAW_FEEDS = Step(
+    name="raw_feeds",
+    about="Polls the feeds that are due, with conditional requests, and stores the bodies that changed. "
+    "The config `force`, or the run tag `digest/force=true`, also polls those that are not due.",
+    group="ingest",
+    reads=("listed_sources",),
+    writes=("raw_bodies",),
+    polls=True,
+    run=Sharded(plan, fetch, commit),
+)

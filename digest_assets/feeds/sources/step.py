@@ -19,6 +19,7 @@ from digest_assets.feeds.stored import (
     save_states,
 )
 from digest_assets.records import SourceRow
+from digest_assets.steps import Step
 from digest_assets.text.credentials import redact
 from digest_assets.text.slugs import short_hash, slugify
 from digest_assets.workspace import Report, Workspace
@@ -113,3 +114,12 @@ def _new_ids(rows: Sequence[SourceRow], taken: set[str]) -> dict[SourceRow, str]
         while ids[row] in taken:  # a source that once had this address keeps the id made from it
             ids[row] += suffix
     return ids
+
+
+SOURCES = Step(
+    name="sources",
+    about="The feeds in data/sources.csv, under ids that outlive a new name or a corrected address.",
+    group="ingest",
+    writes=("listed_sources", "source_labels"),
+    run=sync_sources,
+)

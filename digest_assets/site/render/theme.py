@@ -16,7 +16,7 @@ from digest_assets.site.render.links import Links, public_address, under, web_ad
 from digest_assets.text.links import host_of
 from digest_assets.text.typed_files import read_typed
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parents[1]
 # A theme's template reaches the one that it replaces under this prefix.
 _BUNDLED = "default/"
 _STYLES, _MORE_STYLES = "static/site.css", "static/theme.css"

@@ -12,7 +12,7 @@ group by "key"
 having count(*) > 1
 union all
 select distinct entity_id, 'it is mentioned, but the entity or the article does not exist'
-from entity_mentions
+from annotations.entity_mentions
 where entity_id not in (select entity_id from marts.entities)
     or article_id not in (select article_id from marts.article_heads)
 union all

@@ -2,7 +2,7 @@
 -- asset: article_links
 -- severity: blocking
 select article_id, 'its links are stored twice' as fault
-from outgoing_links
+from annotations.article_links
 group by article_id
 having count(*) > 1
 union all

@@ -13,5 +13,5 @@ where article_id not in (select article_id from marts.article_heads)
 union all
 select article_id, null, 'the article has not been filed exactly once'
 from marts.article_heads
-left join (select article_id, count(*) as times from filings group by article_id) using (article_id)
+left join (select article_id, count(*) as times from annotations.article_topics group by article_id) using (article_id)
 where times is distinct from 1

@@ -39,13 +39,13 @@ written as (
         nullif(entry.link, '') as url,
         if(bylines is null, entry.authors, list_filter(entry.authors, lambda name: name not in bylines)) as authors,
         head.company, head.company_slug, head.source_id, head.published_at, head.first_seen_at,
-        filings.content_type, filings.language, entry.excerpt,
-        coalesce(edits.overview, model.overview, extracts.overview, '') as overview,
-        coalesce(edits.summary, model.summary, extracts.summary, '') as summary,
+        filed.content_type, filed.language, entry.excerpt,
+        coalesce(edits.overview, model.overview, summaries.overview, '') as overview,
+        coalesce(edits.summary, model.summary, summaries.summary, '') as summary,
         case
             when edits.summary is not null then 'editor'
             when model.summary is not null then 'model'
-            else coalesce(extracts.method, 'none')
+            else coalesce(summaries.method, 'none')
         end as summary_method,
         inputs.word_count,
         coalesce(edits.pinned, false) as pinned,
@@ -54,8 +54,8 @@ written as (
     join marts.article_inputs inputs using (article_id)
     join marts.article_judgments judged using (article_id)
     join entries entry on entry.seq = head.entry_seq
-    left join filings using (article_id)
-    left join extracts using (article_id)
+    left join annotations.article_topics filed using (article_id)
+    left join annotations.summaries using (article_id)
     left join marts.model_texts model using (article_id)
     left join marts.group_bylines on group_bylines.company = head.company
     left join edits using (article_id)

@@ -13,6 +13,6 @@ with addresses as (
     having min(article_id) = max(article_id)
 )
 select article_id, link.url, cited_article_id
-from (select article_id, unnest(links) as link from outgoing_links)
+from (select article_id, unnest(links) as link from annotations.article_links)
 join addresses on addresses.link_key = link.link_key
 where cited_article_id != article_id and article_id in (select article_id from marts.article_heads)

@@ -50,7 +50,7 @@ judged as (
         coalesce(worth, 0) + 0.7 * ln(1 + citing_companies) as log_odds
     from marts.article_heads
     left join marts.article_scores using (article_id)
-    left join judgments using (article_id)
+    left join annotations.article_judgments using (article_id)
     left join edits using (article_id)
     left join marts.model_verdicts verdict using (article_id)
     left join citations using (article_id)

@@ -14,7 +14,7 @@ with summed as (
         sum(vote[1]) over recent as v1, sum(vote[2]) over recent as v2, sum(vote[3]) over recent as v3,
         sum(vote[4]) over recent as v4, sum(vote[5]) over recent as v5
     from marts.article_heads
-    join judgments using (article_id)
+    join annotations.article_judgments using (article_id)
     window
         so_far as (partition by source_id order by published_at, article_id),
         recent as (so_far rows 20 preceding)

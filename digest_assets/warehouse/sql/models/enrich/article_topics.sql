@@ -28,7 +28,7 @@ found as (
     group by all
     union all
     select article_id, topic_id, score, evidence
-    from (select article_id, unnest(topics, recursive := true) from filings anti join named using (article_id))
+    from (select article_id, unnest(topics, recursive := true) from annotations.article_topics anti join named using (article_id))
 ),
 filed as (
     select article_id, topic_id, score, evidence

@@ -11,7 +11,7 @@ with named as (
     select article_id, rank, entity_id, is_subject, sentence, figure, spelling, instr(sentence, spelling) as starts
     from (select * replace (replace(sentence, '‑', '-') as sentence, replace(figure, '‑', '-') as figure)
         from marts.key_figures)
-    join entity_mentions using (article_id)
+    join annotations.entity_mentions using (article_id)
     where contains(sentence, spelling)
 ),
 credited as (

@@ -11,12 +11,12 @@
 -- has_page BOOLEAN: Whether it has a technology page: three posts are about it, and it is not a topic.
 -- first_published_at TIMESTAMP: When the first dated article about it was published.
 -- first_article_id VARCHAR: That article.
-with named as (select entity_id, count(*) as mentioning_posts from entity_mentions group by entity_id),
+with named as (select entity_id, count(*) as mentioning_posts from annotations.entity_mentions group by entity_id),
 covered as (
     select
         entity_id, count(*) as post_count, count(distinct company) as company_count,
         min({'published_at': published_at, 'article_id': article_id}) filter (not undated) as earliest
-    from entity_mentions
+    from annotations.entity_mentions
     join marts.article_heads using (article_id)
     where is_subject
     group by entity_id

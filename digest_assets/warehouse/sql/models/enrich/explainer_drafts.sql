@@ -6,7 +6,7 @@
 -- explainer STRUCT: Its title, blurb, shape and parts.
 with drawn as (
     select article_id, 'extracted' as origin, null::timestamp as created_at, explainer
-    from extracts
+    from annotations.summaries
     semi join marts.article_heads using (article_id)
     where explainer is not null
     union all

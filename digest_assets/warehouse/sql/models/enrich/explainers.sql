@@ -10,8 +10,8 @@
 -- featured BOOLEAN: Whether it is the home page's banner: the editor's choice, else the newest.
 with dated as (
     select explainer_id, max(published_at) as published_at
-    from marts.explainer_parts
-    join marts.article_heads using (article_id)
+    from (select explainer_id, unnest(explainer.parts).article as cited from marts.explainer_drafts)
+    join marts.article_heads on article_id = coalesce(nullif(cited, ''), explainer_id)
     group by explainer_id
 ),
 addressed as (

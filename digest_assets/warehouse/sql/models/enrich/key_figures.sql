@@ -9,6 +9,6 @@
 select article_id, rank::integer as rank, stated.sentence, stated.value, stated.unit, stated.figure
 from (
     select article_id, unnest(key_figures) as stated, generate_subscripts(key_figures, 1) as rank
-    from extracts
+    from annotations.summaries
     semi join marts.article_heads using (article_id)
 )

@@ -48,7 +48,9 @@ select
         when 'failing' then if(
             last_error = set_aside_error,
             'It is read again when it changes, or after `digest sources retry ' || source_id || '`.',
-            'It is retried with back-off. If this lasts, check its address in sources.csv.'
+            'It is retried with back-off. To try it now, run `digest sources retry ' || source_id
+                || '` and refresh, or launch refresh_job with the tag digest/force=true. '
+                || 'If this lasts, check its address in sources.csv.'
         )
         when 'suspect' then 'Look at the blog. Publish the held posts with `digest sources approve '
             || source_id || '`, or disable the source.'

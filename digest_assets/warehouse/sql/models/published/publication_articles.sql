@@ -9,7 +9,7 @@ with recursive wanted_topics as (
 spoken as (
     select article_id, source_id, nullif(language, 'und') as language
     from marts.article_heads
-    left join filings using (article_id)
+    left join annotations.article_topics using (article_id)
     where is_public
 ),
 usual as (

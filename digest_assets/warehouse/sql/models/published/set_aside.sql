@@ -1,7 +1,7 @@
 -- One row per piece of work on a published article that passed a limit of time or memory, or failed.
 -- kind: public table
 -- article_id VARCHAR: The article. It is published without that work.
--- work VARCHAR: page, filings, judgments, summaries or article_names.
+-- work VARCHAR: `page`, or the asset that read the article's title in place of its text.
 -- cause VARCHAR: Why it was set aside.
 select article_id, work, cause
 from (
@@ -9,11 +9,7 @@ from (
     from marts.article_inputs
     join full_texts using (entry_id)
     where starts_with(error, 'set aside: ')
-    union all select article_id, 'filings', set_aside from filings
-    union all select article_id, 'judgments', set_aside from judgments
-    union all select article_id, 'summaries', set_aside from extracts
-    union all select article_id, 'article_names', set_aside from article_names
+    union all select article_id, annotator, cause from annotations.set_aside
 )
 semi join marts.article_heads using (article_id)
-where cause is not null
 order by all
