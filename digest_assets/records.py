@@ -53,7 +53,7 @@ class SourceRow:
     company: str = ""
     site_url: str = ""
     enabled: bool = True
-    full_text: bool = False
+    full_text: bool | None = None  # whether teasers' pages are fetched; blank is yes, on the blog's own site
     aggregator: bool = False  # its posts count for the sites that they link to
     public: bool | None = None  # whether its posts may leave the warehouse; blank is yes, unless read with a credential
 

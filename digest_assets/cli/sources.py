@@ -1,7 +1,7 @@
 """digest sources."""
 
 import sys
-from argparse import Namespace
+from argparse import BooleanOptionalAction, Namespace
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -33,7 +33,11 @@ def declare(commands: Any) -> None:
     flags.add_argument("address")
     flags.add_argument("--name", default="")
     flags.add_argument("--company", default="")
-    flags.add_argument("--full-text", action="store_true", help="fetch article pages where the feed gives teasers")
+    flags.add_argument(
+        "--full-text",
+        action=BooleanOptionalAction,
+        help="fetch the pages behind teasers on any site, or on none; default: on the blog's own",
+    )
     flags.add_argument("--aggregator", action="store_true", help="count its posts for the sites that they link to")
     flags.add_argument("--no-check", action="store_true", help="list the address as it is, without fetching it")
     add_command(group, "import", import_file, "add the feeds of an OPML or CSV file").add_argument("file", type=Path)

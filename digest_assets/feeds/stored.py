@@ -110,7 +110,7 @@ class Source:
     company: str
     site_url: str
     enabled: bool
-    full_text: bool
+    full_text: bool | None
     aggregator: bool
     listed: bool
     public: bool | None = None

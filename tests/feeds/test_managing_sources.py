@@ -133,6 +133,7 @@ def test_import_reports_what_it_skips(home, sources, tmp_path):
 def test_an_export_imports_as_it_was(home, sources, tmp_path, name):
     rows = [
         SourceRow("https://a.example/feed?x=1&y=2", 'R&D "notes"', "Acme", "https://a.example/", full_text=True),
+        SourceRow("https://off.example/feed", "Off", full_text=False),
         SourceRow("https://b.example/feed", "Café", enabled=False, aggregator=True, public=False),
     ]
     home.list_sources(*rows)

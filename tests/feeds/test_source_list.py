@@ -126,7 +126,7 @@ def test_written_cells_are_no_formulas(path):
     write_sources(path, [SourceRow(A, "=1+1", "@x")])
     assert (
         path.read_text()
-        == f"name,company,feed_url,site_url,enabled,full_text,aggregator,public\n'=1+1,'@x,{A},,true,false,false,\n"
+        == f"name,company,feed_url,site_url,enabled,full_text,aggregator,public\n'=1+1,'@x,{A},,true,,false,\n"
     )
     assert list(path.parent.iterdir()) == [path]
 

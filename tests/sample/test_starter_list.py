@@ -12,8 +12,8 @@ with (Path(__file__).parents[2] / "data" / "sources.csv").open(encoding="utf-8",
 def test_every_row_is_complete_and_switched_on():
     for row in ROWS:
         assert list(row) == ["name", "company", "feed_url", "site_url", "enabled", "full_text", "aggregator"]
-        assert all(cell and cell == cell.strip() for cell in row.values()), row
-        assert row["enabled"] == row["full_text"] == "true"
+        assert all(cell and cell == cell.strip() for name, cell in row.items() if name != "full_text"), row
+        assert (row["enabled"], row["full_text"]) == ("true", "")
         for address in map(urlsplit, (row["feed_url"], row["site_url"])):
             assert address.scheme == "https" and "." in address.hostname and not address.fragment, row
 

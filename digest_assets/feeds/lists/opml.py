@@ -120,7 +120,7 @@ def _row(outline: _Outline, name: str, is_own_export: bool) -> SourceRow | None:
         company=given.get("digest:company") or given.get("company", ""),
         site_url=site_url,
         enabled=given.get("digest:enabled", "").lower() not in FALSE_WORDS and given.get("iscomment") != "true",
-        full_text=given.get("digest:fulltext", "").lower() in TRUE_WORDS,
+        full_text=given["digest:fulltext"].lower() in TRUE_WORDS if given.get("digest:fulltext") else None,
         aggregator=given.get("digest:aggregator", "").lower() in TRUE_WORDS,
         public=given["digest:public"].lower() in TRUE_WORDS if given.get("digest:public") else None,
     )
@@ -159,7 +159,7 @@ def to_opml(rows: Iterable[SourceRow], title: str) -> str:
             "htmlUrl": row.site_url,
             "digest:company": row.company,
             "digest:enabled": "" if row.enabled else "false",
-            "digest:fullText": "true" if row.full_text else "",
+            "digest:fullText": "" if row.full_text is None else str(row.full_text).lower(),
             "digest:aggregator": "true" if row.aggregator else "",
             "digest:public": "" if row.public is None else str(row.public).lower(),
         }

@@ -52,7 +52,7 @@ def _row(cells: dict[str, str], home: Path) -> SourceRow:
         company=cells.get("company", ""),
         site_url=_site(cells.get("site_url", "")),
         enabled=_flag(cells, "enabled", default=True),
-        full_text=_flag(cells, "full_text", default=False),
+        full_text=_flag(cells, "full_text", default=False) if cells.get("full_text") else None,
         aggregator=_flag(cells, "aggregator", default=False),
         public=_flag(cells, "public", default=False) if cells.get("public") else None,
     )

@@ -7,7 +7,7 @@
 -- feed_url VARCHAR: The address or path in sources.csv, without any login, and with REDACTED for any key.
 -- site_url VARCHAR: The blog's home page, from sources.csv or from the feed.
 -- enabled BOOLEAN: Whether the feed is polled.
--- full_text BOOLEAN: Whether article pages are fetched when the feed gives only teasers.
+-- full_text BOOLEAN: Whether article pages are fetched when the feed gives only teasers; NULL for automatic, which fetches those on the blog's own site.
 -- aggregator BOOLEAN: Whether its posts count for the sites that they link to.
 -- public BOOLEAN: Whether its posts may leave the warehouse: as sources.csv says, else unless it was read with a credential.
 select
