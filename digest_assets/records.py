@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 BlockKind = Literal["paragraph", "heading", "bullet", "step", "quote", "code", "caption", "row", "boilerplate"]
 SummaryMethod = Literal["publisher", "extracted", "model", "editor", "none"]
-Shape = Literal["workflow", "pipeline", "tradeoff"]
+Shape = Literal["workflow", "pipeline", "layers", "comparison", "tradeoff"]
 
 
 class Block(NamedTuple):
@@ -91,7 +91,7 @@ class ExplainerPart:
     claim: str
     passage: str
     article: str = ""  # an id or an address; blank for the article that the explainer was drawn from
-    side: Literal["", "gain", "cost"] = ""  # set in a trade-off map
+    side: str = ""  # gain or cost in a trade-off map; the name of the approach in a comparison
 
 
 @dataclass(frozen=True, slots=True)

@@ -108,3 +108,12 @@ def test_a_mistake_names_its_file_and_line(tmp_path, typed, instead, line, cause
         read(tmp_path, FILE.replace(typed, instead))
     assert (raised.value.file.name, raised.value.line) == ("edge.md", line)
     assert cause in raised.value.cause
+
+
+def test_a_comparison_names_its_approaches_and_gives_each_as_many_parts(tmp_path):
+    typed = FILE.replace("tradeoff", "comparison").replace("Gain: Calm", "vLLM: Calm").replace("Cost: ", "TGI: ")
+    (path := tmp_path / "engines.md").write_text(typed)
+    assert [part.side for part in read_explainer_file(path)[0].parts] == ["Gain", "vLLM", "TGI"]
+    path.write_text(typed.replace("Gain: ", "vLLM: "))
+    with pytest.raises(InputError, match="same number of parts"):
+        read_explainer_file(path)

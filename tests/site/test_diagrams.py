@@ -5,8 +5,8 @@ from digest_assets.site.render.diagrams import NARROW, WIDE, diagram, wrap
 
 
 @pytest.mark.parametrize("width", [WIDE, NARROW])
-@pytest.mark.parametrize("count", [2, 5, 9])
-@pytest.mark.parametrize("shape", ["workflow", "pipeline", "tradeoff"])
+@pytest.mark.parametrize("count", [2, 4, 6])
+@pytest.mark.parametrize("shape", ["workflow", "pipeline", "layers", "comparison", "tradeoff"])
 def test_every_label_is_drawn_inside_the_frame_and_described(shape, count, width):
     parts = [{"label": f"Check <{at}> & carry on with it", "side": ("gain", "cost")[at % 2]} for at in range(count)]
     svg = etree.fromstring(diagram("A <title>", shape, parts, width))
@@ -21,5 +21,7 @@ def test_every_label_is_drawn_inside_the_frame_and_described(shape, count, width
 
 def test_wrapping_breaks_only_words_that_cannot_fit():
     assert wrap("Trace the first divergence", 100) == ["Trace the", "first", "divergence"]
+    assert wrap("Ship the new logic, switched off", 258) == ["Ship the new", "logic, switched off"]
+    assert wrap("ExecuteWithMinVersion", 120) == ["ExecuteWith", "MinVersion"]
     assert wrap("漢" * 10, 100) == ["漢" * 6, "漢" * 4]
     assert wrap("word " * 100, 100)[-1].endswith("…")

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 from digest_assets.articles.explainers.rules import LABEL_MOST, SHAPES, shape_fault
 from digest_assets.errors import InputError
@@ -110,8 +109,11 @@ def _address(path: Path, line: int, typed: str) -> str:
 
 
 def _part(path: Path, section: _Section, shape: Shape) -> ExplainerPart:
-    label = section.heading
-    side: Literal["", "gain", "cost"] = ""
+    label, side = section.heading, ""
+    if shape == "comparison":
+        side, colon, label = map(str.strip, label.replace("：", ":").partition(":"))
+        if not colon:
+            raise InputError(path, section.line, "a part of a comparison starts '## Approach: Label'")
     if shape == "tradeoff":
         if not (sided := _SIDE.fullmatch(label)):
             raise InputError(

@@ -1,8 +1,9 @@
-"""Explainers' diagrams as SVG: a workflow, a pipeline or a trade-off map, each in a wide and a narrow layout.
+"""Explainers' diagrams as SVG: each shape in a wide and a narrow layout.
 
 Colours are attributes, so a diagram stands alone; the classes let the site's style sheet recolour it.
 """
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ Parts = Sequence[Mapping[str, str]]
 
 WIDE, NARROW = 720, 320
 _SIZE, _LINE, _MOST_LINES = 15, 20, 6
+# Where an identifier breaks best.
+_JOINTS = re.compile(r"(?<=[-_./])|(?<=[a-z])(?=[A-Z])")
 _PAINT = {
     "paper": 'fill="#faf8f3"',
     "box": 'fill="#ffffff" stroke="#b9b1a1"',
@@ -63,6 +66,10 @@ def diagram(title: str, shape: str, parts: Parts, width: int = WIDE, standalone:
     labels = [one_line(part["label"]) for part in parts] or [""]
     if shape == "tradeoff":
         height = _balance(canvas, parts)
+    elif shape == "comparison":
+        height = _side_by_side(canvas, parts)
+    elif shape == "layers":
+        height = _layers(canvas, labels)
     elif shape == "pipeline":
         height = _stages_across(canvas, labels) if width == WIDE else _stages_down(canvas, labels)
     else:
@@ -86,11 +93,23 @@ def describe(shape: str, parts: Parts) -> str:
     if shape == "tradeoff":
         gains, costs = ("; ".join(_labels(parts, side)) for side in ("gain", "cost"))
         return f"{SHAPES[shape]}. Gains: {gains}. Costs: {costs}."
+    if shape == "comparison":
+        return " ".join(
+            [f"{SHAPES[shape]}.", *(f"{side}: {'; '.join(_labels(parts, side))}." for side in _sides(parts))]
+        )
     return f"{SHAPES[shape]}, in order: {'; '.join(one_line(part['label']) for part in parts)}."
 
 
 def wrap(text: str, room: int) -> list[str]:
-    """Lines that fit `room` pixels in any common system font; a word that cannot fit is broken."""
+    """Lines of like length that fit `room` pixels in any common system font; a word that cannot fit is broken."""
+    lines = _filled(text, room)
+    longest = max(map(_width, text.split()), default=0)
+    while (room := room - 8) >= longest and len(narrower := _filled(text, room)) == len(lines) > 1:
+        lines = narrower
+    return lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], lines[_MOST_LINES - 1][:-1] + "…"]
+
+
+def _filled(text: str, room: int) -> list[str]:
     lines = [""]
     for word in text.split():
         if _width(joined := f"{lines[-1]} {word}".lstrip()) <= room:
@@ -98,11 +117,12 @@ def wrap(text: str, room: int) -> list[str]:
             continue
         if lines[-1]:
             lines.append("")
-        for character in word:
-            if _width(lines[-1] + character) > room:
-                lines.append("")
-            lines[-1] += character
-    return lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], lines[_MOST_LINES - 1][:-1] + "…"]
+        for joint in _JOINTS.split(word):
+            for piece in [joint] if _width(joint) <= room else joint:
+                if _width(lines[-1] + piece) > room:
+                    lines.append("")
+                lines[-1] += piece
+    return lines
 
 
 def _width(text: str) -> float:
@@ -116,6 +136,10 @@ def _width(text: str) -> float:
 
 def _labels(parts: Parts, side: str) -> list[str]:
     return [one_line(part["label"]) for part in parts if part["side"] == side]
+
+
+def _sides(parts: Parts) -> list[str]:
+    return list(dict.fromkeys(part["side"] for part in parts))
 
 
 def _columns(count: int, most: int) -> int:
@@ -189,6 +213,38 @@ def _stages_down(canvas: _Canvas, labels: list[str]) -> int:
         canvas.text(lines, canvas.width // 2, y + (height + (point + 6 if at else 8)) // 2)
         y += height + gap
     return y - gap + point + 1
+
+
+def _layers(canvas: _Canvas, labels: list[str]) -> int:
+    """Slabs that widen downwards, each resting on the next."""
+    y, widest = 1, min(canvas.width - 2, 560)
+    for at, label in enumerate(labels):
+        width = widest - widest // 4 * (len(labels) - 1 - at) // len(labels)
+        lines = wrap(label, width - 20)
+        height = len(lines) * _LINE + 30
+        canvas.box("stage", (canvas.width - width) // 2, y, width, height)
+        canvas.text(lines, canvas.width // 2, y + height // 2)
+        y += height + 4
+    return y - 3
+
+
+def _side_by_side(canvas: _Canvas, parts: Parts) -> int:
+    """A column for each approach, with like points level. Three do not fit a phone, so there they are stacked."""
+    sides, gap, y = _sides(parts), 20 if canvas.width == WIDE else 10, 1
+    columns = len(sides) if canvas.width == WIDE or len(sides) == 2 else 1
+    width = (canvas.width - 2 - gap * (columns - 1)) // columns
+    for start in range(0, len(sides), columns):
+        rows = zip(*([one_line(side), *_labels(parts, side)] for side in sides[start : start + columns]), strict=False)
+        for at, row in enumerate(rows):
+            texts = [wrap(text, width - 14) for text in row]
+            height = max(map(len, texts)) * _LINE + (24 if at else 16)
+            for column, lines in enumerate(texts):
+                x = 1 + column * (width + gap)
+                canvas.box("box" if at else "accent", x, y, width, height)
+                canvas.text(lines, x + width // 2, y + height // 2, paint="ink" if at else "reverse")
+            y += height + 6
+        y += 14
+    return y - 19
 
 
 def _balance(canvas: _Canvas, parts: Parts) -> int:

@@ -12,6 +12,8 @@ from digest_assets.site.render.wording import DRAFT, EXPLAINER_ORIGINS, SHAPES, 
 
 _INDEXES = {"company": "Companies", "source": "Sources", "tag": "Tags", "technology": "Technologies"}
 
+_SIDES = {"gain": "Gain", "cost": "Cost"}
+
 
 class TwinPages:
     def __init__(self, site: SiteSettings) -> None:
@@ -103,7 +105,7 @@ class TwinPages:
         return f"{self._link(entry['name'], entry['path'])}: {counted(entry['count'], 'post')}"
 
     def _part(self, number: int, part: Data) -> str:
-        prefix = f"{part['side'].capitalize()}:" if part["side"] else f"{number}."
+        prefix = f"{text(_SIDES.get(part['side']) or part['side'])}:" if part["side"] else f"{number}."
         address = self._links.twin(part["page"]) if part["page"] else web_address(part["url"])
         return blocks(
             f"## {prefix} {text(part['label'])}",

@@ -19,7 +19,13 @@ EXPLAINER_ORIGINS = {
     "extracted": "Extracted from the article",
     "model": "Model-written, checked against the article",
 }
-SHAPES = {"workflow": "Workflow", "pipeline": "Pipeline", "tradeoff": "Trade-off map"}
+SHAPES = {
+    "workflow": "Workflow",
+    "pipeline": "Pipeline",
+    "layers": "Layers",
+    "comparison": "Comparison",
+    "tradeoff": "Trade-off map",
+}
 LIST_KINDS = {
     "home": "Earlier",
     "topic": "Topic",

@@ -2,7 +2,7 @@
 -- kind: public table
 -- explainer_id VARCHAR: The explainer.
 -- position INTEGER: The box's place, from 1.
--- side VARCHAR: gain or cost in a trade-off map; otherwise empty.
+-- side VARCHAR: gain or cost in a trade-off map, and the approach in a comparison; otherwise empty.
 -- label VARCHAR: The box's label.
 -- claim VARCHAR: What the box says.
 -- passage VARCHAR: The article's words that back the claim.

@@ -4,7 +4,7 @@
 -- slug VARCHAR: The last part of its page's address.
 -- title VARCHAR: Its title.
 -- blurb VARCHAR: The idea in a sentence or two.
--- shape VARCHAR: workflow, pipeline or tradeoff.
+-- shape VARCHAR: workflow, pipeline, layers, comparison or tradeoff.
 -- origin VARCHAR: editor, extracted or model.
 -- published_at TIMESTAMP: The publication time of its newest article.
 -- featured BOOLEAN: Whether it is the home page's banner: the editor's choice, else the newest.
