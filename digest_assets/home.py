@@ -89,6 +89,10 @@ class Home:
         return self.state / "mail"
 
     @property
+    def token_ledger(self) -> Path:
+        return self.state / "model-tokens.json"
+
+    @property
     def alerts(self) -> Path:
         return self.state / "alerts"
 

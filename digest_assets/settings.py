@@ -6,7 +6,7 @@ import tomllib
 from dataclasses import fields, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, ConfigDict, Field, StrictBool, StrictInt, ValidationError, field_validator
@@ -130,20 +130,28 @@ class ModelSettings:
         default="",
         description="An NLI model's Hugging Face name or folder (the `entailment` extra). Blank asks the endpoint.",
     )
-    articles_per_run: Count = Field(
-        default=50, description="The most articles sent for a summary or an explainer in one run."
+    tokens_per_day: Count = Field(
+        default=2_000_000, description="No further article is sent once a UTC day has used this many. 0 sets no limit."
     )
+    parallel_requests: Positive = Field(default=8, description="The most articles under way at once.")
+    articles_per_run: Count = Field(default=1000, description="The most articles sent for a summary in one run.")
     verdicts_per_run: Count = Field(
-        default=200, description="The most articles sent for their kind and topics in one run."
+        default=200, description="The most further articles sent for their kind and topics alone. 0 turns verdicts off."
     )
     minutes_per_run: Number = Field(default=20.0, ge=0, description="No further article is started after this long.")
     timeout_seconds: Number = Field(default=600.0, ge=0.1, description="Time for one answer.")
     max_input_words: StrictInt = Field(
-        default=6000, ge=100, description="A longer article is sent as its most telling sentences."
+        default=12000, ge=100, description="A longer article is sent with parts of its middle left out."
     )
-    explainers: StrictBool = Field(
-        default=True, description="Whether the model is also asked for explainers of each topic's best posts."
+    explainers: StrictBool = Field(default=True, description="Whether the model may offer an explainer with a summary.")
+    summary_only: StrictBool = Field(
+        default=False, description="Ask only for a summary and an overview, in a short prompt. For small models."
     )
+    local: ClassVar[str] = ""  # the model that Digest runs itself, if any
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self.base_url or self.local)
 
 
 @dataclass(frozen=True, config=_CLOSED)

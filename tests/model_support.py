@@ -1,49 +1,65 @@
 """A short article, a model's answers about it, and a scripted chat endpoint on loopback."""
 
 import json
+import re
 import threading
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
-from digest_assets.articles.model.client import LanguageModel
-from digest_assets.articles.model.entailment import TEST_CLAIMS
-from digest_assets.articles.model.writer import Writer
+from digest_assets.articles.model.checks import CONTROL
+from digest_assets.articles.model.evidence import Article
+from digest_assets.articles.model.writer import open_writer
 from digest_assets.records import Block, Document
 from digest_assets.settings import ModelSettings
+from tests.support import prose
 
 TITLE = "Streaming the invoice export"
-SENTENCES = [  # the model sees these as 2, 3 and so on
+SENTENCES = [  # the checker sees these as 1, 2 and so on
     "Our nightly invoice export took 190 minutes and often failed before the finance team arrived.",
-    "First, a cursor reads invoices from PostgreSQL in batches of 500 rows.",
-    "Then a worker compresses each batch as soon as the batch arrives.",
+    "A cursor now reads invoices from PostgreSQL in batches of 500 rows.",
+    "A worker compresses each batch as soon as the batch arrives.",
     "An uploader sends the compressed batches to object storage.",
-    "The export now takes 12 minutes and has not failed since the change.",
-    "Coldstore costs $4 per terabyte.",
-    "Hotstore costs $23 per terabyte.",
+    "The export now takes 12.4 minutes and has not failed since the change.",
     "We plan to encrypt the archived invoices.",
 ]
-DOCUMENT = Document(TITLE, "", tuple(Block("paragraph", text) for text in SENTENCES))
-
-
-def cited(text, *sources):
-    return {"sources": list(sources), "text": text}
-
+BODY = (*(Block("paragraph", text) for text in SENTENCES), Block("paragraph", prose("filler", 160)))
+ARTICLE = Article(Document(TITLE, "", BODY), "Ledgerbadger")
 
 WRITTEN = [
-    cited("The team's nightly invoice export took 190 minutes and often failed.", 2),
-    cited("A cursor reads PostgreSQL invoices in batches, and a worker compresses each batch.", 3, 4),
-    cited("The export takes 12 minutes after the change.", 6),
+    "Ledgerbadger's nightly invoice export ran for over three hours and often broke.",
+    "It is now a stream, in which a Postgres cursor reads 500 rows at a time and a worker compresses each batch.",
+    "The job takes about 12 minutes and has not failed since.",
 ]
-SUMMARY = " ".join(item["text"] for item in WRITTEN)
-GOOD = {"summary": WRITTEN, "overview": cited("The invoice export fell from 190 minutes to 12 minutes.", 2, 6)}
-PARTS = [
-    {"source": 3, "label": "Read invoices", "claim": "A cursor reads invoices in batches.", "side": "none"},
-    {"source": 4, "label": "Compress Batches", "claim": "A worker compresses each batch.", "side": "none"},
-    {"source": 5, "label": "upload to storage", "claim": "Batches go to object storage.", "side": "none"},
-]
-OUTLINE = {"shape": "pipeline", "parts": PARTS, "title": "The invoice export", "blurb": GOOD["overview"]}
+SUMMARY = " ".join(WRITTEN)
+OVERVIEW = "Streaming cut the invoice export from 190 minutes to 12.4."
+RESULT = {
+    "sentence": "Streaming cut the invoice export from 190 minutes to 12.4 minutes.",
+    "value": 12.4,
+    "unit": "min",
+    "subject": "invoice export",
+    "metric": "run time",
+    "baseline": "190 minutes",
+    "hardware": "",
+}
+EXPLAINER = {
+    "shape": "pipeline",
+    "title": "An Export That Never Holds Everything",
+    "blurb": "Invoices flow through the export in small batches.",
+    "parts": [
+        {"side": "", "label": "Fetch a little at a time", "claim": "A cursor reads invoices in batches."},
+        {"side": "", "label": "Shrink on arrival", "claim": "A worker compresses each batch."},
+        {"side": "", "label": "Ship it off", "claim": "An uploader moves the batches to object storage."},
+    ],
+}
+GOOD = {
+    "kind": "release",
+    "topics": ["kafka", "invoices"],
+    "summary": SUMMARY,
+    "overview": OVERVIEW,
+    "results": [RESULT],
+    "explainer": EXPLAINER,
+}
 STALL = object()
 
 
@@ -53,16 +69,12 @@ def answer(content, finish="stop", usage=(100, 10), **message):
     return 200, {}, {"choices": [choice], "usage": {"prompt_tokens": usage[0], "completion_tokens": usage[1]}}
 
 
-def error(status, message="busy", headers=None):
-    return status, headers or {}, {"error": {"message": message}}
+def error(status, message="busy", headers=None, **details):
+    return status, headers or {"Retry-After": "0.001"}, {"error": {"message": message, **details}}
 
 
-def fields_asked(request):
-    return request["response_format"]["json_schema"]["schema"]["required"]
-
-
-def claim_in(request):
-    return request["messages"][-1]["content"].partition("Claim: ")[2].partition("\n")[0]
+def statements_in(request):
+    return re.findall(r"^\d+\. (.*)", request["messages"][-1]["content"].partition("\nStatements:\n")[2], re.M)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -70,18 +82,19 @@ class _Handler(BaseHTTPRequestHandler):
         server = self.server
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         server.seen = self.path, self.headers["Authorization"]
-        if fields_asked(request) == ["supported"]:
+        reply = server.refuses(request)
+        if not reply and (statements := statements_in(request)):
             server.checks.append(request)
-            reply = answer({"supported": server.supports(claim_in(request))})
-        else:
+            reply = answer({"checks": [server.judge(*each) for each in enumerate(statements, start=1)]})
+        elif not reply:
             server.requests.append(request)
-            reply = server.replies(request) if callable(server.replies) else server.replies.pop(0)
+            reply = server.replies(request) if callable(server.replies) else (server.replies or [error(418)]).pop(0)
         if reply is STALL:
             server.closing.wait()
             return
         status, headers, body = reply
         self.send_response(status)
-        for name, value in headers.items():
+        for name, value in {"Content-Type": "application/json", **headers}.items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(json.dumps(body).encode())
@@ -91,30 +104,34 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class Endpoint(ThreadingHTTPServer):
-    """`replies` is a list, or a function of the request. Checks of meaning are answered apart, by `supports`."""
+    """`replies` is a list, or a function of the request. Checks of meaning fail on any of the words in `false`."""
 
-    def __init__(self):
+    def __init__(self, home, stack):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1/"
-        self.closing = threading.Event()
-        self.requests, self.checks, self.false_claims = [], [], set()
+        self.home, self.stack, self.closing = home, stack, threading.Event()
+        self.requests, self.checks, self.false, self.cited = [], [], {CONTROL}, []
 
-    def supports(self, claim):
-        return TEST_CLAIMS.get(claim, claim not in self.false_claims)
+    def refuses(self, request):
+        return None
+
+    def judge(self, number, statement):
+        problem = "It says otherwise." * any(words in statement for words in self.false)
+        return {"statement": number, "passages": self.cited, "problem": problem, "supported": not problem}
 
     def writer(self, *replies, **changes):
         self.replies = replies[0] if replies and callable(replies[0]) else list(replies)
-        self.requests, self.checks, self.waits = [], [], []
-        settings = replace(ModelSettings(base_url=self.url, name="tiny"), **changes)
-        return Writer(LanguageModel(settings, sleep=self.waits.append), settings, Path())
+        self.requests, self.checks = [], []
+        settings = replace(ModelSettings(base_url=self.url, name="capable"), **changes)
+        return self.stack.enter_context(open_writer(self.home, settings, print))
 
-    def summary(self, *replies, document=DOCUMENT, **changes):
-        return self.writer(*replies, **changes).summary(document)
+    def write(self, *replies, article=ARTICLE, **changes):
+        return self.writer(*replies, **changes).write(article, ["gpu", "kafka"])
 
 
 @contextmanager
-def serving():
-    with Endpoint() as server:
+def serving(home):
+    with ExitStack() as stack, Endpoint(home, stack) as server:
         threading.Thread(target=server.serve_forever, args=(0.005,), daemon=True).start()
         try:
             yield server

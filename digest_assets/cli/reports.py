@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from digest_assets import files as locks
+from digest_assets.articles.model.budget import Budget
 from digest_assets.cli.console import add_command, counted, home_of, quoted
 from digest_assets.clients.alerts import waiting_alerts
 from digest_assets.feeds.entries.step import NEEDS_A_LOOK
 from digest_assets.home import Home, utc_now
 from digest_assets.newsletter.approval import status_notice
+from digest_assets.settings import load_settings
 from digest_assets.warehouse import reading
 from digest_assets.warehouse.connection import Row
 from digest_assets.workspace import kept_backups, require_state
@@ -47,6 +49,8 @@ def _print_publication(home: Home, in_full: bool) -> None:
     print_totals(home)
     if notice := status_notice(home):
         print(notice)
+    if (model := load_settings(home.settings_file).model).is_on:
+        print(f"Model:     {model.local or model.name}, with {Budget(home, model).describe()}")
     _print_feeds(reading.health(home.snapshot), in_full)
     _print_set_aside(reading.set_aside(home.snapshot), in_full)
     print_places(home)

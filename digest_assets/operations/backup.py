@@ -68,7 +68,9 @@ def _precious_files(home: Home) -> Iterator[Path]:
         named += [row.feed_url for row in read_sources(home.sources_file) if "://" not in row.feed_url]
     inside = [path for name in named if (path := Path(os.path.normpath(home.root / name))).is_relative_to(home.root)]
     folders = [file for folder in (*_typed_folders(home), home.raw, home.mail_ledger) for file in folder.rglob("*")]
-    return filter(Path.is_file, [*typed, *inside, *folders, *home.state.glob(f"{home.database.name}*")])
+    return filter(
+        Path.is_file, [*typed, *inside, *folders, home.token_ledger, *home.state.glob(f"{home.database.name}*")]
+    )
 
 
 def _typed_folders(home: Home) -> tuple[Path, ...]:

@@ -152,8 +152,8 @@ def test_a_private_feeds_posts_stay_in_the_warehouse_until_it_is_public(home, we
     assert "1 feed private" in run(home, capsys, "status")[1]
     with home.workspace() as workspace:
         assert build_search_index(home, workspace.settings) == 1
-        asked = [key for key, _ in lacking_summary(workspace.store, Asker("m", "1", ""), 0, 9)]
-        assert asked == lacking_verdict(workspace.store, "m", "", 9) == home.column("from publication_articles")
+        asked = lacking_summary(workspace, asker := Asker("m", "1", ""), 9)
+        assert asked == lacking_verdict(workspace, asker, [], [], 9) == home.column("from publication_articles")
 
     home.list_sources(replace(staff, public=True), blog)
     assert secret["title"].lower() in shown()

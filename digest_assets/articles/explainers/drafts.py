@@ -3,23 +3,18 @@
 import json
 from pathlib import Path
 
-from digest_assets.articles.doc import stored_texts, to_document
-from digest_assets.articles.editorial.step import id_in
 from digest_assets.articles.explainers.extraction import find_explainer
 from digest_assets.articles.explainers.parts import is_claim, section_part
 from digest_assets.articles.explainers.rules import PARTS_LEAST, PARTS_MOST
-from digest_assets.articles.model.client import LanguageModel
-from digest_assets.articles.model.passages import passages
-from digest_assets.articles.model.step import model_settings
-from digest_assets.articles.model.writer import Writer
+from digest_assets.articles.model.evidence import Article
+from digest_assets.articles.model.queue import find_article, load_articles
+from digest_assets.articles.model.writer import model_settings, open_writer
 from digest_assets.articles.summaries.extractive import summarize
 from digest_assets.errors import ModelError, UsageError
 from digest_assets.files import write_atomically
 from digest_assets.home import Home
 from digest_assets.records import Document, Explainer, ExplainerPart
-from digest_assets.text.links import clean_link
 from digest_assets.warehouse import reading
-from digest_assets.warehouse.connection import Row
 from digest_assets.workspace import Log, open_workspace
 
 _CANDIDATE_WORDS = 600
@@ -29,7 +24,8 @@ _UNNAMED_PARTS = 4
 
 def candidate_passages(document: Document) -> list[str]:
     """Telling sentences that make sense alone, in the article's order."""
-    found = [it.text for it in passages(document, _CANDIDATE_WORDS) if it.kind != "heading" and is_claim(it.text)]
+    shown = Article(document).within(_CANDIDATE_WORDS)
+    found = [it.text for it in shown if it.kind in ("paragraph", "bullet", "step", "quote") and is_claim(it.text)]
     return _spread(found, _CANDIDATES)
 
 
@@ -57,11 +53,12 @@ def draft_text(explainer: Explainer, candidates: list[str], source: str) -> str:
         "draft: true  # delete this line to publish",
         f"title: {json.dumps(explainer.title, ensure_ascii=False)}",
         f"blurb: {json.dumps(explainer.blurb, ensure_ascii=False)}",
-        f"shape: {explainer.shape}  # workflow, pipeline or tradeoff, whose parts start '## Gain: ' or '## Cost: '",
+        f"shape: {explainer.shape}  # workflow, pipeline, layers, comparison ('## Approach: Label') or tradeoff "
+        "('## Gain: Label', '## Cost: Label')",
         "---",
     ]
     for part in explainer.parts:
-        side = f"{part.side.capitalize()}: " if part.side else ""
+        side = f"{part.side.capitalize() if explainer.shape == 'tradeoff' else part.side}: " * bool(part.side)
         lines += ["", f"## {side}{part.label}", "", part.claim, "", f"> {part.passage}", "", f"Source: {source}"]
     used = {part.passage for part in explainer.parts}
     if others := [text for text in candidates if text not in used and "-->" not in text]:
@@ -74,36 +71,28 @@ def _spread(texts: list[str], most: int) -> list[str]:
 
 
 def write_draft(home: Home, reference: str, may_ask_model: bool, log: Log) -> Path:
-    article = _find(home, reference.strip())
+    with reading.open_snapshot(home.snapshot) as snapshot:
+        found = find_article(snapshot, reference)
     with open_workspace(home, log) as workspace:
-        rows = stored_texts(workspace.store, [article["article_id"]])
-        has_model = may_ask_model and bool(rows and rows[0]["is_public"] and workspace.settings.model.base_url)
-    if not rows:
-        raise UsageError(f"{article['title']!r} is not published, so no explainer can cite it")
+        article = load_articles(workspace, [found["article_id"]]).get(found["article_id"])
+        has_model = may_ask_model and workspace.settings.model.is_on
+    if not article:
+        raise UsageError(f"{found['title']!r} is not published, so no explainer can cite it")
     # Under the article's slug, it takes the place of any explainer that Digest drew from it.
-    path = home.editorial / "explainers" / f"{article['slug']}.md"
+    path = home.editorial / "explainers" / f"{found['slug']}.md"
     if path.exists():
         raise UsageError(f"{path} exists already; edit it, or delete it first")
-    document = to_document(rows[0])
+    document = article.document
     explainer = first_outline(document)
     if len(explainer.parts) < PARTS_LEAST:
         raise UsageError(
             f"Digest holds too little of {document.title!r} to draw on; if its feed gives teasers, turn on full_text"
         )
     if has_model:
-        settings = model_settings(home)
         try:
-            explainer = Writer(LanguageModel(settings), settings, home.root).explainer(document)
+            with open_writer(home, model_settings(home), log) as writer:
+                explainer = writer.explain(article)
         except (ModelError, UsageError) as error:
             log(f"Drafted without the model: {error}")
-    write_atomically(path, draft_text(explainer, candidate_passages(document), article["article_id"]).encode())
+    write_atomically(path, draft_text(explainer, candidate_passages(document), article.article_id).encode())
     return path
-
-
-def _find(home: Home, text: str) -> Row:
-    with reading.open_snapshot(home.snapshot) as connection:
-        found = reading.find_articles(connection, id_in(text), clean_link(text), text) if text else []
-    if len(found) != 1:
-        choices = "".join(f"\n  {article['article_id']}  {article['title']}" for article in found)
-        raise UsageError(f"{'several articles match' if found else 'no article matches'} {text!r}{choices}")
-    return found[0]

@@ -1,1 +1,1 @@
-"""What a language model is asked, and the checks on its answers."""
+"""The writer: a language model's summaries, explainers, verdicts and results, and the checks on them."""

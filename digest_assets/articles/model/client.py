@@ -1,34 +1,31 @@
-"""A client for any OpenAI-compatible chat endpoint: hosted, Ollama or llama.cpp."""
+"""Asks an OpenAI-compatible chat endpoint for JSON. The `openai` package sends, waits and retries; this adapts to
+what each provider refuses."""
 
-import asyncio
 import json
 import os
-import time
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import parse_qsl, urlsplit
 
-from digest_assets.clients.responses import asked_wait
+from digest_assets.articles.model.prompts import Question
 from digest_assets.errors import ModelError
-from digest_assets.home import utc_now
 from digest_assets.settings import ModelSettings
 from digest_assets.text.sentences import count_words
 
-MAX_TRIES = 4
-MAX_WAIT_SECONDS = 60.0
-MAX_REPLY_BYTES = 1_000_000
 THINKING_TOKENS = 8000
-
-_BUSY = (408, 429, 502, 503, 529)
-_BAD_REQUEST = (400, 413, 422)
-_TOO_LONG_SIGNS = ("context length", "context_length", "context size", "context window", "too long", "too large")
-_FILTER_SIGNS = ("content_filter", "content_policy", "content management policy", "moderation", "flagged")
+_RETRIES = 3
 _SMALLEST_CONTEXT = 512
+_LIMITS = ("max_tokens", "max_completion_tokens")
+_TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too long|too large|input token count")
+_FILTERED = re.compile(r"content[ _](?:filter|policy|management policy)|moderation|flagged")
+_NAMED_BY = {
+    "temperature": re.compile("temperature"),
+    "response_format": re.compile("response_format|schema|structured output"),
+    "reasoning_effort": re.compile(""),  # each provider has its own words for this one
+}
 
-Messages = Sequence[Mapping[str, str]]
+T = TypeVar("T")
 
 
 class AnswerError(ModelError):
@@ -39,244 +36,195 @@ class InputTooLongError(ModelError):
     """The request does not fit the model's context."""
 
 
-class FilteredError(ModelError):
-    """The provider will not work on this text."""
+class RefusedError(ModelError):
+    """Nothing can be published for this article, and asking again would not change that."""
 
 
-class _Reply(NamedTuple):
-    status: int
-    retry_after: str
-    body: bytes
+class _Dialect(NamedTuple):
+    """What has been learnt of the endpoint. It is replaced whole, since requests run in parallel."""
+
+    limit_key: str
+    optional: frozenset[str] = frozenset({"temperature", "response_format"})
+    thinking_tokens: int = 0
 
 
-class _Completion(NamedTuple):
-    text: str  # without any thinking
-    finish: str
-    prompt_tokens: int  # 0 where the server does not say
-    completion_tokens: int
+class _StatusError(Exception):
+    """Its arguments are the status and the body."""
 
 
-class LanguageModel:
-    """Learns, over its first questions, which parameters the endpoint takes and whether the model thinks."""
+class Chat:
+    """One object serves many threads. `record` is told the tokens of each answer."""
 
-    def __init__(self, settings: ModelSettings, sleep: Callable[[float], None] = time.sleep) -> None:
-        self._settings, self._sleep = settings, sleep
-        parts = urlsplit(settings.base_url)
-        path = parts.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
-        self._url = parts._replace(path=path).geturl()
+    def __init__(self, base_url: str, settings: ModelSettings, record: Callable[[int, int], object]) -> None:
+        import openai
+
+        self._settings, self._record = settings, record
+        parts = urlsplit(base_url)
         # Errors are stored and shown, so they name the host without any login or query.
         self._label = f"the model endpoint at {parts.netloc.rpartition('@')[2]}"
         self._key = os.environ.get(settings.api_key_env, "").strip()
-        self._limit_key = "max_completion_tokens" if "max_completion_tokens" in settings.extra_body else "max_tokens"
-        self._optional: dict[str, Any] = {"temperature": 0}
-        self._may_stop_thinking = "reasoning_effort" not in settings.extra_body
-        self._thinking_tokens = 0
-        self.usage = Counter(requests=0, prompt_tokens=0, completion_tokens=0)
-
-    def ask(self, messages: Messages, schema: Mapping[str, Any], max_tokens: int) -> dict[str, Any]:
-        """The JSON object that the model answers with."""
-        while True:
-            limit = self._settings.extra_body.get(self._limit_key, max_tokens + self._thinking_tokens)
-            completion = self._complete(messages, schema, max_tokens)
-            if _was_cut(messages, completion.prompt_tokens):
-                raise InputTooLongError(f"{self._label} read only {completion.prompt_tokens} tokens of the article")
-            if completion.finish != "length":
-                return _parsed(completion)
-            used = completion.prompt_tokens + completion.completion_tokens
-            if completion.completion_tokens < limit and used >= _SMALLEST_CONTEXT and _is_context_size(used):
-                raise InputTooLongError(f"the context of {self._label} filled up during the answer")
-            # Servers report thinking in many ways or none, but it leaves fewer characters than there were tokens.
-            if len(completion.text) >= max_tokens:
-                raise AnswerError("the answer was cut off")
-            if not self._allow_for_thinking():
-                raise ModelError(
-                    f"the model used all its {limit} tokens before it had answered; turn its thinking off, or raise "
-                    f"{self._limit_key}, in model.extra_body"
-                )
-
-    def _allow_for_thinking(self) -> bool:
-        """First asks the model not to think, which is cheaper; then gives it room to."""
-        if self._may_stop_thinking:
-            self._may_stop_thinking, self._optional["reasoning_effort"] = False, "none"
-        elif not self._thinking_tokens and self._limit_key not in self._settings.extra_body:
-            self._thinking_tokens = THINKING_TOKENS
-        else:
-            return False
-        return True
-
-    def _complete(self, messages: Messages, schema: Mapping[str, Any], max_tokens: int) -> _Completion:
-        tries = 0
-        while True:
-            reply = _with_true_status(self._post(self._request(messages, schema, max_tokens)))
-            if reply.status == 200:
-                return self._completion(reply.body)
-            refusal = self._refusal(reply)
-            is_bad_request = reply.status in _BAD_REQUEST and type(refusal) is ModelError
-            if is_bad_request and self._drop_refused_parameter(reply.body.decode(errors="replace").lower()):
-                continue
-            tries += 1
-            if reply.status not in _BUSY or tries == MAX_TRIES:
-                raise refusal
-            wait = asked_wait(reply.retry_after, utc_now()).total_seconds() or 2.0**tries
-            if wait > MAX_WAIT_SECONDS:
-                raise ModelError(f"{self._label} answered {reply.status} and asks for a wait of {wait:.0f} s")
-            self._sleep(wait)
-
-    def _request(self, messages: Messages, schema: Mapping[str, Any], max_tokens: int) -> dict[str, Any]:
-        return {
-            "model": self._settings.name,
-            "messages": list(messages),
-            "response_format": {
-                "type": "json_schema",
-                "json_schema": {"name": "answer", "strict": True, "schema": schema},
-            },
-            self._limit_key: max_tokens + self._thinking_tokens,
-            **self._optional,
-            **self._settings.extra_body,
-        }
-
-    def _drop_refused_parameter(self, refusal: str) -> bool:
-        """Hosted reasoning models refuse parameters that local servers need."""
-        if self._limit_key == "max_tokens" and "max_completion_tokens" in refusal:
-            self._limit_key, self._thinking_tokens = "max_completion_tokens", THINKING_TOKENS
-        elif "temperature" in self._optional and "temperature" in refusal:
-            del self._optional["temperature"]
-        elif "reasoning_effort" in self._optional:  # each provider has its own words for this one
-            del self._optional["reasoning_effort"]
-            self._thinking_tokens = THINKING_TOKENS
-        else:
-            return False
-        return True
-
-    def _post(self, request: dict[str, Any]) -> _Reply:
-        import aiohttp
-
         if not (self._key.isascii() and self._key.isprintable()):
-            raise ModelError(f"{self._settings.api_key_env} holds characters that no key has")
-        headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        timeout = aiohttp.ClientTimeout(total=self._settings.timeout_seconds)
-        proxy = _proxy_for(self._url)
+            raise ModelError(f"{settings.api_key_env} holds characters that no key has")
+        self._extra = {name: value for name, value in settings.extra_body.items() if name not in _LIMITS}
+        limit_key = _LIMITS[_LIMITS[1] in settings.extra_body]
+        self._given_limit: int | None = settings.extra_body.get(limit_key)
+        self._dialect = _Dialect(limit_key)
+        self._client = openai.OpenAI(
+            base_url=parts._replace(path=parts.path.rstrip("/").removesuffix("/chat/completions"), query="").geturl(),
+            default_query=dict(parse_qsl(parts.query)),
+            # Never blank, or the package would send this host the OPENAI_API_KEY of the environment.
+            api_key=self._key or "none",
+            timeout=settings.timeout_seconds,
+            max_retries=0 if settings.local else _RETRIES,
+            http_client=openai.DefaultHttpxClient(
+                # A redirect, or a proxy for this machine, would take the article to a host that nobody named.
+                follow_redirects=False,
+                mounts=dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::1]")),
+            ),
+        )
 
-        async def send() -> _Reply:
-            async with (
-                # Not `trust_env`, which would also send the endpoint a `default` login from .netrc.
-                aiohttp.ClientSession(timeout=timeout) as session,
-                # A redirect would take the article to a host that the operator did not name.
-                session.post(self._url, json=request, headers=headers, proxy=proxy, allow_redirects=False) as response,
-            ):
-                body = bytearray()
-                async for chunk in response.content.iter_chunked(65536):
-                    body += chunk
-                    if len(body) > MAX_REPLY_BYTES:
-                        raise ModelError(f"{self._label} sent more than {MAX_REPLY_BYTES:,} bytes")
-                return _Reply(response.status, response.headers.get("Retry-After", ""), bytes(body))
+    def close(self) -> None:
+        self._client.close()
 
+    def ask(self, question: Question, read: Callable[[dict[str, Any]], T]) -> T:
+        """Reads the JSON object that the model answers with. After an AnswerError it asks once more."""
         try:
-            return asyncio.run(send())
-        except TimeoutError:
-            limit = self._settings.timeout_seconds
-            advice = "raise model.timeout_seconds, or lower model.max_input_words"
-            raise ModelError(f"{self._label} gave no answer in {limit:g} s; {advice}") from None
-        except aiohttp.ClientConnectorError as error:
-            raise ModelError(f"{self._label} cannot be reached: {error.strerror}") from None
-        except TypeError as error:
-            raise ModelError(f"model.extra_body cannot be sent as JSON ({error}); put dates in quotes") from None
-        except (aiohttp.ClientError, OSError, ValueError) as error:
-            raise ModelError(f"the request to {self._label} failed ({type(error).__name__})") from None
+            return read(self._answer(question))
+        except AnswerError as error:
+            *earlier, last = question.messages
+            hint = f"\nYour last try failed: {error}. Answer with one short, valid JSON object."
+            again = question._replace(messages=[*earlier, last | {"content": last["content"] + hint}])
+            return read(self._answer(again))
 
-    def _completion(self, body: bytes) -> _Completion:
+    def _answer(self, question: Question) -> dict[str, Any]:
+        while True:
+            sent = self._dialect
+            try:
+                text, finish = self._complete(question, sent)
+            except _StatusError as error:
+                learnt = self._after_refusal(sent, *error.args)
+            else:
+                if finish != "length":
+                    return _parsed(text)
+                # Servers report thinking in many ways or none, but it leaves fewer characters than there were tokens.
+                if len(text) >= question.max_tokens:
+                    raise AnswerError("the answer was cut off")
+                learnt = self._after_thinking(sent)
+            if self._dialect is sent:
+                self._dialect = learnt
+
+    def _complete(self, question: Question, dialect: _Dialect) -> tuple[str, str]:
+        limit = self._given_limit or question.max_tokens + dialect.thinking_tokens
+        schema = {"name": "answer", "strict": True, "schema": question.schema}
+        optional = {
+            "temperature": 0,
+            "response_format": {"type": "json_schema", "json_schema": schema},
+            "reasoning_effort": "none",
+        }
+        fields = {name: optional[name] for name in sorted(dialect.optional)} | {dialect.limit_key: limit}
+        body = self._post({"model": self._settings.name, "messages": question.messages} | fields | self._extra)
+        asked = " ".join(message["content"] for message in question.messages)
         try:
             reply = json.loads(body)
-            choice, usage = reply["choices"][0], reply.get("usage") or {}
-            text = choice["message"].get("content") or ""
+            choice = (reply.get("choices") or [{}])[0]
+            # OpenRouter answers 200 once a model has started, and puts any later failure in the body.
+            if failure := reply.get("error") or choice.get("error") or choice.get("finish_reason") == "error":
+                raise _StatusError(failure.get("code", 502) if isinstance(failure, dict) else 502, body)
+            message, finish, usage = choice["message"], choice.get("finish_reason"), reply.get("usage") or {}
+            whole = message.get("content") or ""
             # Some servers leave the thinking in the answer, where a cut leaves it unclosed.
-            text = text.rpartition("</think>")[2].partition("<think>")[0].strip()
-            tokens = {name: int(usage.get(name) or 0) for name in ("prompt_tokens", "completion_tokens")}
+            text = whole.rpartition("</think>")[2].partition("<think>")[0].strip()
+            read, written, total = (int(usage.get(f"{name}_tokens") or 0) for name in ("prompt", "completion", "total"))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise ModelError(f"{self._label} sent no chat completion: {self._detail(body)}") from None
-        self.usage.update(tokens, requests=1)
-        return _Completion(text, choice.get("finish_reason"), **tokens)
+        # Gemini counts its thinking only in the total, and some servers count nothing.
+        self._record(read or len(asked) // 4, max(written, total - read) or len(whole) // 4)
+        if message.get("refusal") or finish in ("content_filter", "refusal"):
+            raise RefusedError("the provider's content filter refused the article")
+        if _was_cut(count_words(asked), read):
+            raise InputTooLongError(f"{self._label} read only {read} tokens of the article")
+        if finish == "length" and written < limit and _is_context_size(read + written):
+            raise InputTooLongError(f"the context of {self._label} filled up during the answer")
+        return text, finish
 
-    def _refusal(self, reply: _Reply) -> ModelError:
-        detail, whole = self._detail(reply.body), reply.body.decode(errors="replace").lower()
+    def _post(self, request: dict[str, Any]) -> str:
+        import openai
+
+        try:
+            return self._client.post("/chat/completions", body=request, cast_to=str)
+        except openai.APIStatusError as error:
+            raise _StatusError(error.status_code, error.response.text) from None
+        except openai.APITimeoutError:
+            advice = "raise model.timeout_seconds, or lower model.parallel_requests or model.max_input_words"
+            raise ModelError(
+                f"{self._label} gave no answer in {self._settings.timeout_seconds:g} s; {advice}"
+            ) from None
+        except openai.APIError as error:
+            raise ModelError(f"{self._label} cannot be reached ({type(error.__cause__ or error).__name__})") from None
+        except TypeError as error:
+            raise ModelError(f"model.extra_body cannot be sent as JSON ({error}); put dates in quotes") from None
+
+    def _after_thinking(self, sent: _Dialect) -> _Dialect:
+        """First asks the model not to think, which is cheaper; then gives it room to."""
+        if not sent.thinking_tokens and "reasoning_effort" not in {*sent.optional, *self._extra}:
+            return sent._replace(optional=sent.optional | {"reasoning_effort"})
+        if not (sent.thinking_tokens or self._given_limit):
+            return sent._replace(thinking_tokens=THINKING_TOKENS)
+        raise ModelError(
+            "the model used all its tokens before it had answered; turn its thinking off, or raise max_tokens, in "
+            "model.extra_body"
+        )
+
+    def _after_refusal(self, sent: _Dialect, status: int, body: str) -> _Dialect:
+        """How to ask instead, where the endpoint refused a parameter. Any other refusal is raised."""
+        said, detail, is_bad_request = body.lower(), self._detail(body), status in (400, 413, 422)
         # Before the signs of length, since a moderation error quotes the article.
-        if reply.status in (*_BAD_REQUEST, 403) and any(sign in whole for sign in _FILTER_SIGNS):
-            return FilteredError("the provider's content filter refused the article")
-        if reply.status == 413 or (reply.status in _BAD_REQUEST and any(sign in whole for sign in _TOO_LONG_SIGNS)):
-            return InputTooLongError(f"the request does not fit the model's context ({detail})")
-        # llama.cpp reports an answer that it cannot parse itself as a server error.
-        if reply.status == 500 and "failed to parse" in whole:
-            return AnswerError("the answer is not valid JSON")
+        if (is_bad_request or status == 403) and _FILTERED.search(said):
+            raise RefusedError("the provider's content filter refused the article")
+        if status == 413 or (is_bad_request and _TOO_LONG.search(said)):
+            raise InputTooLongError(f"the request does not fit the model's context ({detail})")
+        if status == 500 and "failed to parse" in said:  # llama.cpp, of its own model's answer
+            raise AnswerError("the answer is not valid JSON")
+        if is_bad_request and sent.limit_key == "max_tokens" and "max_completion_tokens" in said:
+            return sent._replace(limit_key="max_completion_tokens", thinking_tokens=THINKING_TOKENS)
+        for name, sign in _NAMED_BY.items():
+            if is_bad_request and name in sent.optional and sign.search(said):
+                room = THINKING_TOKENS if name == "reasoning_effort" else sent.thinking_tokens
+                return sent._replace(optional=sent.optional - {name}, thinking_tokens=room)
         hint = ""
-        if reply.status in (401, 403):
+        if status in (401, 403) or "api key" in said:
             hint = f"; {'check the key in' if self._key else 'put a key in'} {self._settings.api_key_env}"
-        elif reply.status == 404 or 300 <= reply.status < 400:
+        elif status == 404 or status in range(300, 400):
             hint = "; check model.base_url and model.name"
-        elif reply.status in _BAD_REQUEST and self._settings.extra_body:
+        elif is_bad_request and self._settings.extra_body:
             hint = "; check model.extra_body"
-        return ModelError(f"{self._label} answered {reply.status} ({detail}){hint}")
+        raise ModelError(f"{self._label} answered {status} ({detail}){hint}")
 
-    def _detail(self, body: bytes) -> str:
+    def _detail(self, body: str) -> str:
         """The server's own words, on one short line and without the key."""
-        text = body.decode(errors="replace")
-        if error := _error_in(body):
-            text = str(error.get("message", text))
-        text = text.replace(self._key, "***") if self._key else text
-        return "".join(filter(str.isprintable, " ".join(text.split())[:200])) or "no details"
+        try:
+            reply = json.loads(body)
+            error = (reply[0] if isinstance(reply, list) else reply)["error"]  # Gemini sends a list
+            body = f"{error['message']} {(error.get('metadata') or {}).get('raw', '')}"  # OpenRouter's provider
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            pass
+        text = body.replace(self._key, "***") if self._key else body
+        return "".join(filter(str.isprintable, " ".join(text.split())[:300])) or "no details"
 
 
-def _parsed(completion: _Completion) -> dict[str, Any]:
-    text = completion.text
-    if completion.finish == "content_filter":
-        raise FilteredError("the provider's content filter refused the article")
-    if not text:
-        raise AnswerError("the model gave no answer")
+def _parsed(text: str) -> dict[str, Any]:
     try:
-        # Servers that do not enforce the schema let a code fence surround the object.
-        answer: dict[str, Any] = json.loads(text[text.index("{") : text.rindex("}") + 1], strict=False)
+        # Servers that do not enforce the schema let words or a code fence surround the object.
+        answer: dict[str, Any] = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))[0]
     except (ValueError, RecursionError):
-        raise AnswerError("the answer is not valid JSON") from None
+        raise AnswerError("the answer is not valid JSON" if text else "the model gave no answer") from None
     return answer
 
 
-def _error_in(body: bytes) -> dict[str, Any]:
-    """The error that a body reports, at its top or in its first choice; empty where there is none."""
-    with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        reply = json.loads(body)
-        choice = (reply.get("choices") or [{}])[0]
-        error = reply.get("error") or choice.get("error") or (choice.get("finish_reason") == "error" and "no details")
-        if error:
-            return error if isinstance(error, dict) else {"message": error}
-    return {}
-
-
-def _with_true_status(reply: _Reply) -> _Reply:
-    """OpenRouter answers 200 once a model has started, and puts any later failure in the body."""
-    if reply.status != 200 or not (error := _error_in(reply.body)):
-        return reply
-    return reply._replace(status=error["code"] if error.get("code") in range(400, 600) else 502)
-
-
-def _was_cut(messages: Messages, prompt_tokens: int) -> bool:
-    """Ollama cuts a prompt to its context without a word. Only the count of tokens shows it."""
-    text = " ".join(message["content"] for message in messages)
-    words = count_words(text)
-    # A word is at least one token, and seldom over two.
-    is_short = prompt_tokens < words or (_is_context_size(prompt_tokens) and prompt_tokens < 2 * words)
-    return prompt_tokens >= _SMALLEST_CONTEXT and is_short
+def _was_cut(words: int, tokens: int) -> bool:
+    """Ollama cuts a prompt to its context without a word. A word is at least one token, and seldom over two."""
+    return _SMALLEST_CONTEXT <= tokens < words * (2 if _is_context_size(tokens) else 1)
 
 
 def _is_context_size(tokens: int) -> bool:
-    return (tokens + 2) % 2048 <= 4
-
-
-def _proxy_for(url: str) -> str | None:
-    parts, proxies = urlsplit(url), getproxies()
-    proxy = proxies.get(parts.scheme) or proxies.get("all")
-    if (
-        not proxy
-        or parts.hostname in ("localhost", "127.0.0.1", "::1")
-        or proxy_bypass(parts.netloc.rpartition("@")[2])
-    ):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+    return tokens >= _SMALLEST_CONTEXT and (tokens + 2) % 2048 <= 4

@@ -21,7 +21,7 @@ _NUMBER_WORDS = {word: value for value, word in enumerate(f"{_SMALL} seventeen e
     word: tens * 10 for tens, word in enumerate(_TENS.split(), start=2)
 }
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
-_SCALE_SUFFIXES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9, "bn": 10**9, "T": 10**12}
+_SCALE_SUFFIXES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9, "b": 10**9, "bn": 10**9, "T": 10**12}
 _WORD_FIGURES = {
     word: reading
     for reading, words in {
@@ -48,8 +48,17 @@ _UNITS = {
     for spelling in group.split()
     for plural in (("", "s") if len(spelling) > 2 or spelling in ("hr", "yr") else ("",))
 }
-_RANGE_WORDS = frozenset({"to", "-", "–", "and", "or", "→"})
-_NEAR = 5
+_RANGE_WORDS = frozenset({"to", "-", "–", "—", "and", "or", "→", "versus", "vs"})
+_NEAR = 8
+_HEDGES = {
+    word: hedge
+    for hedge, words in {
+        "about": "about around roughly approximately nearly almost some ~ ≈",
+        "over": "over above exceeds exceeding exceeded least more",
+        "under": "under below within less fewer sub",
+    }.items()
+    for word in words.split()
+}
 
 
 class Token(NamedTuple):
@@ -62,11 +71,21 @@ class Token(NamedTuple):
 class Figure:
     wording: str
     value: str
-    units: frozenset[str]  # "" where it has none; the start of a range may also take the unit of its end
+    units: frozenset[str]  # "" where it has none; either end of a range may also take the unit of the other
     rate: str = ""  # what follows "per" or a slash
     owner: str = ""  # the name that it is a version of
     counted: frozenset[str] = frozenset()  # the words that it counts
     near: frozenset[str] = frozenset()  # the words around it
+    hedge: str = ""  # about, over or under
+
+    @property
+    def amount(self) -> float | None:
+        """None for a version with several points, and for a word such as "thousands"."""
+        return float(self.value) if self.value.replace(".", "", 1).isdecimal() else None
+
+    @property
+    def unit(self) -> str:
+        return max(self.units)
 
 
 def tokenize(text: str) -> tuple[str, list[Token]]:
@@ -85,8 +104,11 @@ def find_figures(text: str) -> list[Figure]:
     while at < len(tokens) - len(padding):
         figure, end = _read_figure(text, tokens, at)
         if figure:
-            if at == previous_end + 1 and tokens[at - 1].text in _RANGE_WORDS and figures[-1].units == {""}:
-                figures[-1] = replace(figures[-1], units=figure.units | {""}, rate=figure.rate)
+            if at == previous_end + 1 and tokens[at - 1].text in _RANGE_WORDS:
+                if figures[-1].units == {""}:
+                    figures[-1] = replace(figures[-1], units=figure.units | {""}, rate=figure.rate)
+                elif figure.units == {""} and not figure.counted:
+                    figure = replace(figure, units=figures[-1].units | {""}, rate=figures[-1].rate)
             figures.append(figure)
             previous_end = end
         at = end
@@ -97,7 +119,8 @@ def _read_figure(text: str, tokens: list[Token], first: int) -> tuple[Figure | N
     word = tokens[first].text.lower()
     if word in _WORD_FIGURES or word in _VAGUE:
         value, unit = _WORD_FIGURES.get(word, (word, ""))
-        return Figure(tokens[first].text, value, frozenset({unit})), first + 1
+        near, hedge = _near(tokens, first, first + 1), _hedge(tokens, first) or "about"
+        return Figure(tokens[first].text, value, frozenset({unit}), near=near, hedge=hedge), first + 1
     value, at = _read_value(tokens, first)
     if not value:
         return None, first + 1
@@ -109,8 +132,8 @@ def _read_figure(text: str, tokens: list[Token], first: int) -> tuple[Figure | N
         unit = _CURRENCIES[tokens[first].text]
     if unit and value.count(".") == 1:
         value = value.rstrip("0").rstrip(".")  # only here, as version 3.10 is not 3.1
-    around = tokens[first - _NEAR : first] + tokens[at : at + _NEAR + 1]
-    near = frozenset(stem(token.text) for token in around)
+    near = _near(tokens, first, at)
+    hedge = _hedge(tokens, first) or "over" * (tokens[at].text == "+")
 
     start, owner = tokens[first].start, ""
     counted: list[str] = []
@@ -130,8 +153,20 @@ def _read_figure(text: str, tokens: list[Token], first: int) -> tuple[Figure | N
     if tokens[at].text in ("per", "/") and tokens[at + 1].text.isalpha():
         rate = _UNITS.get(tokens[at + 1].text.lower(), stem(tokens[at + 1].text))
         at += 2
+    elif tokens[at].text in ("a", "an", "each", "every") and tokens[at + 1].text in _UNITS:
+        rate = _UNITS[tokens[at + 1].text]
     wording = text[start : tokens[at - 1].end]
-    return Figure(wording, value, frozenset({unit}), rate, owner, frozenset(counted), near), at
+    return Figure(wording, value, frozenset({unit}), rate, owner, frozenset(counted), near, hedge), at
+
+
+def _near(tokens: list[Token], first: int, end: int) -> frozenset[str]:
+    around = [token.text for token in tokens[first - _NEAR : first] + tokens[end : end + _NEAR]]
+    return frozenset(stem(word) for word in around if word[:1].isalpha() and word.lower() not in FUNCTION_WORDS)
+
+
+def _hedge(tokens: list[Token], first: int) -> str:
+    before = [token.text.lower() for token in tokens[first - 3 : first] if token.text not in ("than", "a", "-")]
+    return _HEDGES.get(before[-1], "") if before else ""
 
 
 def _read_value(tokens: list[Token], at: int) -> tuple[str, int]:

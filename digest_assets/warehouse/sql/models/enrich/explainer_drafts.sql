@@ -1,4 +1,4 @@
--- One row per explainer to publish. An article's own structure is preferred to a model's reading of it.
+-- One row per explainer to publish. A model's is preferred to one made from the article's headings.
 -- kind: private table
 -- explainer_id VARCHAR: The article's id, or the name of the editor's file.
 -- origin VARCHAR: editor, extracted or model.
@@ -19,6 +19,6 @@ select article_id as explainer_id, origin, []::varchar[] as topics, explainer
 from drawn
 -- An editor's file named after a drawn explainer's id or slug takes its place.
 where article_id not in (select right(explainer_id, 14) from editor_explainers)
-qualify row_number() over (partition by article_id order by origin, created_at desc) = 1
+qualify row_number() over (partition by article_id order by origin desc, created_at desc) = 1
 union all
 select explainer_id, 'editor', topics, explainer from editor_explainers

@@ -109,3 +109,45 @@ def test_technical_prose_is_not_markup():
 def test_any_text_supports_itself(words):
     text = " ".join(words)
     assert unsupported(text, text) == []
+
+
+ROUNDED = """Throughput rose 2.84x to 1,234,567 tokens per second on Postgres, and a build takes 156.6 seconds.
+The cache holds 2048 MB, and 48.7% of requests hit it. Europe has three regions and many GPUs.
+Engine | Latency (ms)
+Fastpath | 17.2"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Throughput rose 2.8x, or nearly 3x, to 1.2 million tokens per second.",
+        "Throughput is over a million tokens a second.",
+        "A build takes 157 seconds, or about 2.6 minutes, which is under three minutes.",
+        "The cache holds 2 GB, and about half of the requests hit it.",
+        "PostgreSQL's European users have a GPU.",
+        "A build went from 2.6 minutes to 2.61.",
+        "Fastpath answers in 17 ms.",
+        "Tenants follow four steps through an API.",
+    ],
+)
+def test_rounding_conversion_and_inflection_are_faithful(text):
+    assert unsupported(text, ROUNDED) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "missing"),
+    [
+        ("Throughput rose 2.9x.", "2.9x"),
+        ("Throughput rose 3x.", "3x"),
+        ("Throughput rose over 3x.", "3x"),
+        ("Throughput is 1.3 million tokens per second.", "1.3 million tokens per second"),
+        ("A build takes 160 seconds.", "160 seconds"),
+        ("A build takes under two minutes.", "two minutes"),
+        ("The cache holds 2 TB.", "2 TB"),
+        ("Over half of the requests hit it.", "half"),
+        ("Europe has two regions.", "two regions"),
+        ("It has many TPUs.", "TPUs"),
+    ],
+)
+def test_rounding_does_not_excuse_another_figure(text, missing):
+    assert unsupported(text, ROUNDED) == [missing]
