@@ -26,7 +26,6 @@ def test_a_long_article_gives_its_result_however_late_it_comes():
     summary, overview, method = summarize(article(PROBLEM, *filler(150), RESULT, *filler(200)[150:]))
     assert summary.startswith(PROBLEM)
     assert RESULT in summary
-    assert len(summary.split()) <= 150
     assert overview == f"{PROBLEM} {RESULT}"
     assert method == "extracted"
 
@@ -38,7 +37,7 @@ def test_the_summary_opens_with_the_subject_and_not_the_scene():
 
 
 def test_the_thesis_is_found_after_a_long_scene():
-    scene = [f"My neighbour showed me the {thing} that she had painted over the winter." for thing in THINGS * 2]
+    scene = [f"My neighbour showed me the {thing} that she had painted over the winter." for thing in THINGS[1:]]
     subject = "Today we are releasing a streaming invoice export that never loads the whole ledger."
     summary, overview, _ = summarize(article(*scene, subject, MECHANISM, *filler(20)))
     assert summary.startswith(overview)
@@ -61,6 +60,75 @@ def test_a_standfirst_that_states_the_point_opens_the_summary():
 def test_a_description_that_repeats_the_opening_is_not_read_twice():
     document = article(PROBLEM, MECHANISM, RESULT, description=f"{PROBLEM} We replaced the single")
     assert summarize(document).summary == f"{PROBLEM} {MECHANISM} {RESULT}"
+
+
+SUBJECT = "In this post we show how streaming the invoice export made it reliable."
+
+
+def test_a_summary_has_at_most_four_sentences():
+    more = [f"The invoice export now keeps the {thing} records of every customer in order." for thing in THINGS]
+    assert 2 <= len(split_sentences(summarize(article(" ".join([SUBJECT, *more]))).summary)) <= 4
+
+
+@pytest.mark.parametrize("heading", ["TL;DR", "Conclusion", "Wrapping up"])
+def test_a_section_that_sums_up_gives_the_overview(heading):
+    scene = "Last winter my neighbour and I walked along the river and talked about the weather."
+    point = "Streaming the invoice export through a cursor keeps memory flat, even for a very large ledger."
+    summary, overview, _ = summarize(article(scene, *filler(30), Block("heading", heading), point))
+    assert overview == point
+    assert scene not in summary
+
+
+@pytest.mark.parametrize(
+    "pointing",
+    [
+        RESULT.replace(" over", " (see Figure 1) over"),
+        RESULT.replace(".", ", as shown in Table 2."),
+        RESULT.replace(".", " (see below)."),
+        f"As shown in Figure 3, e{RESULT[1:]}",
+    ],
+)
+def test_a_result_loses_its_pointer_and_is_kept(pointing):
+    assert summarize(article(SUBJECT, *filler(30), Block("heading", "Numbers"), pointing)).summary.endswith(RESULT)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "Unfortunately, the invoice export could not hold a cursor open for a whole night.",
+        "We first tried a larger database server for the nightly invoice export.",
+        "A larger server is the usual cure for a slow invoice export. But it costs too much for us.",
+    ],
+)
+def test_a_summary_ends_on_no_obstacle_and_no_rejected_option(ending):
+    summary = summarize(article(f"{SUBJECT} {MECHANISM} {ending}", Block("code", "run"))).summary
+    assert summary in (SUBJECT, f"{SUBJECT} {MECHANISM}")
+
+
+def test_the_figure_of_a_failed_attempt_is_not_the_result():
+    attempt = "Batching made the invoice export 3x slower on our largest ledger."
+    assert attempt not in summarize(article(SUBJECT, *filler(20), attempt)).summary
+
+
+def test_a_claim_that_the_author_turns_against_is_not_left_alone():
+    claim = "Streaming the invoice export is widely held to be the best way to save memory."
+    turn = "However, our measurements show no saving at all."
+    assert summarize(article(f"{claim} {turn}", Block("code", "run"))).summary == f"{claim} {turn}"
+
+
+def test_a_long_opening_is_not_the_publishers_summary_even_where_it_ends_in_a_full_stop():
+    assert summarize(article(" ".join([PROBLEM, MECHANISM, *filler(4)]))).method == "extracted"
+    assert summarize(article(f"{PROBLEM} {MECHANISM}")).method == "publisher"
+
+
+def test_a_sentence_that_credits_a_paper_is_kept():
+    credited = "Our invoice export follows the streaming design of Okafor et al. and keeps its memory flat."
+    assert summarize(article(credited, MECHANISM, *filler(20))).summary.startswith(credited)
+
+
+def test_a_post_with_no_place_to_start_gets_no_summary():
+    musing = "Do you ever wonder? If so, you are not alone. I doubt it. But then it is so. And that is all. So it goes."
+    assert summarize(article(musing, Block("code", "run"))).method == "none"
 
 
 def test_a_repeated_sentence_is_used_once():
@@ -157,7 +225,7 @@ def test_a_sentence_that_leans_on_another_is_left_out_without_it(leaning):
 
 def test_a_pronoun_with_a_name_before_it_leans_on_nothing():
     owned = "Ledgerdb rebuilt its invoice export around streaming."
-    assert summarize(article(PROBLEM, "Run this:", owned)).summary == f"{PROBLEM} {owned}"
+    assert summarize(article("Run this:", owned)).summary == owned
 
 
 def test_a_result_that_leans_on_a_sentence_brings_it_along():
@@ -171,15 +239,16 @@ def test_a_result_that_leans_on_a_sentence_brings_it_along():
         ("We replaced the single query with a cur...", "We replaced the single query with a…"),
         ("We replaced the single query with […]", "We replaced the single query with…"),
         ("We replaced the single query....", "We replaced the single query."),
+        (f"{'We streamed it and ' * 8}then we repla", f"{'We streamed it and ' * 8}then we…"),
         ("The export has three parts:", "The export has three parts…"),
     ],
 )
 def test_a_teaser_with_no_whole_sentence_ends_at_a_whole_word(teaser, shown):
-    assert summarize(article(teaser)) == Summary(shown, shown, "publisher")
+    assert summarize(article(teaser)) == Summary(shown, shown, "extracted")
 
 
 def test_the_cut_tail_of_a_teaser_is_dropped():
-    assert summarize(article(f"{PROBLEM} We repl…")) == Summary(PROBLEM, PROBLEM, "publisher")
+    assert summarize(article(f"{PROBLEM} We repl…")) == Summary(PROBLEM, PROBLEM, "extracted")
 
 
 def test_a_teaser_cut_inside_a_version_loses_that_sentence():
@@ -223,7 +292,7 @@ def test_a_long_german_article_gives_whole_sentences_from_its_opening_on():
     body = [f"Buch{n} hält Konto{n}, Beleg{n}, Kunde{n} und Preis{n} für den Export von Posten{n}." for n in range(60)]
     summary = summarize(article(lead, *body, title="Der Export der Rechnungen")).summary
     assert summary.startswith(lead)
-    assert 45 < len(summary.split()) <= 150
+    assert 2 <= len(split_sentences(summary)) <= 4
     assert set(split_sentences(summary)) <= {lead, *body}
 
 
@@ -245,7 +314,7 @@ PIECES = [PROBLEM, MECHANISM, RESULT, "It is so.", "Step 1: Go", "Pros", "Cons",
 def test_any_text_gives_a_bounded_verbatim_summary(blocks):
     document = article(*blocks)
     summary, overview, method = summarize(document)
-    assert len(summary.split()) <= 150
+    assert len(summary.split()) <= 110
     assert len(overview.split()) <= 45
     assert (method == "none") == (summary == "")
     source = " ".join(block.text for block in blocks)

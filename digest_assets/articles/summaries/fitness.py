@@ -8,7 +8,6 @@ from enum import Enum
 
 from digest_assets.text.sentences import count_words, is_unbalanced, is_unspaced, is_whole
 from digest_assets.text.words import is_ordinary, word_set
-from digest_assets.text.words import plain_words as plain_words
 
 _WORDS = range(4, 76)
 # Code, markup, formulas, addresses, footnote marks and flattened lists. Each branch starts with one rare
@@ -21,20 +20,23 @@ _NOT_PROSE = re.compile(
 _RUN_IN = re.compile(r" (?=[A-Z])(?<=[\w)] )(?:The|For|In|We|Here|This|It|Our|As|To|Today|With|When|If|There),? [a-z]")
 _CREDIT = re.compile(r"By [A-Z][a-z]+ [A-Z]|(?:Figure|Fig\.|Table|Listing) \d|\(?Image credit")
 _LABELLED = re.compile(
-    r"(?:Note|Edit|Source|Photo|Image|Figure|Keyword|Tag|[QA]|[A-Z]{2}|Editor.s [Nn]ote|Disclaimer)s?(?: \([^)]*\))?:"
+    r"(?:Note|Edit|Source|Photo|Image|Figure|Keyword|Tag|[QA]|[A-Z]{2}|[\w’']+ [Nn]ote|Disclaimer)s?(?: \([^)]*\))?:"
     r"|(?:Update|UPDATE)\b[^:]{0,24}:|Because [^,]*$"
 )
 _ADDRESS = re.compile(
-    r"(?:hi|hello|hey|welcome|thanks(?! to)|let s|let me|note|remark|before (?:i|we) (?:begin|start|get)|follow"
-    r"|as you can|if you re interested|here (?:s|is|are)|see(?! how| why| what)|join|hallo|hola) "
+    r"(?:hi|hello|hey|my name|welcome|thanks(?! to)|let s|let me|note|remark|before (?:i|we) (?:begin|start|get)"
+    r"|follow|read (?:this|our)|as you can|if you re interested|here (?:s|is|are)|see(?! how| why| what)|join"
+    r"|hallo|hola) "
 )
 _FURNITURE = re.compile(
     r" (?:originally (?:published|appeared|posted)|continue reading|keep reading|read (?:more|on|the full|the rest)"
     r"|thank you|(?:special|many|big|sincere) thanks|like to thank|grateful to|guest post by|subscribe (?:to our|now)"
-    r"|sign up|stay tuned|check out|learn more|please|brought to you|(?:next|previous) section|head (?:over )?to|et al"
-    r"|more (?:details|information)|the following|as follows|(?:figure|table) \d+"
-    r"|(?:are|is a) (?:registered )?trademarks? of|post (?:was|is) (?:\w+ ){1,2}(?:by|with)|here(?= $)"
-    r"|(?:below|above)(?! \d| the | an? )) "
+    r"|sign up|stay tuned|check out|learn more|please|brought to you|(?:next|previous|last) section"
+    r"|head (?:over )?to|more (?:details|information)|the following|as follows|(?:figure|table) \d+|c f"
+    r"|hope (?:this|that|these|you)|feel free"
+    r"|(?:are|is a) (?:registered )?trademarks? of|post (?:was|is) (?:\w+ ){1,2}(?:by|with)|here(?= $)|let us know"
+    r"|(?:below|above)(?! \d| the | an? )|(?:last|previous|earlier|recent) (?:blog )?(?:post|article)s?"
+    r"|was originally an?) "
 )
 _UNSPACED_FURNITURE = re.compile(
     "こんにちは|こんばんは|はじめまして|みなさん|皆さん|ありがとうござい|お願い|ください|と申します|担当して|所属して"
@@ -43,20 +45,14 @@ _UNSPACED_FURNITURE = re.compile(
     r"|次の[0-9よ通]|^[\w.-]{1,60}\.[a-z]{2,6} |[ぁ-ん一-鿿] [ぁ-ヿ一-鿿]|大家好|欢迎关注|阅读全文|转载|如下|下图|上图"
 )
 _CONNECTIVE = re.compile(
-    r"(?:remember|notice|oh|yeah|anyway|back to|to be fair|more specifically|concretely|same|in our case|alongside that"
-    r"|(?:we|you) can see|that|also|actually|again|until|well|ok|okay|now|once (?:that|we)|afterwards?|similar|such"
-    r"|there(?! is| are| s| was| were| ha)|here|both|neither|either|each|others?|which|but|and|or|nor|so|yet|hence"
-    r"|still|otherwise|plus|next(?! js| gen)|finally|lastly|(?:first|second|third)(?:ly)?|fourth|later"
-    r"|together|of course|indeed"
-    r"|moreover|furthermore|additionally|besides|meanwhile|similarly|likewise|consequently|conversely|nevertheless"
-    r"|nonetheless|alternatively|specifically|(?:un)?fortunately|luckily|worse|yes|for (?:example|instance|comparison"
-    r"|one)|as (?:a result|an example|such|mentioned|noted|shown)|in (?:addition(?! to)|contrast(?! to)|fact"
-    r"|other words|particular|turn|both)|on (?:the other|the one|one hand)|when enabled|by (?:contrast|comparison)"
-    r"|at the same time|the (?:same|other|second|third|first (?:is|was|one|option|step|thing|approach)|next"
-    r"|last (?:step|one|case)|rest|two|answer|reason)|(?:\w+ )?(?:after|before|with|beyond|from|of|to|in|for|at|on|do"
-    r"|doing) (?:that|there|so)|dies\w*|das(?= ist)|aber|dabei|daher|außerdem|cela|mais|donc|esto|pero|además|isso"
-    r"|это|но|однако) "
+    r"(?:but|and|or|so|yet|also|now|that|such|both|each|others?|either|neither|here|which|there(?! is| are| s| w| ha)"
+    r"|for (?:example|instance)|one (?:\w+ )?example|as (?:a result|such|mentioned|noted|shown)|on the other"
+    r"|if so|by contrast|in (?:addition(?! to)|contrast(?! to)|fact|other words|particular|our case)|of course"
+    r"|the (?:same|other|second|third|next|rest|two|answer|reason|thing)"
+    r"|dies\w*|aber|dabei|daher|cela|mais|esto|pero|isso|это|но|однако) "
 )
+# One plain word and a comma lead on from something ("Secondly,", "Sadly,"), unless the word gives a date.
+_ADVERB = re.compile(r"(?!Today|Yesterday|Recently)[A-Z][a-z]+, ")
 _UNSPACED_CONNECTIVE = re.compile(
     "これ|それ|この(?!記事|度|たび)|その|そこで|そう|しかし|また|さらに|ただ|そして|つまり|一方|なお|次に|例えば"
     "|这(?!篇)|那|但|所以|因此|然而|而且|于是|它|他"
@@ -70,13 +66,16 @@ _SELF_CONTAINED = re.compile(
 )
 _POINTERS = word_set("this these those such latter former aforementioned")
 _PRONOUNS = word_set("it its they them their he she him his her")
-_LINKS = word_set("however then therefore thus instead again though too another")
-_REFERENCES = _POINTERS | _PRONOUNS | _LINKS
+_REFERENCES = _POINTERS | _PRONOUNS | word_set("however then therefore thus instead again though too another")
+_SETBACKS = word_set(
+    """however unfortunately t cannot problem problems challenge challenges challenging difficult tried initially
+    considered failed fails regression slower worse"""
+)
 # "That" as a pointer rather than a conjunction, and mentions of the page's other parts.
 _ELSEWHERE = re.compile(
     r" (?:(?:about|on|of|to|for|with|before|after|from|at|into|behind|do|did|takes?) that|for (?:instance|example),"
     r"|(?:mentioned|noted|said|saw|seen|shown|described|discussed) (?:earlier|before|previously)|as shown)\b"
-    r"|, though\b| that [a-z]+(?<![sd])[,.]| (?:above|below)[,)]"
+    r"|, though\b| that [a-z]+(?<![sd])[,.]| (?:above|below)[,)]| there (?:as|and|to|for)\b| t?here[,.]"
 )
 
 
@@ -91,9 +90,10 @@ def judge(sentence: str, words: list[str]) -> Fitness:
     is_quotation = sentence[:1] in '"“' or sentence.endswith("」")
     if is_quotation or not is_whole(sentence) or not is_prose(sentence, words):
         return Fitness.UNFIT
-    if _CONNECTIVE.match(" ".join(words[:4]) + " ") or _UNSPACED_CONNECTIVE.match(sentence):
+    is_adverb = _ADVERB.match(sentence) and is_ordinary(words[0])
+    if is_adverb or _CONNECTIVE.match(" ".join(words[:4]) + " ") or _UNSPACED_CONNECTIVE.match(sentence):
         return Fitness.LEANS_BACK
-    fitness = Fitness.GLANCES_BACK if _ELSEWHERE.search(sentence) else Fitness.STANDS_ALONE
+    fitness = Fitness.GLANCES_BACK if "also" in words[:9] or _ELSEWHERE.search(sentence) else Fitness.STANDS_ALONE
     if _REFERENCES.isdisjoint(words):
         return fitness
     for at, word in enumerate(words):
@@ -103,7 +103,8 @@ def judge(sentence: str, words: list[str]) -> Fitness:
             continue
         if word in _POINTERS and any(noun in words[:at] for noun in words[at + 1 : at + 3] if len(noun) > 4):
             continue  # "…the model, and how to tune this model"
-        if word in _PRONOUNS and (at > 1 if word in ("its", "their") else not all(map(is_ordinary, words[:at]))):
+        has_name = words[0] not in ("i", "we") and not all(map(is_ordinary, words[:at]))
+        if word in _PRONOUNS and (at > 1 if word in ("its", "their") else has_name):
             continue  # it has an owner or a name to point at
         # Early in a sentence, a reference has nothing in that sentence to point at.
         if at < (12 if word in _POINTERS else 5):
@@ -137,3 +138,8 @@ def is_boilerplate(sentence: str, words: list[str]) -> bool:
     if is_credit(sentence) or _LABELLED.match(sentence) or _ADDRESS.match(line, 1) or _FURNITURE.search(line):
         return True
     return is_unspaced(sentence) and bool(_UNSPACED_FURNITURE.search(sentence))
+
+
+def is_setback(words: list[str]) -> bool:
+    """Whether it tells of an obstacle or of something tried, so that a reader waits for what came of it."""
+    return words[:1] in (["but"], ["yet"]) or not _SETBACKS.isdisjoint(words)

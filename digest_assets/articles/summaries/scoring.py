@@ -1,105 +1,78 @@
-"""Three linear models of a sentence: is it the post's thesis, is it worth a place, does it make sense alone.
+"""Two scores of a sentence: whether it says what the post is about, and whether a summary should hold it.
 
-`scripts/fit_summaries.py` fits them to the labels in `labels/` and writes `weights.json`.
+Each is the sum of the weights of the sentence's traits. `scripts/fit_summaries.py` fits them and writes `weights.json`.
 """
 
 import json
-from bisect import bisect_left
+import re
 from functools import cache
-from itertools import pairwise
-from math import log
-from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
-from digest_assets.articles.summaries.candidates import Article, Candidate
-from digest_assets.text.words import FINITE_VERBS, FUNCTION_WORDS
+from digest_assets.articles.summaries.places import OF_THE_POST, Article, Sentence, terms_of
+from digest_assets.text.words import FINITE_VERBS, word_set
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-_SYMBOLS = frozenset("bcefghjknpqruvwxyz012")
+_NAME = re.compile(r" [a-z]*[A-Z]\w")
+_FIGURE = re.compile(r"[0-9] ?[%x×]")
+_NEWS = word_set("new now introduce introduces introducing announce announcing release released releasing added adds")
+_ASIDES = word_set("example suppose imagine consider assume hope hopefully future forward previous")
 
 
-class Model(NamedTuple):
-    traits: list[float]  # in the order of `traits()`
-    words: dict[str, float]  # of `tokens()`
-
-    def score(self, values: list[float], tokens: list[str]) -> float:
-        """Rounded, so that the order of a set cannot break a tie."""
-        return round(sum(map(mul, self.traits, values), sum(filter(None, map(self.words.get, tokens)))), 6)
-
-
-class Weights(NamedTuple):
-    thesis: Model
-    worth: Model
-    alone: Model
-    rarity: dict[str, float]
+class Scores(NamedTuple):
+    thesis: float
+    worth: float
 
 
 @cache
-def load_weights() -> Weights:
-    stored = json.loads(WEIGHTS_FILE.read_bytes())
-    return Weights(Model(**stored["thesis"]), Model(**stored["worth"]), Model(**stored["alone"]), stored["rarity"])
+def _weights() -> dict[str, list[float]]:
+    weights: dict[str, list[float]] = json.loads(WEIGHTS_FILE.read_bytes())
+    return weights
 
 
-def tokens(candidate: Candidate) -> list[str]:
-    """Its words, and the pairs that it opens with."""
-    opening = ["^", *candidate.words[:4]]
-    return [*candidate.terms, *map(" ".join, pairwise(opening))]
+def traits(article: Article, sentence: Sentence) -> dict[str, bool]:
+    text, words, at = sentence.text, sentence.words, sentence.block
+    position = article.opening.index(sentence) if sentence in article.opening else 99
+    shared = len(sentence.terms & article.title_terms)
+    return {
+        "any sentence": True,
+        "in the standfirst": sentence in article.standfirst,
+        "opens the standfirst": sentence in article.standfirst[:1],
+        "sums up": sentence.is_labelled or sentence in article.summing_up,
+        "announces": sentence in article.announcements,
+        "announces the post": sentence in article.announcements and bool(OF_THE_POST.search(text)),
+        "opens the post": position == 0,
+        "in the first 3": position < 3,
+        "in the first 6 blocks": at < 6,
+        "before a heading": position < 99 and at + 1 < len(article.blocks) and article.blocks[at + 1].kind == "heading",
+        "opens a paragraph": not sentence.nth,
+        "is a paragraph": len(article.texts(at)) == 1,
+        "in a list": article.blocks[at].kind != "paragraph",
+        "after code": at > 0 and article.blocks[at - 1].kind == "code",
+        "a title word": shared > 0,
+        "2 title words": shared > 1,
+        "3 title words": shared > 2,
+        "half the title": shared * 2 >= len(article.title_terms),
+        "opens with a title word": bool(terms_of(words[:3]) & article.title_terms),
+        "9 words": sentence.size > 8,
+        "14 words": sentence.size > 13,
+        "20 words": sentence.size > 19,
+        "no verb": FINITE_VERBS.isdisjoint(words) and "ed " not in text,
+        "countered next": article.is_countered(sentence),
+        "a name": bool(_NAME.search(text)),
+        "a figure": bool(_FIGURE.search(text)),
+        "a result": sentence.result is not None,
+        "a label": ":" in text[:30],
+        "defines": " is a" in text[:40],
+        "news": not _NEWS.isdisjoint(words),
+        "an aside": not _ASIDES.isdisjoint(words),
+        "a condition": text.startswith(("If ", "When ", "Once ")),
+        "we": "we" in words or "our" in words,
+        "exclaims": text.endswith("!"),
+        "asks": text.endswith("?"),
+    }
 
 
-def traits(article: Article, candidate: Candidate, known: set[str]) -> list[float]:
-    """`known` holds the terms that the reader has met: the title's, and the thesis's once there is one."""
-    text, terms, words, size, at = candidate.text, candidate.terms, candidate.words, candidate.size, candidate.at
-    blocks, places = article.reading.blocks, article.reading.places
-    place, position = places[at], max(0, bisect_left(article.long, at) - article.start)
-    block = blocks[place]
-    weights = [*filter(None, map(article.weights.get, terms))]
-    weight = sum(weights)
-    is_first = not at or places[at - 1] != place
-    is_verbless = FINITE_VERBS.isdisjoint(terms) and "ed " not in text
-    return [
-        1.0,
-        at < article.start,
-        at == 0 < article.start,
-        position == 0 and at >= article.start,
-        3 / (3 + position),
-        at / len(places),
-        at in article.closing,
-        is_first,
-        is_first and place > 0 and blocks[place - 1].kind == "heading",
-        place > 0 and blocks[place - 1].kind == "code",
-        place + 1 < len(blocks) and blocks[place + 1].kind == "code",
-        block.kind != "paragraph",
-        block.kind != "paragraph" and is_first and not text.startswith(("We ", "The ", "You ", "I ")),
-        len(block.text) == len(text),
-        is_verbless,
-        is_verbless and len(block.text) == len(text),
-        len(terms & article.title_terms) / (len(article.title_terms) + 1),
-        not known.isdisjoint(words[:3]),
-        min(len(terms & known), 6) / 3,
-        text.startswith("The ") and known.isdisjoint(words[:4]),
-        log(len(article.usable)) / 3,
-        max(weights, default=0),
-        min(weight, 6) / 3,
-        weight * 5 / (len(terms) + 8),
-        min(size, 12) / 6,
-        min(size, 24) / 12,
-        max(0, size - 35) / 20,
-        candidate.result is not None,
-        "%" in text,
-        text.endswith("!"),
-        ":" in text[:30],
-        "_" in text or "()" in text or "::" in text or " --" in text,
-        len(terms & _SYMBOLS) > 1,
-    ]
-
-
-def as_thesis(article: Article, candidate: Candidate) -> float:
-    return load_weights().thesis.score(traits(article, candidate, article.title_terms), tokens(candidate))
-
-
-def score(article: Article, candidates: list[Candidate], thesis: Candidate) -> None:
-    weights, known = load_weights(), (article.title_terms | thesis.terms) - FUNCTION_WORDS
-    for each in candidates:
-        described = traits(article, each, known), tokens(each)
-        each.worth, each.alone = weights.worth.score(*described), weights.alone.score(*described)
+def score(article: Article, sentence: Sentence) -> Scores:
+    held = [_weights()[name] for name, holds in traits(article, sentence).items() if holds]
+    return Scores(*map(sum, zip(*held, strict=True)))
