@@ -13,7 +13,6 @@ from digest_assets.articles.summaries.scoring import Scores, score
 from digest_assets.records import Document, Summary
 from digest_assets.text.sentences import count_words, first_words, is_unbalanced, is_unspaced, is_whole
 
-SUMMARY_MOST = 150  # of any summary; an extracted one is shorter
 OVERVIEW_MOST = 45
 KEY_FIGURES_MOST = 3
 
