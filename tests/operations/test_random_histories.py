@@ -1,6 +1,6 @@
 """Random months of polls, edits, renames, removals, wrong clocks and deleted files.
 
-HISTORIES=30 pytest tests/pipeline/test_random_histories.py tries more of them.
+HISTORIES=30 pytest tests/operations/test_random_histories.py tries more of them.
 """
 
 import os
@@ -113,7 +113,7 @@ def built_from_scratch(home, folder):
     return fresh
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", 1))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", 3))))
 def test_nothing_is_lost_no_address_dies_and_the_result_equals_a_build_from_scratch(home, tmp_path, seed):
     pick = random.Random(seed)
     world, known, published, history = World(home, pick), set(), set(), []

@@ -1,6 +1,7 @@
 import re
 import shutil
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -10,12 +11,22 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from digest_assets.home import Home
-from digest_assets.settings import ScaleSettings, Settings, SiteSettings
+from digest_assets.settings import PublicationSettings, ScaleSettings, Settings, SiteSettings
 from digest_assets.site.step import publish_site
+from digest_assets.warehouse.catalog import models, public_models
 from digest_assets.warehouse.connection import literal
+from digest_assets.warehouse.marts import sql_variables
+from digest_assets.warehouse.schema import table_columns
 
 HERE = Path(__file__).parent
-DERIVED = ("articles", "entities", "sources")
+# Built by their own SQL from the invented rows. Any other public table holds its rows of warehouse.sql, or none.
+BUILT = ("entities", "publication_articles", "snapshot_info", "tags", "topic_stats")
+SHAPED = {
+    # Rows come in another order each time, as they may in a real snapshot.
+    "articles": "SELECT *, hash(excerpt, overview, summary) AS text_version FROM articles "
+    "ORDER BY hash(article_id, getvariable('content_version'))",
+    "sources": "SELECT *, true AS public FROM sources",
+}
 
 
 class Addresses(set):
@@ -45,18 +56,20 @@ class Publication:
         self.version += 1
         self.home.data.mkdir(parents=True, exist_ok=True)
         self.home.snapshot.unlink(missing_ok=True)
-        names = [name for (name,) in self.tables.execute("SHOW TABLES").fetchall() if name not in DERIVED]
         for table in ("article_topics", "article_tags", "article_entities"):
             self.edit(f"DELETE FROM {table} WHERE article_id NOT IN (SELECT article_id FROM articles)")
-        self.tables.execute(f"""
-            ATTACH {literal(self.home.snapshot)} AS out (BLOCK_SIZE 16384);
-            BEGIN;
-            SET VARIABLE version = 'v{self.version}';
-            {(HERE / "marts.sql").read_text(encoding="utf-8")}
-            {"".join(f"CREATE TABLE out.{name} AS FROM {name};" for name in names)}
-            COMMIT;
-            DETACH out
-        """)
+        now, settings = datetime(2026, 3, 2), Settings(publication=PublicationSettings(languages=("en",)))
+        variables = sql_variables(settings, now) | {"built_at": now, "content_version": f"v{self.version}"}
+        for name, value in variables.items():
+            self.edit(f"SET VARIABLE {name} = ?", [value])
+        rows = {name: f"FROM {name}" for (name,) in self.tables.execute("SHOW TABLES").fetchall()}
+        rows |= SHAPED | {name: models()[name].select for name in BUILT}
+        statements = [f"ATTACH {literal(self.home.snapshot)} AS out (BLOCK_SIZE 16384)", "BEGIN"]
+        for name in (model.name for model in public_models()):
+            columns = ", ".join(f'"{column.name}" {column.type}' for column in table_columns()[name])
+            statements.append(f"CREATE TABLE out.{name} ({columns})")
+            statements += [f"INSERT INTO out.{name} BY NAME {rows[name]}"] if name in rows else []
+        self.edit(";".join([*statements, "COMMIT", "DETACH out"]))
         return self
 
     def edit(self, statements, parameters=None):

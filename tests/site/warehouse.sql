@@ -1,4 +1,4 @@
--- A small invented warehouse. Tests edit these tables; marts.sql then derives the rest.
+-- A small invented warehouse. Tests edit these tables, which need only the columns that they use.
 CREATE TABLE sources AS FROM (VALUES
     ('acme-blog', 'Acme Blog', 'Acme', 'acme', 'https://acme.example/feed.xml', 'https://acme.example/', true),
     ('bolt', 'Bolt Notes', 'Bolt', 'bolt', 'http://10.0.0.7/feed', 'https://bolt.example/', true),
@@ -86,3 +86,16 @@ CREATE TABLE related_articles (article_id VARCHAR, related_article_id VARCHAR, r
 CREATE TABLE company_redirects (old_slug VARCHAR, company_slug VARCHAR);
 CREATE TABLE topic_redirects (old_id VARCHAR, topic_id VARCHAR);
 CREATE TABLE entity_redirects (old_id VARCHAR, entity_id VARCHAR);
+
+-- The same rows, under the names by which the real models read them.
+CREATE SCHEMA marts;
+CREATE SCHEMA annotations;
+CREATE VIEW marts.article_heads AS SELECT * EXCLUDE (language), true AS is_public FROM main.articles;
+CREATE VIEW marts.article_tags AS FROM main.article_tags;
+CREATE VIEW marts.article_topics AS FROM main.article_topics;
+CREATE VIEW marts.explainer_topics AS FROM main.explainer_topics;
+CREATE VIEW marts.topics AS FROM main.topics;
+CREATE VIEW annotations.article_topics AS SELECT article_id, language FROM main.articles;
+CREATE VIEW annotations.entity_mentions AS FROM main.article_entities;
+CREATE VIEW category_tags AS SELECT tag, tag AS name FROM article_tags;
+CREATE VIEW known_entities AS FROM entities;
