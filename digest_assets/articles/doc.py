@@ -1,14 +1,74 @@
-"""Loads the text of stored articles: the fullest that any feed or the article's page gave."""
+"""An article as the annotators read it, and the loading of its text: the fullest that any feed or its page gave."""
 
 from collections.abc import Sequence
+from dataclasses import fields
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from digest_assets.records import Document
+from digest_assets.records import Block, Document
 from digest_assets.text.blocks import unpack_blocks
+from digest_assets.text.sentences import split_sentences
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
 
+if TYPE_CHECKING:  # NumPy is slow to import, and a refresh with nothing new needs none
+    from digest_assets.text.tokens import Vocabulary
+
+PROSE = ("paragraph", "bullet", "step", "quote")
+# Bounds the work on a book-length post. About 10,000 words.
+_CHARACTERS_IN_SENTENCES = 60_000
 # What `stored_texts` reads.
 TEXTS = ("article_inputs", "entries", "full_texts")
+
+
+class Doc(Document):
+    """A document with its sentences and tokens, each made on first use. A `Batch` gives the tokens as arrays."""
+
+    @staticmethod
+    def of(document: Document) -> "Doc":
+        if isinstance(document, Doc):
+            return document
+        return Doc(*(getattr(document, field.name) for field in fields(Document)))
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The title, the description and each block of the body."""
+        return [self.title, self.description, *[block.text for block in self.body]]
+
+    def encoded(self, vocabulary: "Vocabulary") -> list[bytes]:
+        """The tokens of each line."""
+        known, lines = vars(self).get("_encoded", (None, []))
+        if known is not vocabulary:
+            known, lines = vars(self)["_encoded"] = vocabulary, vocabulary.encode(self.lines)
+        return list(lines)
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        """The body, or else the description."""
+        return self.body or (Block("paragraph", self.description),)
+
+    @property
+    def sentences(self) -> list[str]:
+        """Verbatim. A heading counts as one; code, tables and captions are left out."""
+        return self._split[0]
+
+    @property
+    def places(self) -> list[int]:
+        """Of each sentence's block in `blocks`."""
+        return self._split[1]
+
+    @cached_property
+    def _split(self) -> tuple[list[str], list[int]]:
+        sentences: list[str] = []
+        places: list[int] = []
+        room = _CHARACTERS_IN_SENTENCES
+        for place, (kind, text, _) in enumerate(self.blocks):
+            if room > 0 and (kind in PROSE or kind == "heading"):
+                found = [text[:room]] if kind == "heading" else split_sentences(text[:room])
+                sentences += found
+                places += [place] * len(found)
+                room -= len(text)
+        return sentences, places
 
 
 def stored_texts(store: Store, article_ids: Sequence[str]) -> list[Row]:
@@ -36,6 +96,6 @@ def stored_texts(store: Store, article_ids: Sequence[str]) -> list[Row]:
     return [found[article_id] for article_id in article_ids if article_id in found]
 
 
-def to_document(row: Row) -> Document:
+def to_document(row: Row) -> Doc:
     body, categories, links = unpack_blocks(row["body"]), tuple(row["categories"]), tuple(row["links"])
-    return Document(row["title"], row["description"], body, categories, row["link"], row["language"], links)
+    return Doc(row["title"], row["description"], body, categories, row["link"], row["language"], links)

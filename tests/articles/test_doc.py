@@ -1,0 +1,72 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from digest_assets.articles.batch import Batch
+from digest_assets.articles.doc import Doc
+from digest_assets.articles.linear import Linear
+from digest_assets.records import Block, Document
+from digest_assets.text import tokens
+from digest_assets.text.tokens import Tokens, WordFact, WordParts
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("C++, C# and Node.js on H100s.", "C++ , C# and Node.js on H100s ."),
+        ("(GPT-3.5) cut 1,200 ms by 3.5%", "( GPT-3.5 ) cut 1,200 ms by 3.5 %"),
+        ("Rust’s .NET isn't C++20's a+b", "Rust ’s .NET isn't C++20 's a + b"),
+        ("Kubernetesの運用、vLLM", "Kubernetes の運用 、 vLLM"),
+        ("हिन्दी cafe\u0301 max_len...or\xa0not", "हिन्दी cafe\u0301 max_len . . . or not"),
+        (" \n", ""),
+    ],
+)
+def test_names_and_numbers_stay_whole(text, expected):
+    assert Tokens.of([text]).words() == expected.split()
+
+
+def test_a_batch_knows_each_tokens_line_article_and_neighbours():
+    batch = Batch([Document("Go, now", "", (Block("code", "run()"),)), Document("", "Fast", ())])
+    found = batch.tokens
+    assert found.words() == ["Go", ",", "now", "run", "(", ")", "Fast"]
+    assert found.glued.tolist() == [False, True, False, False, True, True, False]
+    assert batch.total(batch.owners[found.line]).tolist() == [6, 1]
+    assert found[batch.lines_of("title", "description")[found.line]].words() == ["Go", ",", "now", "Fast"]
+    assert found.shifted(-1).words() == ["", "Go", ",", "", "run", "(", ""]
+    assert Batch([]).tokens.shifted(1).words() == []
+
+
+def test_a_fact_is_worked_out_once_a_word_and_outlives_a_full_vocabulary(monkeypatch):
+    asked = []
+    length, parts = WordFact(lambda word: asked.append(word) or len(word), int), WordParts(lambda word: word.split("-"))
+    doc = Doc("a bb-c a", "", ())
+    assert length(Batch([doc]).tokens).tolist() == length(Batch([doc]).tokens).tolist() == [1, 4, 1]
+    assert sorted(asked) == ["a", "bb-c"]
+    parts(Batch([doc]).tokens)
+    monkeypatch.setattr(tokens, "_MOST_BYTES", 0)
+    later = Batch([Doc("dddd-e", "", ()), doc]).tokens
+    assert length(later).tolist() == [6, 1, 4, 1]
+    pieces, source = parts(later)
+    assert (pieces.words(), source.tolist()) == (["dddd", "e", "a", "bb", "c", "a"], [0, 0, 1, 2, 2, 3])
+
+
+def test_sentences_keep_their_block_and_come_from_the_description_without_a_body():
+    body = (Block("heading", "Why? Speed", 2), Block("code", "run()"), Block("paragraph", "We’re on v2.5. It is fast."))
+    doc = Doc("A", "Unread.", body)
+    assert (doc.sentences, doc.places) == (["Why? Speed", "We’re on v2.5.", "It is fast."], [0, 2, 2])
+    assert Doc.of(doc) is doc
+    assert pickle.loads(pickle.dumps(doc)) == doc
+    assert Doc.of(Document("A", "One fish. Two fish.", ())).sentences == ["One fish.", "Two fish."]
+
+
+def test_a_saved_model_scores_the_same_in_any_order_and_batch(tmp_path):
+    random = np.random.default_rng(1)
+    names, weights = [f'# "{n}' for n in range(50)], random.normal(size=(50, 2)).round(3)
+    Linear(["a", "b"], names, weights).save(tmp_path / "weights.tsv")
+    model, values = Linear.load(tmp_path / "weights.tsv"), random.normal(size=(50, 7))
+    scores = model.dense(dict(zip(names, values, strict=True)) | {"unknown": np.ones(7)})
+    assert scores == pytest.approx(values.T @ weights, abs=0.002)
+    order = random.permutation(50)
+    alone = model.sparse(model.rows(names)[order], np.zeros(50, int), 1, values[order, 3])
+    assert alone.tolist() == [scores[3].tolist()]
