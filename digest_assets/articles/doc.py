@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import fields
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
 from digest_assets.records import Block, Document
 from digest_assets.text.blocks import unpack_blocks
 from digest_assets.text.sentences import split_sentences
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
-
-if TYPE_CHECKING:  # NumPy is slow to import, and a refresh with nothing new needs none
-    from digest_assets.text.tokens import Vocabulary
 
 PROSE = ("paragraph", "bullet", "step", "quote")
 # Bounds the work on a book-length post. About 10,000 words.
@@ -35,12 +32,10 @@ class Doc(Document):
         """The title, the description and each block of the body."""
         return [self.title, self.description, *[block.text for block in self.body]]
 
-    def encoded(self, vocabulary: "Vocabulary") -> list[bytes]:
-        """The tokens of each line."""
-        known, lines = vars(self).get("_encoded", (None, []))
-        if known is not vocabulary:
-            known, lines = vars(self)["_encoded"] = vocabulary, vocabulary.encode(self.lines)
-        return list(lines)
+    @cached_property
+    def encoded(self) -> dict[str, Any]:
+        """Where the first `Batch` to read it leaves its tokens for the next."""
+        return {}
 
     @cached_property
     def blocks(self) -> tuple[Block, ...]:

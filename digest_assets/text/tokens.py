@@ -1,69 +1,135 @@
 """The tokeniser, and texts as arrays of word numbers, so that what depends on a word alone is worked out once.
 
-A word's number depends on what the process read before. Never let a result depend on it, or on its order.
+A token is a word as written, or one mark. `C++`, `.NET`, `Node.js`, `GPT-3.5`, `1,200` and `don't` are words, and so
+is a run of a script without spaces; `'s` stands apart. A word's number depends on what the process read before, so
+no result may depend on it, or on the order of numbers.
 """
 
+import os
 import re
+import sys
+import unicodedata
 from array import array
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from struct import pack
+from dataclasses import dataclass
+from functools import lru_cache
 from threading import RLock
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from digest_assets.text.blocks import UNSPACED
+
 Array = NDArray[Any]
 
-UNSPACED = r"\u0e01-\u0e4e\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
-# \w lacks the soft hyphen, accents, and the vowel signs of Arabic and of India's scripts.
-_LETTERS = rf"(?:[^\W{UNSPACED}]++|[\xad\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0966-\u0dff])++"
-_JOINT = r"(?:[-‐‑.·]|['’](?![sS]\b)|(?<=\d),(?=\d{3}))"
-_TOKEN = re.compile(
-    rf"(?<=[\w+#])['’][sS]\b|(?:(?<![\w.)])\.(?=[A-Za-z]))?{_LETTERS}(?:{_JOINT}{_LETTERS})*+"
-    rf"(?:\+\+(?:\d\d\b)?|[+#](?![A-Za-z0-9]))?|[{UNSPACED}]++|\S"
+# Korean has spaces, but joins its particles to Latin names as Japanese does.
+UNSPACED_LETTER = re.compile(rf"[{UNSPACED}\uac00-\ud7af]")
+_MOST_WORDS = 200_000  # in a vocabulary, before the next batch starts a new one
+_SPACE, _LETTER, _UNSPACED, _MARK, _DIGIT, _S, _JOINT, _APOSTROPHE, _DOT, _COMMA, _SIGN, _BRACKET = (
+    1 << n for n in range(12)
 )
-_MOST_BYTES = 30_000_000  # of a vocabulary, roughly, before the next text starts a new one
+_MARKS = {
+    **dict.fromkeys("-‐‑·", _JOINT),
+    **dict.fromkeys("'’", _JOINT | _APOSTROPHE),
+    **dict.fromkeys("+#♯＋＃", _SIGN),
+    **dict.fromkeys('(["“/', _BRACKET),
+    ".": _JOINT | _DOT,
+    ",": _COMMA,
+}
+_CLASSES = np.zeros(sys.maxunicode + 1, np.uint16)  # by character, filled in on first sight
+_MARGIN = "   "  # lets a rule look past either end of the text
+# Random, so that nobody can write a word with another's hash; 5 modulo 8, so that its powers take long to repeat.
+_BASE = int.from_bytes(os.urandom(8)) & ~7 | 5
 _LOCK = RLock()
 
 
-def split_tokens(text: str) -> list[str]:
-    """Words as written, and single marks. `C++`, `Node.js`, `GPT-4`, `3.5` and `don't` are one token; `'s` is its own.
+def _class_of(character: str) -> int:
+    if character.isalnum() or character in "_\xad" or unicodedata.category(character) in ("Mn", "Mc"):
+        if UNSPACED_LETTER.match(character):
+            return _UNSPACED
+        return _LETTER | _DIGIT * character.isdigit() | _S * (character in "sS")
+    return _SPACE if character.isspace() else _MARK | _MARKS.get(character, 0)
 
-    So is a run of a script without spaces.
-    """
-    return _TOKEN.findall(text)
+
+def _token_bounds(characters: Array) -> tuple[Array, Array]:
+    """Where each token starts and ends."""
+    classes = _CLASSES.take(characters)
+    if not classes.all():
+        new = distinct(characters[classes == 0])
+        _CLASSES[new] = [_class_of(chr(code)) for code in new.tolist()]
+        classes = _CLASSES.take(characters)
+    marks = np.flatnonzero(classes & _MARK != 0)
+    around = {step: classes[marks + step] for step in range(-2, 4)}
+
+    def has(step: int, wanted: int) -> Array:
+        found: Array = around[step] & wanted != 0
+        return found
+
+    possessive = has(-1, _LETTER | _SIGN) & has(0, _APOSTROPHE) & has(1, _S) & ~has(2, _LETTER)
+    is_in_word = (
+        has(-1, _LETTER) & has(0, _JOINT) & has(1, _LETTER)
+        | has(-1, _DIGIT) & has(0, _COMMA) & has(1, _DIGIT) & has(2, _DIGIT) & has(3, _DIGIT)
+        | has(-1, _SPACE | _BRACKET) & has(0, _DOT) & has(1, _LETTER)
+        | has(-1, _LETTER) & has(0, _SIGN) & ~has(1, _LETTER)
+        | has(-2, _LETTER) & has(-1, _SIGN) & has(0, _SIGN)
+        | possessive
+    )
+    classes[marks[is_in_word]] = _LETTER
+    classes &= _SPACE | _LETTER | _UNSPACED | _MARK
+    is_start = classes[1:] != classes[:-1]
+    is_start[marks[possessive | ~is_in_word] - 1] = True
+    bounds = np.flatnonzero(is_start) + 1
+    tokens = np.flatnonzero(classes[bounds] != _SPACE)
+    return bounds[tokens], bounds[tokens + 1]
 
 
-class Vocabulary(dict[str, bytes]):
-    """Maps what stands between two spaces to its tokens, packed: twice a word's number, plus one if it is glued."""
+@lru_cache(maxsize=1)
+def _powers(count: int) -> list[Array]:
+    return [np.full(count, base, np.uint64).cumprod() for base in (_BASE, pow(_BASE, -1, 2**64))]
+
+
+def _hashes(characters: Array, starts: Array, ends: Array) -> Array:
+    """Each token as a polynomial in _BASE, modulo 2**64."""
+    powers, inverses = _powers(max(len(characters), 2**17))
+    sums = (powers[: len(characters)] * characters).cumsum()
+    hashes: Array = (sums[ends - 1] - sums[starts - 1]) * inverses[starts]
+    return hashes
+
+
+class Vocabulary(dict[str, int]):
+    """Numbers each word on first sight. Tokens are looked up by their hashes, so only a new one becomes a string."""
 
     def __init__(self) -> None:
         self.words = [""]
-        self.numbers = {"": 0}
-        self.size = 0
+        self[""] = 0
+        self._hashes, self._numbers = np.array([2**64 - 1], np.uint64), np.array([0], np.int32)  # sorted by hash
 
-    def __missing__(self, chunk: str) -> bytes:
-        if chunk.isascii() and chunk.isalnum():
-            packed = pack("i", 2 * self.number(chunk))
-        else:
-            codes = [2 * self.number(token) + 1 for token in _TOKEN.findall(chunk)]
-            packed = pack(f"{len(codes)}i", codes[0] - 1, *codes[1:])
-        self[chunk] = packed
-        self.size += 130 + 2 * len(chunk)
-        return packed
-
-    def number(self, word: str) -> int:
-        if (number := self.numbers.get(word)) is None:
-            number = self.numbers[word] = len(self.words)
-            self.words.append(word)
-            self.size += 100
+    def __missing__(self, word: str) -> int:
+        number = self[word] = len(self.words)
+        self.words.append(word)
         return number
 
-    def encode(self, lines: Sequence[str]) -> list[bytes]:
+    def encode(self, lines: Sequence[str]) -> Array:
+        """The arrays of `Tokens`, as the rows of one."""
+        text = "\n".join([_MARGIN, *lines, _MARGIN])
+        characters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        starts, ends = _token_bounds(characters)
+        hashes, spelling = np.unique(_hashes(characters, starts, ends), return_inverse=True)
+        example = np.empty(len(hashes), int)
+        example[spelling] = np.arange(len(starts))
         with _LOCK:
-            return [b"".join(map(self.__getitem__, line.split())) for line in lines]
+            places = self._hashes.searchsorted(hashes)
+            numbers, is_new = self._numbers[places], self._hashes[places] != hashes
+            if len(new := example[is_new]):
+                numbers[is_new] = [
+                    self[text[a:b]] for a, b in zip(starts[new].tolist(), ends[new].tolist(), strict=True)
+                ]
+                self._hashes = np.insert(self._hashes, places[is_new], hashes[is_new])
+                self._numbers = np.insert(self._numbers, places[is_new], numbers[is_new])
+        line_starts = np.cumsum([len(_MARGIN) + 1, *[len(line) + 1 for line in lines]])
+        line = np.arange(len(lines)).repeat(np.diff(starts.searchsorted(line_starts)))
+        return np.array([numbers[spelling], starts == np.roll(ends, 1), line, starts - line_starts[line]], np.int32)
 
 
 _shared = Vocabulary()
@@ -71,7 +137,7 @@ _shared = Vocabulary()
 
 def shared_vocabulary() -> Vocabulary:
     global _shared
-    if _shared.size > _MOST_BYTES:
+    if len(_shared) > _MOST_WORDS:
         _shared = Vocabulary()
     return _shared
 
@@ -84,33 +150,32 @@ class Tokens:
     ids: Array
     glued: Array  # no space parts it from the token before
     line: Array
+    start: Array  # in characters, within its line
 
     @classmethod
-    def of(cls, lines: Sequence[str]) -> "Tokens":
-        vocabulary = shared_vocabulary()
+    def of(cls, lines: Sequence[str], vocabulary: Vocabulary | None = None) -> "Tokens":
+        vocabulary = vocabulary or shared_vocabulary()
         return cls.decode(vocabulary, vocabulary.encode(lines))
 
     @classmethod
-    def decode(cls, vocabulary: Vocabulary, lines: Sequence[bytes]) -> "Tokens":
-        codes = np.frombuffer(b"".join(lines), np.int32).astype(np.intp)
-        sizes = np.fromiter(map(len, lines), np.intp, len(lines)) // 4
-        return cls(vocabulary, codes >> 1, (codes & 1).astype(bool), np.arange(len(lines)).repeat(sizes))
+    def decode(cls, vocabulary: Vocabulary, rows: Array) -> "Tokens":
+        return cls(vocabulary, rows[0].astype(int), rows[1].astype(bool), rows[2].astype(int), rows[3])
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __getitem__(self, which: Array | slice) -> "Tokens":
-        return Tokens(self.vocabulary, self.ids[which], self.glued[which], self.line[which])
+        return Tokens(self.vocabulary, self.ids[which], self.glued[which], self.line[which], self.start[which])
 
     def words(self) -> list[str]:
         return list(map(self.vocabulary.words.__getitem__, self.ids.tolist()))
 
-    def shifted(self, step: int) -> "Tokens":
-        """For each token, the one so many places on in its line, or else the word ""."""
-        at = np.arange(step, len(self) + step)
-        near = at.clip(0, len(self) - 1)
-        found = (near == at) & (self.line[near] == self.line)
-        return replace(self, ids=self.ids[near] * found, glued=self.glued[near] & found)
+    def shifted(self, step: int, places: Array | None = None) -> "Tokens":
+        """For each token, or each of those at `places`, the one so many places on in its line, or else the word ""."""
+        places = np.arange(len(self)) if places is None else places
+        near, line = (places + step).clip(0, len(self) - 1), self.line[places]
+        found = (near == places + step) & (self.line[near] == line)
+        return Tokens(self.vocabulary, self.ids[near] * found, self.glued[near] & found, line, self.start[near])
 
 
 class WordFact:
@@ -157,14 +222,13 @@ class WordParts:
             starts, sizes = self._spans(tokens).T
             source, places = spans(starts, sizes)
             ids = np.frombuffer(self._numbers, np.int64)[places]
-        return Tokens(
-            tokens.vocabulary, ids, tokens.glued[source] | (places > starts[source]), tokens.line[source]
-        ), source
+        glued = tokens.glued[source] | (places > starts[source])
+        return Tokens(tokens.vocabulary, ids, glued, tokens.line[source], tokens.start[source]), source
 
     def _span(self, word: str) -> tuple[int, int]:
         assert self._vocabulary is not None
         start, parts = len(self._numbers), self._parts(word)
-        self._numbers.extend(map(self._vocabulary.number, parts))
+        self._numbers.extend(map(self._vocabulary.__getitem__, parts))
         return start, len(parts)
 
 

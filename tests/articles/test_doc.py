@@ -44,7 +44,7 @@ def test_a_fact_is_worked_out_once_a_word_and_outlives_a_full_vocabulary(monkeyp
     assert length(Batch([doc]).tokens).tolist() == length(Batch([doc]).tokens).tolist() == [1, 4, 1]
     assert sorted(asked) == ["a", "bb-c"]
     parts(Batch([doc]).tokens)
-    monkeypatch.setattr(tokens, "_MOST_BYTES", 0)
+    monkeypatch.setattr(tokens, "_MOST_WORDS", 0)
     later = Batch([Doc("dddd-e", "", ()), doc]).tokens
     assert length(later).tolist() == [6, 1, 4, 1]
     pieces, source = parts(later)
