@@ -33,6 +33,7 @@ class ParsedEntry:
     excerpt: str
     language: str  # as the item or the feed declares it, or ""
     links: tuple[str, ...] = ()  # the addresses that its text links to
+    is_old: bool = False  # undated, but known to be from before its source was followed
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,7 @@ class SourceRow:
     full_text: bool | None = None  # whether teasers' pages are fetched; blank is yes, on the blog's own site
     aggregator: bool = False  # its posts count for the sites that they link to
     public: bool | None = None  # whether its posts may leave the warehouse; blank is yes, unless read with a credential
+    find_posts: str = ""  # for a blog without a feed: "auto", an address pattern or a CSS selector
 
 
 @dataclass(frozen=True, slots=True)

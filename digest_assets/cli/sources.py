@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from digest_assets.feeds.sites.posts import Found
 from digest_assets.cli.console import (
     add_command,
     add_group,
@@ -17,19 +18,22 @@ from digest_assets.cli.console import (
 from digest_assets.errors import UsageError
 from digest_assets.feeds.lists.addresses import normalize_address
 from digest_assets.feeds.lists.opml import to_opml
-from digest_assets.feeds.lists.source_list import read_sources, write_sources
+from digest_assets.feeds.lists.source_list import post_rule, read_sources, write_sources
 from digest_assets.feeds.sources.admin import add_sources, approve_source, discover, retry_source, shown_row
 from digest_assets.files import write_atomically
 from digest_assets.operations.homes import read_source_file
 from digest_assets.records import SourceRow
 from digest_assets.settings import load_settings
+from digest_assets.text.credentials import Credentials
 from digest_assets.warehouse import reading
 from digest_assets.workspace import open_workspace
+
+POSTS_SHOWN = 5
 
 
 def declare(commands: Any) -> None:
     group = add_group(commands, "sources", "manage data/sources.csv")
-    flags = add_command(group, "add", add, "add a feed, or find one from a blog's home page")
+    flags = add_command(group, "add", add, "add a feed, or a blog by its page, with or without a feed")
     flags.add_argument("address")
     flags.add_argument("--name", default="")
     flags.add_argument("--company", default="")
@@ -39,6 +43,12 @@ def declare(commands: Any) -> None:
         help="fetch the pages behind teasers on any site, or on none; default: on the blog's own",
     )
     flags.add_argument("--aggregator", action="store_true", help="count its posts for the sites that they link to")
+    flags.add_argument(
+        "--find-posts",
+        default="",
+        metavar="RULE",
+        help="follow the page, not a feed: auto, an address pattern such as '/blog/*', or a CSS selector",
+    )
     flags.add_argument("--no-check", action="store_true", help="list the address as it is, without fetching it")
     add_command(group, "import", import_file, "add the feeds of an OPML or CSV file").add_argument("file", type=Path)
     add_command(group, "list", list_all, "list the sources with their health")
@@ -53,13 +63,19 @@ def add(arguments: Namespace) -> None:
     home = home_of(arguments)
     flags = {"full_text": arguments.full_text, "aggregator": arguments.aggregator}
     row = SourceRow(arguments.address, arguments.name, arguments.company, **flags)
+    row = replace(row, find_posts=post_rule(arguments.find_posts))
+    posts: list[Found] = []
     if arguments.no_check:
         row = replace(row, feed_url=normalize_address(row.feed_url, home.root))
     else:
-        row = discover(home, row)
+        row, posts = discover(home, row)
     added, skipped = add_sources(home, [row])
-    row = shown_row(row)
+    secrets, row = Credentials.of(row.feed_url), shown_row(row)
     print(f"Added {row.name or 'the source'}: {row.feed_url}" if added else skipped[0])
+    if added and posts:
+        print("Digest follows the page itself, in place of a feed. The first posts that it found:")
+        lines = [(f"{post.date:%Y-%m-%d}" if post.date else "", post.title, secrets.link(post.url)) for post in posts]
+        print_table(("date", "title", "url"), lines[:POSTS_SHOWN], widest=100)
 
 
 def import_file(arguments: Namespace) -> None:

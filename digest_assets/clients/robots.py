@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from urllib.parse import urlsplit
 
 from protego import Protego
@@ -21,18 +21,25 @@ class PageClient:
         self._client = client
         self._rules: dict[tuple[str, frozenset[str]], asyncio.Task[Protego]] = {}
 
-    async def get(self, url: str, own_hosts: Collection[str]) -> Response:
+    async def get(self, url: str, own_hosts: Collection[str], headers: Mapping[str, str] | None = None) -> Response:
         """Each hop of a redirect is checked against its own site's rules."""
 
         async def require_allowed(url: str) -> None:
-            parts = urlsplit(url)
-            site = (f"{parts.scheme}://{parts.netloc}", frozenset(own_hosts))
-            if site not in self._rules:
-                self._rules[site] = asyncio.create_task(self._read_rules(*site))
-            if not (await self._rules[site]).can_fetch(url, ROBOT_NAME):
+            if not (await self._rules_for(url, own_hosts)).can_fetch(url, ROBOT_NAME):
                 raise FetchError(DISALLOWED, status=403)
 
-        return await self._client.get(url, own_hosts, _ACCEPT_PAGES, before_each=require_allowed)
+        return await self._client.get(url, own_hosts, {**_ACCEPT_PAGES, **(headers or {})}, before_each=require_allowed)
+
+    async def sitemaps(self, url: str, own_hosts: Collection[str]) -> list[str]:
+        """Those that robots.txt names, as it writes them."""
+        return list((await self._rules_for(url, own_hosts)).sitemaps)
+
+    def _rules_for(self, url: str, own_hosts: Collection[str]) -> asyncio.Task[Protego]:
+        parts = urlsplit(url)
+        site = (f"{parts.scheme}://{parts.netloc}", frozenset(own_hosts))
+        if site not in self._rules:
+            self._rules[site] = asyncio.create_task(self._read_rules(*site))
+        return self._rules[site]
 
     async def _read_rules(self, origin: str, own_hosts: Collection[str]) -> Protego:
         try:
@@ -41,7 +48,7 @@ class PageClient:
             # Unavailable (4xx) allows everything; unreachable (5xx, no answer) allows nothing.
             if error.status and 400 <= error.status < 500 and error.status != 429:
                 return Protego.parse("")
-            raise FetchError(f"robots.txt could not be read: {error}", error.status, error.retry_after) from None
+            raise type(error)(f"robots.txt could not be read: {error}", error.status, error.retry_after) from None
         text = response.content()[:_PARSED_BYTES]
         return Protego.parse(_AGENT_LINE.sub(_whole_token, text.decode("utf-8-sig", "replace")))
 

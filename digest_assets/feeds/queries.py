@@ -66,6 +66,11 @@ def pages_to_fetch(store: Store, now: datetime, teaser_words: int, limit: int) -
         join entries on seq = entry_seq
         left join full_texts page on page.entry_id = head.entry_id
         where full_text and enabled and link != '' and head.word_count < ?
+            -- The poll of a blog without a feed reads its pages itself.
+            and article_id not in (
+                select article_id from marts.article_entries join listed_sources using (source_id)
+                where find_posts != '' and full_text is not false
+            )
             and (page.entry_id is null or retry_at <= ?)
             -- A home page, or a page that several entries link to, is an index and not the article.
             and regexp_matches(split_part(link_key, '#', 1), '[/?]')

@@ -114,6 +114,7 @@ class Source:
     aggregator: bool
     listed: bool
     public: bool | None = None
+    find_posts: str = ""
     had_credential: bool = False  # in its address, now or when it was read before
 
     def is_polled(self, state: FetchState) -> bool:

@@ -1,4 +1,4 @@
-"""Walks a source's archive: RFC 5005 links, JSON Feed's next_url, or WordPress's paging."""
+"""Walks a source's archive: RFC 5005 links, JSON Feed's next_url, WordPress's paging, or a listing and its sitemap."""
 
 import asyncio
 from functools import partial
@@ -11,13 +11,14 @@ from digest_assets.errors import DigestError, FeedError, FetchError
 from digest_assets.feeds import queries as ingest_queries
 from digest_assets.feeds.entries.step import load_feeds
 from digest_assets.feeds.lists.addresses import is_web
-from digest_assets.feeds.polling.raw_bodies import body_limits
+from digest_assets.feeds.polling.raw_bodies import read_limited
+from digest_assets.feeds.sites.memory import Site, load_memories, save_memories
+from digest_assets.feeds.sites.visit import Visit, Visitor
 from digest_assets.feeds.sources.admin import find_source
 from digest_assets.feeds.sources.private import read_feed
 from digest_assets.feeds.sources.step import sync_sources
 from digest_assets.feeds.stored import Source, load_sources, load_states
 from digest_assets.home import Home
-from digest_assets.limits import SetAside, limited_map
 from digest_assets.records import ParsedFeed
 from digest_assets.settings import FetchSettings
 from digest_assets.text.links import host_of
@@ -29,6 +30,7 @@ PAUSE_SECONDS = 0.25
 # The newest archive pages often repeat the feed, so one page with nothing new is not yet the end.
 MOST_FRUITLESS_PAGES = 5
 END = "reached the end"
+TAKEN_OVER = {"pages": 1, "new": 0, "ended": "the feed looks taken over; a refresh will hold it for review"}
 
 
 def backfill_sources(home: Home, names: list[str], max_pages: int, log: Log) -> Report:
@@ -43,6 +45,8 @@ def backfill_sources(home: Home, names: list[str], max_pages: int, log: Log) -> 
         state = states[source.source_id]
         if state.gone or state.suspect_reason:
             outcome: Row = {"pages": 0, "new": 0, "ended": "the source is gone or held for review"}
+        elif source.find_posts:
+            outcome = asyncio.run(_walk_site(home, settings, source, max_pages, log))
         else:
             start = state.moved_to or source.feed_url
             outcome = asyncio.run(_walk(home, settings, source, start, max_pages, log))
@@ -84,7 +88,7 @@ async def _walk(home: Home, settings: FetchSettings, source: Source, url: str, m
             elif (added := _save_current(home, source, feed, log)) is not None:
                 new = added
             else:
-                return {"pages": 1, "new": 0, "ended": "the feed looks taken over; a refresh will hold it for review"}
+                return TAKEN_OVER
             if len(unsaved) == PAGES_PER_COMMIT:
                 new += _save_archive(home, source, unsaved, log)
                 unsaved = []
@@ -98,12 +102,35 @@ async def _walk(home: Home, settings: FetchSettings, source: Source, url: str, m
 
 
 def _read_page(response: Response, source: Source) -> ParsedFeed:
-    content, secrets = response.content(), source.credentials(response.url)
-    read = partial(read_feed, url=response.url, charset=response.charset, secrets=secrets)
-    [feed] = limited_map(read, [content], body_limits(content))
-    if isinstance(feed, SetAside):
-        raise FeedError(feed.cause)
-    return feed
+    secrets, is_site = source.credentials(response.url), bool(source.find_posts)
+    read = partial(read_feed, url=response.url, charset=response.charset, secrets=secrets, is_site=is_site)
+    return read_limited(read, response.content())
+
+
+async def _walk_site(home: Home, settings: FetchSettings, source: Source, max_pages: int, log: Log) -> Row:
+    """Each page's posts are stored before the note that they were read, so an interruption loses none."""
+    with open_workspace(home, log) as workspace:
+        memory, now = load_memories(workspace.store, [source.source_id])[source.source_id], workspace.now
+    pages, new, ended = 0, 0, END
+    async with open_client(settings) as client:
+        visit = Visit(Visitor(client, settings), Site.of(source, home.root), memory, now)
+        try:
+            async for response in visit.walk():
+                if response.body and pages:
+                    new += _save_archive(home, source, [_read_page(response, source)], log)
+                elif response.body:
+                    if (added := _save_current(home, source, _read_page(response, source), log)) is None:
+                        return TAKEN_OVER
+                    new = added
+                with open_workspace(home, log) as workspace:
+                    save_memories(workspace.store, {source.source_id: visit.memory})
+                if (pages := pages + 1) == max_pages:
+                    ended = f"stopped at the limit of {max_pages} pages"
+                    break
+                await asyncio.sleep(PAUSE_SECONDS)
+        except (FeedError, FetchError) as error:
+            ended = source.credentials().mask(f"stopped: {error}")
+    return {"pages": pages, "new": new, "ended": ended}
 
 
 def _numbered_page(url: str, number: int) -> str:
@@ -121,9 +148,9 @@ def _save_current(home: Home, source: Source, feed: ParsedFeed, log: Log) -> int
         new = entries.absorb(feed, workspace.now)
         if entries.suspect_reason:
             return None
-        ingest_queries.save_entries(
-            workspace.store, [vars(entry) for key, entry in entries.changed.items() if key not in known]
-        )
+        # A feed's edits are left to its next poll, but a site's page is read only once.
+        changed = [entry for key, entry in entries.changed.items() if key not in known or entries.is_site]
+        ingest_queries.save_entries(workspace.store, [vars(entry) for entry in changed])
     return new
 
 

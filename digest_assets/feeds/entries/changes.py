@@ -27,6 +27,7 @@ class FeedEntries:
     known: list[KnownEntry]
     watch_for_takeover: bool = False
     suspect_reason: str | None = None
+    is_site: bool = False  # a blog without a feed, whose documents hold only its new posts
     changed: dict[str, Entry] = field(default_factory=dict)
 
     def absorb(self, feed: ParsedFeed, seen_at: datetime, archive: bool = False) -> int:
@@ -48,13 +49,13 @@ class FeedEntries:
         for position, at in enumerate(distinct):
             item, mark, text = items[at], marks[at], prints[at]
             if position not in matches:
-                new.append(self._entry(item, mark, text, own_sites, ids.next(mark), seen_at, archive))
+                new.append(self._entry(item, mark, text, own_sites, ids.next(mark), seen_at, archive or item.is_old))
                 continue
             before = self.known[matches[position]]
             if _breaks_link(before, mark, is_shared=per_link[mark.link_key] > 1):
                 item = replace(item, link=before.link, guid=before.guid)
                 mark = mark._replace(link_key=before.link_key, guid=before.guid)
-            if not archive and before.fingerprint != _fingerprint(item, text):
+            if (self.is_site or not archive) and before.fingerprint != _fingerprint(item, text):
                 entry = self._entry(
                     item, mark, text, own_sites, before.entry_id, before.first_seen_at, before.backfilled
                 )

@@ -12,6 +12,7 @@ from digest_assets.errors import DigestError, FetchError
 from digest_assets.feeds import queries as ingest_queries
 from digest_assets.feeds.entries.changes import FeedEntries
 from digest_assets.feeds.polling.raw_bodies import body_limits, prune_bodies, read_body
+from digest_assets.feeds.sites.memory import forget
 from digest_assets.feeds.sources.labels import label_sources
 from digest_assets.feeds.sources.private import read_feed
 from digest_assets.feeds.stored import (
@@ -83,6 +84,7 @@ def load_feeds(workspace: Workspace, sources: Sequence[Source], states: dict[str
             # The first body from an address that the operator has just typed is trusted.
             watch_for_takeover=bool(state.body_hash or state.suspect_reason),
             suspect_reason=state.suspect_reason,
+            is_site=bool(source.find_posts),
         )
         for source in sources
         for state in [states[source.source_id]]
@@ -141,11 +143,12 @@ def _parse_feed(waiting: Waiting) -> Parsed:
 
 def _read(known: FeedEntries, secrets: Credentials, body: RawBody, content: bytes) -> tuple[Reading, FeedEntries]:
     try:
-        feed = read_feed(content, body.url, body.charset, secrets)
+        feed = read_feed(content, body.url, body.charset, secrets, known.is_site)
     except DigestError as error:
         return Reading(body, secrets.mask(str(error))), known
     new = known.absorb(feed, body.fetched_at)
-    dates = filter(None, (believable(entry.published, body.fetched_at) for entry in feed.entries))
+    stated = [entry.stated_at for entry in known.known] if known.is_site else [one.published for one in feed.entries]
+    dates = filter(None, (believable(date, body.fetched_at) for date in stated))
     return Reading(body, "", feed.title, feed.site_url, sorted(dates, reverse=True), new), known
 
 
@@ -180,6 +183,7 @@ def _save(workspace: Workspace, batch: list[Parsed], counts: Counter[str]) -> No
         ingest_queries.save_entries(store, [vars(entry) for entry in entries])
         save_states(store, states)
         save_bodies(store, bodies)
+        forget(store, [parsed.source_id for parsed in batch if any(reading.error for reading in parsed.readings)])
     store.fit_memory()
 
 

@@ -123,6 +123,7 @@ def _row(outline: _Outline, name: str, is_own_export: bool) -> SourceRow | None:
         full_text=given["digest:fulltext"].lower() in TRUE_WORDS if given.get("digest:fulltext") else None,
         aggregator=given.get("digest:aggregator", "").lower() in TRUE_WORDS,
         public=given["digest:public"].lower() in TRUE_WORDS if given.get("digest:public") else None,
+        find_posts=given.get("digest:findposts", ""),
     )
 
 
@@ -162,6 +163,7 @@ def to_opml(rows: Iterable[SourceRow], title: str) -> str:
             "digest:fullText": "" if row.full_text is None else str(row.full_text).lower(),
             "digest:aggregator": "true" if row.aggregator else "",
             "digest:public": "" if row.public is None else str(row.public).lower(),
+            "digest:findPosts": row.find_posts,
         }
         written = " ".join(f'{name}="{_escaped(value)}"' for name, value in attributes.items() if value)
         lines.append(f"    <outline {written}/>")

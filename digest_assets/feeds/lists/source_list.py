@@ -12,6 +12,7 @@ from digest_assets.errors import InputError, UsageError
 from digest_assets.feeds.characters import one_line
 from digest_assets.feeds.lists.addresses import normalize_address
 from digest_assets.feeds.lists.source_table import COLUMNS, SourceTable, read_table
+from digest_assets.feeds.sites.scope import AUTO, is_pattern
 from digest_assets.files import replace_durably
 from digest_assets.records import SourceRow
 from digest_assets.text.credentials import redact
@@ -55,7 +56,25 @@ def _row(cells: dict[str, str], home: Path) -> SourceRow:
         full_text=_flag(cells, "full_text", default=False) if cells.get("full_text") else None,
         aggregator=_flag(cells, "aggregator", default=False),
         public=_flag(cells, "public", default=False) if cells.get("public") else None,
+        find_posts=post_rule(cells.get("find_posts", "")),
     )
+
+
+def post_rule(typed: str) -> str:
+    """Blank for a feed, else "auto", an address pattern or a CSS selector. Raises UsageError."""
+    if (word := typed.strip().lower()) in ("", "-", "n/a", "#n/a", "none", "null", "nan") or word in _FALSE:
+        return ""
+    if word in (AUTO, "automatic") or word in _TRUE:
+        return AUTO
+    if not is_pattern(typed):
+        from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+        try:
+            LexborHTMLParser("<p>").css(typed)
+        except SelectolaxError:
+            expected = "auto, an address pattern such as /blog/*, or a CSS selector"
+            raise UsageError(f"find_posts: expected {expected}, not {redact(typed)!r}") from None
+    return typed
 
 
 def _site(typed: str) -> str:

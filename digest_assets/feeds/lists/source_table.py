@@ -12,7 +12,7 @@ from digest_assets.errors import InputError
 from digest_assets.feeds.characters import one_line
 from digest_assets.text.typed_files import read_typed
 
-COLUMNS = ("name", "company", "feed_url", "site_url", "enabled", "full_text", "aggregator", "public")
+COLUMNS = ("name", "company", "feed_url", "site_url", "enabled", "full_text", "aggregator", "public", "find_posts")
 
 # Header cells are compared by their letters alone. A column's own name outranks these other spellings.
 _OTHER_NAMES = {
@@ -24,6 +24,7 @@ _OTHER_NAMES = {
     "full_text": (),
     "aggregator": ("isaggregator",),
     "public": ("ispublic",),
+    "find_posts": (),
 }
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_LINES = 200

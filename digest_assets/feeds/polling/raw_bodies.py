@@ -2,21 +2,24 @@
 
 import shutil
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from digest_assets.clients.bodies import Body
-from digest_assets.errors import is_shortage
+from digest_assets.errors import FeedError, is_shortage
 from digest_assets.feeds.stored import RawBody, load_bodies, save_bodies
 from digest_assets.files import write_atomically
 from digest_assets.home import Home
-from digest_assets.limits import Limits
+from digest_assets.limits import Limits, SetAside, limited_map
 from digest_assets.workspace import Workspace
 
 if TYPE_CHECKING:  # a process that only parses need not load the HTTP client
     from digest_assets.clients.http import Response
+
+Result = TypeVar("Result")
 
 
 def body_path(home: Home, body: RawBody) -> Path:
@@ -57,6 +60,14 @@ def body_limits(content: bytes) -> Limits:
     """A larger body is allowed more: in time, some twenty times what reading it takes."""
     megabytes, least = len(content) / 2**20, Limits()
     return Limits(least.seconds + 2 * megabytes, least.megabytes + 20 * megabytes)
+
+
+def read_limited(read: Callable[[bytes], Result], content: bytes) -> Result:
+    """Raises FeedError for a body that cannot be read, or not within its limits."""
+    [result] = limited_map(read, [content], body_limits(content))
+    if isinstance(result, SetAside):
+        raise FeedError(result.cause)
+    return result
 
 
 def prune_bodies(workspace: Workspace) -> int:

@@ -3,15 +3,17 @@
 import asyncio
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Awaitable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 
 from digest_assets.clients.bodies import read_file
 from digest_assets.clients.http import HttpClient, Response, StalledHostError, UnreachableError, open_client
-from digest_assets.errors import FetchError
+from digest_assets.errors import FeedError, FetchError, is_shortage
 from digest_assets.feeds.lists.addresses import is_web
 from digest_assets.feeds.polling.raw_bodies import save_body
+from digest_assets.feeds.sites.memory import Memory, Site, load_memories, save_memories
 from digest_assets.feeds.stored import load_bodies, load_sources, load_states, save_bodies, save_states
 from digest_assets.settings import FetchSettings
 from digest_assets.steps import Sharded, Step
@@ -31,6 +33,8 @@ class Poll:
     own_host: str
     headers: dict[str, str]
     known_hash: str | None
+    site: Site | None = None  # for a blog without a feed, with what is remembered of it
+    memory: Memory | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,18 +47,22 @@ class Answer:
     unreachable: bool = False
 
 
-Shard = tuple[FetchSettings, list[Poll]]
+Shard = tuple[FetchSettings, datetime, list[Poll]]
 
 
 def plan(workspace: Workspace) -> Iterator[Shard]:
     states, now = load_states(workspace.store), workspace.now
-    polls = []
-    for source in load_sources(workspace.store).values():
+    sources, polls = load_sources(workspace.store), []
+    for source in sources.values():
         state, address = states[source.source_id], source.feed_url
         # Reading a file troubles nobody, so a file is always due.
         if source.is_polled(state) and (workspace.force or state.is_due(now) or not is_web(address)):
             target = (state.moved_to or address) if is_web(address) else str(workspace.home.root / address)
             polls.append(Poll(state.source_id, target, host_of(address), state.conditions(now), state.body_hash))
+    memories = load_memories(workspace.store, [poll.source_id for poll in polls if sources[poll.source_id].find_posts])
+    for at, poll in enumerate(polls):
+        if memory := memories.get(poll.source_id):
+            polls[at] = replace(poll, site=Site.of(sources[poll.source_id], workspace.home.root), memory=memory)
     # Working feeds go first, so that they never wait behind their host's broken ones.
     polls.sort(key=lambda poll: states[poll.source_id].failures)
     scale = workspace.settings.scale
@@ -65,32 +73,49 @@ def plan(workspace: Workspace) -> Iterator[Shard]:
     # By host, so that the limit per host holds across shards.
     for number in range(count):
         if shard := [poll for poll in polls if zlib.crc32(host_of(poll.address).encode()) % count == number]:
-            yield workspace.settings.fetch, shard
+            yield workspace.settings.fetch, now, shard
 
 
 def fetch(shard: Shard) -> list[Answer]:
-    settings, polls = shard
+    settings, now, polls = shard
 
     async def fetch_all() -> list[Answer]:
         async with open_client(settings) as client:
-            answers = await asyncio.gather(*(_fetch_one(client, settings, poll) for poll in polls))
+            asked = [_answer(poll, _fetch_feed(client, settings, poll)) for poll in polls if not poll.site]
+            if len(asked) < len(polls):
+                from digest_assets.feeds.sites.visit import Visit, Visitor  # loads the HTML readers
+
+                visitor = Visitor(client, settings)
+                visits = [
+                    (poll, Visit(visitor, poll.site, poll.memory, now)) for poll in polls if poll.site and poll.memory
+                ]
+                asked += [_answer(replace(poll, memory=visit.memory), visit.poll()) for poll, visit in visits]
+            answers = await asyncio.gather(*asked)
         return list(filter(None, answers))
 
     return asyncio.run(fetch_all())
 
 
-async def _fetch_one(client: HttpClient, settings: FetchSettings, poll: Poll) -> Answer | None:
+async def _fetch_feed(client: HttpClient, settings: FetchSettings, poll: Poll) -> Response:
+    if is_web(poll.address):
+        return await client.get(poll.address, {poll.own_host}, poll.headers)
+    return Response(poll.address, read_file(Path(poll.address), settings.max_megabytes))
+
+
+async def _answer(poll: Poll, asking: Awaitable[Response]) -> Answer | None:
     """None for a feed that was not asked for, and so stays due."""
     try:
-        if is_web(poll.address):
-            response = await client.get(poll.address, {poll.own_host}, poll.headers)
-        else:
-            response = Response(poll.address, read_file(Path(poll.address), settings.max_megabytes))
+        response = await asking
     except StalledHostError:
         return None
     except FetchError as error:
         return Answer(poll, None, str(error), error.status, error.retry_after, isinstance(error, UnreachableError))
+    except FeedError as error:
+        return Answer(poll, None, str(error))
     except Exception as error:  # one bad feed never stops the others
+        if is_shortage(error):
+            raise
+        poll = replace(poll, memory=None)  # or the pages that it had read would be lost
         return Answer(poll, None, f"unexpected failure: {error!r}")
     if response.body and response.body.digest == poll.known_hash:
         response = replace(response, body=None)
@@ -103,10 +128,13 @@ def commit(workspace: Workspace, results: Iterable[list[Answer]]) -> Report:
     waiting = {body.source_id for body in bodies if not body.parsed}
     counts = Counter({"changed": 0, "unchanged": 0})
     failures: list[Answer] = []
+    memories = {}
     web_successes = 0
     for answer in (answer for answers in results for answer in answers):
         state, response = states[answer.poll.source_id], answer.response
         state.last_polled_at = now
+        if answer.poll.memory:
+            memories[state.source_id] = answer.poll.memory
         if response is None:
             failures.append(answer)
             continue
@@ -142,6 +170,7 @@ def commit(workspace: Workspace, results: Iterable[list[Answer]]) -> Report:
     if report["polled"]:
         with store.transaction():
             save_states(store, states)
+            save_memories(store, memories)
             if counts["changed"]:
                 save_bodies(store, bodies)
     return report | ({"warning": OUTAGE} if outage else {})
@@ -163,6 +192,7 @@ RAW_FEEDS = Step(
     group="ingest",
     reads=("listed_sources",),
     writes=("raw_bodies",),
+    bookkeeping=("site_memories",),
     polls=True,
     run=Sharded(plan, fetch, commit),
 )

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 from digest_assets import files as locks
@@ -13,9 +14,14 @@ from digest_assets.feeds import queries as ingest_queries
 from digest_assets.feeds.lists.addresses import address_key, is_web, normalize_address
 from digest_assets.feeds.lists.discovery import feed_links
 from digest_assets.feeds.lists.source_list import append_sources, read_sources
+from digest_assets.feeds.polling.raw_bodies import read_limited
+from digest_assets.feeds.sites.memory import Memory, Site
+from digest_assets.feeds.sites.posts import Found
+from digest_assets.feeds.sites.scope import AUTO
+from digest_assets.feeds.sites.visit import Visit, Visitor
 from digest_assets.feeds.sources.private import read_feed
 from digest_assets.feeds.stored import Source, load_sources, load_states, save_states
-from digest_assets.home import Home
+from digest_assets.home import Home, utc_now
 from digest_assets.records import ParsedFeed, SourceRow
 from digest_assets.settings import FetchSettings, load_settings
 from digest_assets.text.credentials import Credentials, redact
@@ -26,33 +32,43 @@ from digest_assets.workspace import Workspace
 MOST_ADDRESSES_TRIED = 16
 
 
-def discover(home: Home, typed: SourceRow) -> SourceRow:
-    """The feed at an address, or the one that the page there advertises, with blanks filled in from it."""
+def discover(home: Home, typed: SourceRow) -> tuple[SourceRow, list[Found]]:
+    """The feed at an address, else the one that the page there advertises, else the page itself and its posts."""
     settings = load_settings(home.settings_file).fetch
     here = Path(typed.feed_url)
     address = str(here.resolve()) if here.is_file() else normalize_address(typed.feed_url, home.root)
+    # site_url is left to the operator: a host written there is trusted even if it is private.
+    row = replace(typed, feed_url=address)
     try:
         if is_web(address):
-            address, feed = asyncio.run(_find_feed(settings, address))
-        else:
-            feed = parse_response(Response(address, read_file(home.root / address, settings.max_megabytes)))
+            return asyncio.run(_find_source(settings, row))
+        feed = parse_response(Response(address, read_file(home.root / address, settings.max_megabytes)))
     except DigestError as error:
-        cause = Credentials.of(address).mask(f"no feed found at {address}: {error}")
+        cause = Credentials.of(address).mask(f"no {'posts' if row.find_posts else 'feed'} found at {address}: {error}")
         raise UsageError(f"{cause}. To list it anyway, pass --no-check") from None
-    # site_url is left to the operator: a host written there is trusted even if it is private.
-    return replace(typed, feed_url=address, name=typed.name or feed.title)
+    return replace(row, name=row.name or feed.title, find_posts=""), []
 
 
-async def _find_feed(settings: FetchSettings, address: str) -> tuple[str, ParsedFeed]:
+async def _find_source(settings: FetchSettings, row: SourceRow) -> tuple[SourceRow, list[Found]]:
     async with open_client(settings) as client:
-        page = await client.get(address, {host_of(address)})
+        no_feed = ""
+        if not row.find_posts:
+            page = await client.get(row.feed_url, {host_of(row.feed_url)})
+            try:
+                title = parse_response(page).title
+                return replace(row, name=row.name or title), []
+            except FeedError as error:
+                no_feed = f"{error}, and it leads to none; "
+            for candidate in read_limited(partial(feed_links, url=page.url), page.content())[:MOST_ADDRESSES_TRIED]:
+                if feed := await _try_feed(client, candidate, host_of(row.feed_url)):
+                    return replace(row, feed_url=candidate, name=row.name or feed.title), []
+        site = Site(row.feed_url, row.find_posts or AUTO, reads_pages=row.full_text is not False)
+        visit = Visit(Visitor(client, settings), site, Memory(), utc_now())
         try:
-            return address, parse_response(page)
-        except FeedError as error:
-            for candidate in feed_links(page.content(), page.url)[:MOST_ADDRESSES_TRIED]:
-                if feed := await _try_feed(client, candidate, host_of(address)):
-                    return candidate, feed
-            raise FeedError(f"{error}, and it leads to none") from None
+            posts = await visit.preview()
+        except DigestError as error:
+            raise FeedError(f"{no_feed}{error}") from None
+        return replace(row, name=row.name or visit.memory.title, find_posts=site.rule), posts
 
 
 async def _try_feed(client: HttpClient, url: str, own_host: str) -> ParsedFeed | None:
@@ -63,7 +79,8 @@ async def _try_feed(client: HttpClient, url: str, own_host: str) -> ParsedFeed |
 
 
 def parse_response(response: Response) -> ParsedFeed:
-    return read_feed(response.content(), response.url, response.charset, Credentials.of(response.url))
+    read = partial(read_feed, url=response.url, charset=response.charset, secrets=Credentials.of(response.url))
+    return read_limited(read, response.content())
 
 
 def add_sources(home: Home, rows: Sequence[SourceRow]) -> tuple[list[SourceRow], list[str]]:

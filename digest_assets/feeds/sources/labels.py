@@ -12,7 +12,7 @@ from digest_assets.text.slugs import short_hash, slugify
 from digest_assets.workspace import Workspace
 
 # A name made of these alone says what a feed is about, but not whose it is.
-_GENERIC_NAME = re.compile(
+GENERIC_NAME = re.compile(
     r"(?:(?:the|our|all|latest|recent|official|and|on|ai|ml|machine|learning|data|science|cloud|security|research|"
     r"product|engineering|tech|technical|technology|dev|developers?|development|open|source|company|team|labs?|"
     r"blogs?|weblog|techblog|news|newsroom|posts?|articles?|stories|updates?|announcements?|releases?|changelog|"
@@ -66,7 +66,7 @@ def _label(source: Source, state: FetchState) -> Label:
         source.feed_url
     )
     company = secrets.mask(source.company)
-    if _GENERIC_NAME.fullmatch(name):
+    if GENERIC_NAME.fullmatch(name):
         company = company or (name if source.name else host_of(site_url or source.feed_url))
         name = name if company.casefold() in name.casefold() else f"{company} {name}"
     feed_url = secrets.mask(source.feed_url) if is_web(source.feed_url) else source.feed_url

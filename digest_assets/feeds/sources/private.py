@@ -18,11 +18,16 @@ def has_credential(row: SourceRow) -> bool:
     return is_web(row.feed_url) and bool(Credentials.of(row.feed_url, public=row.site_url))
 
 
-def read_feed(content: bytes, url: str, charset: str, secrets: Credentials) -> ParsedFeed:
+def read_feed(content: bytes, url: str, charset: str, secrets: Credentials, is_site: bool = False) -> ParsedFeed:
     """Parses a body. The address of the next archive page keeps its credentials, as it is only fetched."""
-    from digest_assets.feeds.parse import parse_feed
+    if is_site:
+        from digest_assets.feeds.sites.posts import parse_document
 
-    feed = parse_feed(content, url, charset)
+        feed = parse_document(content)
+    else:
+        from digest_assets.feeds.parse import parse_feed
+
+        feed = parse_feed(content, url, charset)
     if not secrets:
         return feed
     entries = tuple(_without(secrets, item) for item in feed.entries)

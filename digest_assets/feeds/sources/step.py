@@ -48,6 +48,8 @@ def sync_sources(workspace: Workspace) -> Report:
             state.start_afresh()
             if address_key(before.feed_url) != address_key(row.feed_url):
                 state.suspect_reason = None
+        elif before and before.find_posts != row.find_posts:
+            state.start_afresh()
         elif before and not before.listed:
             state.gone, state.next_poll_at = False, None
         sources[source_id] = Source(

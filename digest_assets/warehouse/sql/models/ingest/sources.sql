@@ -10,9 +10,10 @@
 -- full_text BOOLEAN: Whether article pages are fetched when the feed gives only teasers; NULL for automatic, which fetches those on the blog's own site.
 -- aggregator BOOLEAN: Whether its posts count for the sites that they link to.
 -- public BOOLEAN: Whether its posts may leave the warehouse: as sources.csv says, else unless it was read with a credential.
+-- find_posts VARCHAR: For a blog without a feed, how its posts are found: auto, an address pattern or a CSS selector.
 select
     source_id, label.name, label.company, company_slug, label.feed_url, label.site_url, enabled, full_text, aggregator,
-    coalesce(public, not had_credential) as public
+    coalesce(public, not had_credential) as public, nullif(find_posts, '') as find_posts
 from listed_sources
 join source_labels label using (source_id)
 where listed

@@ -1,0 +1,1 @@
+"""Blogs without a feed, followed by their listing and their sitemap."""
