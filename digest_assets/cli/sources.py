@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from digest_assets.feeds.sites.posts import Found
 from digest_assets.cli.console import (
     add_command,
     add_group,
@@ -19,6 +18,7 @@ from digest_assets.errors import UsageError
 from digest_assets.feeds.lists.addresses import normalize_address
 from digest_assets.feeds.lists.opml import to_opml
 from digest_assets.feeds.lists.source_list import post_rule, read_sources, write_sources
+from digest_assets.feeds.sites.posts import Found
 from digest_assets.feeds.sources.admin import add_sources, approve_source, discover, retry_source, shown_row
 from digest_assets.files import write_atomically
 from digest_assets.operations.homes import read_source_file

@@ -31,7 +31,7 @@ class Blog:
     company: str
     site_url: str
     tagline: str
-    format: Literal["rss", "atom", "json"]
+    format: Literal["rss", "atom", "json", "listing"]
     truncated: bool
     posts: tuple[Post, ...]  # newest first
 

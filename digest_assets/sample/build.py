@@ -18,10 +18,12 @@ def write_sample(home: Home, now: datetime) -> list[SourceRow]:
 
 
 def _write_feed(home: Home, blog: Blog) -> SourceRow:
-    path = home.data / "sample" / f"{blog.key}.{'json' if blog.format == 'json' else 'xml'}"
+    suffix = {"json": "json", "listing": "html"}.get(blog.format, "xml")
+    path = home.data / "sample" / f"{blog.key}.{suffix}"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(feed_text(blog).encode())
-    return SourceRow(path.relative_to(home.root).as_posix(), blog.name, blog.company, blog.site_url)
+    rule = "auto" if blog.format == "listing" else ""
+    return SourceRow(path.relative_to(home.root).as_posix(), blog.name, blog.company, blog.site_url, find_posts=rule)
 
 
 def _copy_missing(folder: Traversable, target: Path) -> None:

@@ -1,4 +1,4 @@
-"""Writes a sample blog as RSS 2.0, Atom or JSON Feed."""
+"""Writes a sample blog as RSS 2.0, Atom or JSON Feed, or as a page that lists its posts."""
 
 import json
 from datetime import UTC, datetime
@@ -14,7 +14,7 @@ _RSS_MODULES = {
 
 
 def feed_text(blog: Blog) -> str:
-    text = {"rss": _rss, "atom": _atom, "json": _json_feed}[blog.format](blog)
+    text = {"rss": _rss, "atom": _atom, "json": _json_feed, "listing": _listing}[blog.format](blog)
     if blog.truncated:
         # Cut in the feed's header, so that a forgiving parser has no item to salvage.
         return text[: text.index(blog.tagline) + len(blog.tagline) // 2]
@@ -88,6 +88,20 @@ def _json_item(post: Post) -> dict[str, object]:
         "content_html": post.html,
     }
     return {key: value for key, value in item.items() if value}
+
+
+def _listing(blog: Blog) -> str:
+    root = Element("html", lang="en")
+    _add(SubElement(root, "head"), "title", blog.name)
+    body = SubElement(root, "body")
+    _add(body, "h1", blog.name)
+    for post in blog.posts:
+        card = SubElement(body, "article")
+        _add(SubElement(card, "h2"), "a", post.title, href=post.url)
+        _add(card, "time", f"{post.published:%d %B %Y}", datetime=_rfc3339(post.published))
+        _add(card, "p", post.description)
+    indent(root)
+    return f"<!doctype html>\n{tostring(root, encoding='unicode', method='html')}\n"
 
 
 def _add(parent: Element, tag: str, text: str, **attributes: str) -> None:

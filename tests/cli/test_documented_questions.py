@@ -89,7 +89,7 @@ def test_exact_answers(sample):
         ("Pigeonpost Freight", "Planet Backpressure"),
         ("Ledgerbadger", "Planet Backpressure"),
     ]
-    assert sum(posts for _, posts, _ in answer("kinds")) == 42
+    assert sum(posts for _, posts, _ in answer("kinds")) == 44
     assert [row[:2] for row in answer("need a look")] == [("Halfway Robotics Blog", "failing")]
 
 
@@ -126,7 +126,7 @@ def test_the_lines_for_plain_duckdb_and_pandas(sample, monkeypatch):
     exec(blocks("docs/questions.md", "python")[0], names)
     with names["db"] as db:
         found = db.sql("select title, text from articles join article_texts using (article_id)").fetchall()
-    assert len(found) == 42
+    assert len(found) == 44
     assert sorted(found) == sorted(zip(names["texts"].title, names["texts"].text, strict=True))
 
 

@@ -21,7 +21,7 @@ def test_the_sample_runs_end_to_end_and_a_second_refresh_rewrites_nothing(tmp_pa
     folder = tmp_path / "it's a home"
     assert main(["init", str(folder), "--sample"]) == main(["refresh", "--home", str(folder)]) == 0
     report = capsys.readouterr().out
-    assert "11 feeds polled, 42 new articles" in report
+    assert "12 feeds polled, 44 new articles" in report
     assert "1 feed needs a look" in report
     written = {path: path.stat().st_mtime_ns for path in (folder / "data/site").rglob("*")}
     assert main(["refresh", "--force", "--home", str(folder)]) == 0

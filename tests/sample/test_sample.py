@@ -6,6 +6,7 @@ from io import BytesIO
 from urllib.parse import urlsplit
 
 import feedparser
+import lxml.html
 import pytest
 import yaml
 
@@ -35,6 +36,9 @@ def read_feed(path):
     if path.suffix == ".json":
         items = json.loads(path.read_bytes())["items"]
         return "json", [(i["title"], i["url"], datetime.fromisoformat(i["date_published"][:-1])) for i in items]
+    if path.suffix == ".html":
+        cards = [(card.find("h2/a"), card.find("time")) for card in lxml.html.parse(path).iter("article")]
+        return "listing", [(a.text, a.get("href"), datetime.fromisoformat(at.get("datetime")[:-1])) for a, at in cards]
     feed = feedparser.parse(BytesIO(path.read_bytes()))
     items = [(entry.title, entry.link, datetime(*entry.published_parsed[:6])) for entry in feed.entries]
     return "broken" if feed.bozo else feed.version, items
@@ -45,7 +49,7 @@ def home(tmp_path):
     return Home(tmp_path)
 
 
-def test_feeds_carry_every_post_in_three_formats_and_one_is_broken(home):
+def test_feeds_carry_every_post_in_four_formats_and_one_is_broken(home):
     rows = write_sample(home, NOW)
     formats = Counter()
     for row, blog in zip(rows, load_blogs(NOW), strict=True):
@@ -53,13 +57,13 @@ def test_feeds_carry_every_post_in_three_formats_and_one_is_broken(home):
         formats[kind] += 1
         assert items == [(post.title, post.url, post.published) for post in blog.posts]
         assert row.feed_url.startswith("data/sample/") and row.company and not row.full_text
-    assert formats == {"rss20": 4, "atom10": 4, "json": 2, "broken": 1}
+    assert formats == {"rss20": 4, "atom10": 4, "json": 2, "listing": 1, "broken": 1}
 
 
-def test_posts_are_substantial_but_for_one_source_of_teasers():
+def test_posts_are_substantial_but_for_two_sources_of_teasers():
     posts = originals()
-    assert len({post.url for _, post in posts}) == len({post.title for _, post in posts}) == len(posts) == 42
-    assert {blog.key for blog, post in posts if not post.html} == {"drizzlecast"}
+    assert len({post.url for _, post in posts}) == len({post.title for _, post in posts}) == len(posts) == 44
+    assert {blog.key for blog, post in posts if not post.html} == {"drizzlecast", "thimble"}
     for _, post in posts:
         assert 250 <= len(text_of(post).split()) <= 400 if post.html else post.description, post.title
 

@@ -23,7 +23,8 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def feeds(home):
-    return {row.feed_url: (home.root / row.feed_url).read_bytes() for row in write_sample(home, datetime(2031, 3, 12))}
+    rows = write_sample(home, datetime(2031, 3, 12))
+    return {row.feed_url: (home.root / row.feed_url).read_bytes() for row in rows if not row.find_posts}
 
 
 @pytest.fixture(scope="module")

@@ -11,8 +11,11 @@ with (Path(__file__).parents[2] / "data" / "sources.csv").open(encoding="utf-8",
 
 def test_every_row_is_complete_and_switched_on():
     for row in ROWS:
-        assert list(row) == ["name", "company", "feed_url", "site_url", "enabled", "full_text", "aggregator"]
-        assert all(cell and cell == cell.strip() for name, cell in row.items() if name != "full_text"), row
+        assert ",".join(row) == "name,company,feed_url,site_url,enabled,full_text,aggregator,find_posts"
+        assert row["find_posts"] == ("auto" if row["feed_url"] == row["site_url"] else "")
+        assert all(
+            cell and cell == cell.strip() for name, cell in row.items() if name not in ("full_text", "find_posts")
+        ), row
         assert (row["enabled"], row["full_text"]) == ("true", "")
         for address in map(urlsplit, (row["feed_url"], row["site_url"])):
             assert address.scheme == "https" and "." in address.hostname and not address.fragment, row
