@@ -124,10 +124,8 @@ def test_written_rows_come_back(path, row):
 
 def test_written_cells_are_no_formulas(path):
     write_sources(path, [SourceRow(A, "=1+1", "@x")])
-    assert (
-        path.read_text()
-        == f"name,company,feed_url,site_url,enabled,full_text,aggregator,public\n'=1+1,'@x,{A},,true,,false,\n"
-    )
+    header = "name,company,feed_url,site_url,enabled,full_text,aggregator,public,find_posts"
+    assert path.read_text() == f"{header}\n'=1+1,'@x,{A},,true,,false,,\n"
     assert list(path.parent.iterdir()) == [path]
 
 

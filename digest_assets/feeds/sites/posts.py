@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from digest_assets.errors import FeedError
-from digest_assets.feeds.content.boilerplate import mark_repeated_text
 from digest_assets.feeds.content.excerpts import excerpt_of, own_description
 from digest_assets.feeds.items import MAX_TITLE_CHARS, clean_authors, clean_categories
 from digest_assets.feeds.pages import matching
@@ -116,12 +115,11 @@ def parse_document(content: bytes) -> ParsedFeed:
         posts = [Found(**post) for post in document["posts"]]
     except (ValueError, KeyError, TypeError):
         raise FeedError("the body was fetched before find_posts was set") from None
-    bodies = [[Block(*block) for block in post.blocks] for post in posts]
-    mark_repeated_text(bodies)
-    return ParsedFeed(document["title"], document["listing"], tuple(map(_entry, posts, bodies)))
+    return ParsedFeed(document["title"], document["listing"], tuple(map(_entry, posts)))
 
 
-def _entry(post: Found, body: list[Block]) -> ParsedEntry:
+def _entry(post: Found) -> ParsedEntry:
+    body = [Block(*block) for block in post.blocks]
     title, summary = clip(post.title, MAX_TITLE_CHARS), [Block("paragraph", post.description)] * bool(post.description)
     description = own_description(summary, body, title) if summary and body else ""
     return ParsedEntry(

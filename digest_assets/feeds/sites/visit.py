@@ -32,7 +32,7 @@ SECONDS_PER_POLL = 60  # for pages; the rest wait for the next poll
 MAX_SITEMAPS = 12
 ATTEMPTS = 8
 MOST_NEW_AT_ONCE = 10  # more undated posts than this in one poll are an archive that has come to light
-PAGES_PER_PREVIEW = 8
+PAGES_PER_PREVIEW = 5
 POSTS_PER_ARCHIVE_PAGE = 20
 _SITEMAP_NAMES = ("sitemap.xml", "sitemap-index.xml", "sitemap_index.xml")
 NEEDS_SCRIPTS = "the page needs JavaScript to show its posts, which Digest does not run, and no sitemap lists them"
@@ -102,14 +102,13 @@ class Visit:
         cards = listing.cards if listing else []
         if posts := [post for card in cards if (post := from_card(card, self._scope))]:
             return posts
-        self._queue(cards[:PAGES_PER_PREVIEW], is_old=True)
-        if not (posts := await self._read_unread(PAGES_PER_PREVIEW)):
-            for urls, _ in await self._sitemaps():
-                self._queue_unlisted(urls, is_old=True)
-            posts = await self._read_unread(PAGES_PER_PREVIEW)
-        if not posts:
-            raise self._no_posts(listing)
-        return posts
+        self._queue(cards[:PAGES_PER_POLL], is_old=True)
+        for urls, _ in await self._sitemaps():
+            self._queue_unlisted(urls, is_old=True)
+        while self._pause is None and any(not one.attempts for one in self.memory.unread):
+            if posts := await self._read_unread(PAGES_PER_PREVIEW):
+                return posts
+        raise self._no_posts(listing)
 
     async def walk(self) -> AsyncIterator[Response]:
         """A poll, then the posts of each page of the listing, then those that only a sitemap has."""
