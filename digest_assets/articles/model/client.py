@@ -68,7 +68,7 @@ class Chat:
         self._extra = {name: value for name, value in settings.extra_body.items() if name not in _LIMITS}
         limit_key = _LIMITS[_LIMITS[1] in settings.extra_body]
         self._given_limit: int | None = settings.extra_body.get(limit_key)
-        self._dialect = _Dialect(limit_key)
+        self._dialect, self._cuts_at = _Dialect(limit_key), 0
         self._client = openai.OpenAI(
             base_url=parts._replace(path=parts.path.rstrip("/").removesuffix("/chat/completions"), query="").geturl(),
             default_query=dict(parse_qsl(parts.query)),
@@ -91,10 +91,8 @@ class Chat:
         try:
             return read(self._answer(question))
         except AnswerError as error:
-            *earlier, last = question.messages
-            hint = f"\nYour last try failed: {error}. Answer with one short, valid JSON object."
-            again = question._replace(messages=[*earlier, last | {"content": last["content"] + hint}])
-            return read(self._answer(again))
+            hint = f"Your last try failed: {error}. Answer with one short, valid JSON object."
+            return read(self._answer(_followed_by(question, hint)))
 
     def _answer(self, question: Question) -> dict[str, Any]:
         while True:
@@ -113,7 +111,7 @@ class Chat:
             if self._dialect is sent:
                 self._dialect = learnt
 
-    def _complete(self, question: Question, dialect: _Dialect) -> tuple[str, str]:
+    def _complete(self, question: Question, dialect: _Dialect, suspect: int = 0) -> tuple[str, str]:
         limit = self._given_limit or question.max_tokens + dialect.thinking_tokens
         schema = {"name": "answer", "strict": True, "schema": question.schema}
         optional = {
@@ -141,8 +139,14 @@ class Chat:
         self._record(read or len(asked) // 4, max(written, total - read) or len(whole) // 4)
         if message.get("refusal") or finish in ("content_filter", "refusal"):
             raise RefusedError("the provider's content filter refused the article")
-        if _was_cut(count_words(asked), read):
+        # Ollama cuts a prompt to its context without a word. A word is at least one token, and seldom over two.
+        if read == suspect > 0:
+            self._cuts_at = read
+        if read >= _SMALLEST_CONTEXT and (read < count_words(asked) or read == self._cuts_at):
             raise InputTooLongError(f"{self._label} read only {read} tokens of the article")
+        if not suspect and _is_context_size(read) and read < 2 * count_words(asked):
+            # It may be chance. If a longer prompt counts the same, it is not.
+            return self._complete(_followed_by(question, "Answer with the JSON object alone."), dialect, read)
         if finish == "length" and written < limit and _is_context_size(read + written):
             raise InputTooLongError(f"the context of {self._label} filled up during the answer")
         return text, finish
@@ -221,9 +225,9 @@ def _parsed(text: str) -> dict[str, Any]:
     return answer
 
 
-def _was_cut(words: int, tokens: int) -> bool:
-    """Ollama cuts a prompt to its context without a word. A word is at least one token, and seldom over two."""
-    return _SMALLEST_CONTEXT <= tokens < words * (2 if _is_context_size(tokens) else 1)
+def _followed_by(question: Question, note: str) -> Question:
+    *earlier, last = question.messages
+    return question._replace(messages=[*earlier, last | {"content": f"{last['content']}\n{note}"}])
 
 
 def _is_context_size(tokens: int) -> bool:

@@ -78,6 +78,12 @@ def test_each_provider_gets_a_request_that_it_takes(endpoint, provider):
     assert work.was_shortened == (provider in (ollama, vllm, llama_cpp))
 
 
+def test_a_prompt_as_long_as_a_context_is_taken_for_cut_only_if_a_longer_one_counts_the_same(endpoint):
+    by_chance = endpoint.write(answer(GOOD, usage=(2050, 10)), answer(GOOD, usage=(2057, 10)))
+    cut = endpoint.write(*[answer(GOOD, usage=(2050, 10))] * 2, answer(GOOD))
+    assert (by_chance.summary, by_chance.was_shortened, cut.was_shortened) == (SUMMARY, False, True)
+
+
 def test_a_limit_in_extra_body_is_sent_under_the_name_that_the_provider_takes(endpoint):
     endpoint.refuses = openai_reasoning
     assert endpoint.write(answer(GOOD), extra_body={"reasoning_effort": "low", "max_tokens": 4000}).summary == SUMMARY
