@@ -109,8 +109,9 @@ class FetchSettings:
         default=720, description="The longest time between two polls of a working feed."
     )
     stale_days: Positive = Field(default=365, description="A feed with no post for this long is stale.")
-    pages_per_run: Count = Field(
-        default=200, description="Article pages fetched in one refresh for sources with `full_text`."
+    pages_per_run: Count = Field(default=5000, description="The most article pages fetched in one refresh.")
+    backlog_seconds: Number = Field(
+        default=60.0, ge=0, description="Time for older posts' pages in one refresh; a sixth of it if posts are new."
     )
 
 

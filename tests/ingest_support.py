@@ -40,6 +40,7 @@ def ingest(home, force=True, **after):
         workspace.force, store, report = force, workspace.store, {}
         for step_report in run_assets(workspace, _ASSETS).values():
             report = step_report | report
+        workspace.marts.build("article_heads")
         report = assess_feeds(workspace) | report
         return Ingested(
             report,

@@ -1,7 +1,7 @@
 """status, and the lines that end a refresh."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from digest_assets import files as locks
@@ -51,13 +51,23 @@ def _print_publication(home: Home, in_full: bool) -> None:
         print(notice)
     if (model := load_settings(home.settings_file).model).is_on:
         print(f"Model:     {model.local or model.name}, with {Budget(home, model).describe()}")
-    _print_feeds(reading.health(home.snapshot), in_full)
+    pages = reading.page_progress(home.snapshot)
+    _print_pages(pages)
+    _print_feeds(reading.health(home.snapshot), {row["source_id"] for row in pages}, in_full)
     _print_set_aside(reading.set_aside(home.snapshot), in_full)
     print_places(home)
     print(f"Backup:    {max(kept_backups(home), default='none yet  (digest backup --rotate)')}")
 
 
-def _print_feeds(feeds: Sequence[Row], in_full: bool) -> None:
+def _print_pages(feeds: Sequence[Row]) -> None:
+    read, *rest = (sum(feed[f"{name}_count"] for feed in feeds) for name in ("read", "waiting", "retry", "failed"))
+    states = ("waiting for the next refreshes", "to be tried again", "could not be read")
+    if feeds:
+        others = "".join(f"; {count:,} {state}" for count, state in zip(rest, states, strict=True) if count)
+        print(f"Pages behind teasers: {read:,} of {read + sum(rest):,} read{others}.")
+
+
+def _print_feeds(feeds: Sequence[Row], with_pages: Collection[str], in_full: bool) -> None:
     troubled = [feed for state in NEEDS_A_LOOK for feed in feeds if feed["status"] == state]
     brief = {} if in_full or len(troubled) <= _FEEDS_SHOWN else _BRIEFLY
     print_troubled([feed for feed in troubled if feed["status"] not in brief], None if in_full else _FEEDS_SHOWN)
@@ -65,7 +75,7 @@ def _print_feeds(feeds: Sequence[Row], in_full: bool) -> None:
         print("No feed needs a look.")
     groups = {about: [feed for feed in troubled if feed["status"] == state] for state, about in brief.items()}
     groups["with only teasers; turn full_text on for better topics and summaries"] = [
-        feed for feed in feeds if feed["teasers_only"] and not feed["full_text"]
+        feed for feed in feeds if feed["teasers_only"] and not feed["full_text"] and feed["source_id"] not in with_pages
     ]
     groups["private, with posts kept off the site, feeds, search and email; to publish, set public in sources.csv"] = [
         feed

@@ -56,7 +56,7 @@ def declare(commands: Any) -> None:
     flags.add_argument("file", type=Path, nargs="?", help="default: standard output; a name ending in .csv gives CSV")
     flags.add_argument("--with-credentials", action="store_true", help="keep the logins and keys of private feeds")
     add_command(group, "approve", approve, "publish a suspect source's held posts").add_argument("source")
-    add_command(group, "retry", retry, "poll a gone or backed-off source at the next refresh").add_argument("source")
+    add_command(group, "retry", retry, "ask again for a source and its failed pages").add_argument("source")
 
 
 def add(arguments: Namespace) -> None:

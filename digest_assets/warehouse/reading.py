@@ -116,6 +116,13 @@ def set_aside(path: Path) -> list[Row]:
         return fetch_rows(connection, sql)
 
 
+def page_progress(path: Path) -> list[Row]:
+    """Like `set_aside`, nothing for a snapshot of an earlier format."""
+    with open_snapshot(path) as connection:
+        is_there = fetch_rows(connection, "from duckdb_tables() where table_name = 'page_progress'")
+        return fetch_rows(connection, "from page_progress") if is_there else []
+
+
 def has_issue(path: Path, week: date) -> bool:
     """An unsent issue that was picked before its week ended is a draft, and does not count."""
     if not path.exists():

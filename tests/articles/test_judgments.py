@@ -51,6 +51,7 @@ def heads(home, sql):
     """Stops at the articles, which is quicker than a whole refresh."""
     home.refresh(only=["sources", "raw_feeds", "entries", "editorial", "article_sources"])
     with home.workspace() as workspace:
+        workspace.marts.build("article_heads")
         return workspace.store.connection.execute(sql).fetchall()
 
 

@@ -171,7 +171,7 @@ def test_every_asset_has_a_description_and_code_and_every_table_its_columns():
         assert name == "week_articles" or spec.metadata["dagster/code_references"].code_references, name
     assert {"sketch", "held"} < {column.name for column in specs["entries"].metadata["dagster/column_schema"].columns}
     origins = specs["topic_stats"].metadata["dagster/column_lineage"].deps_by_column
-    assert origins["company_count"] == [dg.TableColumnDep("article_sources", "article_heads.company")]
+    assert dg.TableColumnDep("sources", "company") in origins["company_count"]
     assert specs["model_summaries"].description.startswith("Switched off")
     assert specs["site"].freshness_policy and specs["warehouse"].freshness_policy
 

@@ -91,6 +91,6 @@ ARTICLE_SOURCES = Step(
     about="Links the entries that are one article, across feeds and cross-posts, and says why.",
     group="articles",
     reads=("entries", "editor_actions", "sources"),
-    writes=("entry_articles", "entry_links", "article_edits", "article_entries", "article_heads"),
+    writes=("entry_articles", "entry_links", "article_edits", "article_entries"),
     run=build_articles,
 )

@@ -14,6 +14,7 @@ _MORE = (
     r"|(?:Continue|Keep) [Rr]eading|Weiterlesen|Lire la suite|Leer más|Seguir leyendo|Leia mais|Continua a leggere"
     r"|Lees (?:meer|verder)|Читать (?:далее|дальше)|続きを(?:読む|みる|見る)|阅读全文|阅读更多"
 )
+READ_MORE = re.compile(rf"\W*(?:{_MORE})")
 _FOOTER = re.compile(
     r"(?=(?:The (?:post|article) .{1,400}? (?:appeared first|first appeared) on "
     r"|Der Beitrag .{1,400}? erschien zuerst auf |L[’']article .{1,400}? est apparu en premier sur "

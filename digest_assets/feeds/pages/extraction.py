@@ -70,8 +70,12 @@ def read_post(html: bytes, url: str, charset: str, post: Post) -> PageText:
     return PageText(objection=objection) if objection else text
 
 
+def page_source(html: bytes, charset: str) -> str:
+    return without_options(to_utf8(html, charset).decode()[:MAX_PAGE_CHARS])
+
+
 def _parse(html: bytes, charset: str) -> LexborHTMLParser | None:
-    source = without_options(to_utf8(html, charset).decode()[:MAX_PAGE_CHARS])
+    source = page_source(html, charset)
     if "<" not in source or source.startswith("%PDF") or is_too_deep(source):
         return None
     page = LexborHTMLParser(source)

@@ -17,6 +17,7 @@ LISTED_POSTS = 3  # this many alike make a list
 _TITLE_SHARE = 0.7
 _SUBJECT_SHARE = 0.3
 _EVIDENT_SHARE = 0.75
+_DESCRIBED_SHARE = 0.6
 _SHORT_PAGE_WORDS = 400
 _CARD_WORDS = 120
 
@@ -64,6 +65,12 @@ def objection(blocks: Sequence[Block], post: Post) -> str:
 def speaks_for_itself(blocks: Sequence[Block], post: Post) -> bool:
     """Whether the text alone shows that it is the post's, with no page to bear the title."""
     return opens_with_teaser(blocks, post) or _subject_share(blocks, post) >= _EVIDENT_SHARE
+
+
+def describes(description: str, blocks: Sequence[Block], title: str) -> bool:
+    """Whether a page's description is of this post, and not the blog's tagline or the title again."""
+    stems = _stems(description) - _stems(title)
+    return len(stems) >= 3 and len(stems & _stems(prose(blocks)[:50_000])) >= _DESCRIBED_SHARE * len(stems)
 
 
 def _subject_share(blocks: Sequence[Block], post: Post) -> float:

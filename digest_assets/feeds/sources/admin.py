@@ -14,6 +14,7 @@ from digest_assets.feeds import queries as ingest_queries
 from digest_assets.feeds.lists.addresses import address_key, is_web, normalize_address
 from digest_assets.feeds.lists.discovery import feed_links
 from digest_assets.feeds.lists.source_list import append_sources, read_sources
+from digest_assets.feeds.pages.queue import retry_pages
 from digest_assets.feeds.polling.raw_bodies import read_limited
 from digest_assets.feeds.sites.memory import Memory, Site
 from digest_assets.feeds.sites.posts import Found
@@ -136,4 +137,6 @@ def retry_source(workspace: Workspace, name: str) -> None:
     states = load_states(workspace.store)
     state = states[find_source(workspace, name).source_id]
     state.gone, state.failures, state.next_poll_at, state.set_aside_hash = False, 0, None, None
-    save_states(workspace.store, states)
+    with workspace.store.transaction():
+        save_states(workspace.store, states)
+        retry_pages(workspace.store, state.source_id)

@@ -8,7 +8,7 @@
 -- company VARCHAR: The company of the original; for an aggregator's post, that of the linked site.
 -- company_slug VARCHAR: The last part of the company page's address.
 -- source_id VARCHAR: The feed that carried the original.
--- published_at TIMESTAMP: The first publication time; first_seen_at where the feed gives no believable date.
+-- published_at TIMESTAMP: The first publication time; first_seen_at where neither feed nor page gives a believable date.
 -- first_seen_at TIMESTAMP: When a poll first brought it.
 -- content_type VARCHAR: article, news, tutorial, release, comparison or opinion.
 -- language VARCHAR: An ISO 639-1 code, or und.
@@ -37,9 +37,10 @@ written as (
     select
         article_id, head.slug, coalesce(edits.title, entry.title) as title,
         nullif(entry.link, '') as url,
-        if(bylines is null, entry.authors, list_filter(entry.authors, lambda name: name not in bylines)) as authors,
+        list_filter(coalesce(page_authors, entry.authors), lambda name: bylines is null or name not in bylines)
+            as authors,
         head.company, head.company_slug, head.source_id, head.published_at, head.first_seen_at,
-        filed.content_type, filed.language, entry.excerpt,
+        filed.content_type, filed.language, coalesce(page_description, entry.excerpt) as excerpt,
         coalesce(edits.overview, model.overview, summaries.overview, '') as overview,
         coalesce(edits.summary, model.summary, summaries.summary, '') as summary,
         case
@@ -54,6 +55,7 @@ written as (
     join marts.article_inputs inputs using (article_id)
     join marts.article_judgments judged using (article_id)
     join entries entry on entry.seq = head.entry_seq
+    left join marts.page_facts on page_facts.entry_id = head.entry_id
     left join annotations.article_topics filed using (article_id)
     left join annotations.summaries using (article_id)
     left join marts.model_texts model using (article_id)

@@ -7,7 +7,7 @@
 -- source_id VARCHAR: The original's feed.
 -- company VARCHAR: The original's company; for an aggregator's post, the linked site's.
 -- company_slug VARCHAR: The last part of that company's page's address.
--- published_at TIMESTAMP: The original's publication time, or an editor's.
+-- published_at TIMESTAMP: The original's publication time, or its page's, or an editor's.
 -- date_basis VARCHAR: stated, first_seen or doubtful.
 -- undated BOOLEAN: Whether published_at says nothing of when it was written.
 -- first_seen_at TIMESTAMP: When any of its entries was first seen.
@@ -59,9 +59,10 @@ select
     coalesce(linked.company, source.company) as company,
     coalesce(linked.company_slug, source.company_slug) as company_slug,
     -- An undated article is dated when any feed first carried it.
-    coalesce(edited_at, if(date_basis = 'first_seen', together.first_seen_at, null), published_at) as published_at,
-    if(edited_at is null, coalesce(date_basis, 'stated'), 'stated') as date_basis,
-    edited_at is null and coalesce(undated, false) as undated,
+    coalesce(edited_at, page_date, if(date_basis = 'first_seen', together.first_seen_at, null), published_at)
+        as published_at,
+    if(coalesce(edited_at, page_date) is null, coalesce(date_basis, 'stated'), 'stated') as date_basis,
+    coalesce(edited_at, page_date) is null and coalesce(undated, false) as undated,
     coalesce(together.first_seen_at, one.first_seen_at) as first_seen_at,
     coalesce(fullest.word_count, word_count) as word_count,
     coalesce(fullest.text_hash, text_hash) as text_hash,
@@ -73,6 +74,7 @@ left join addresses using (article_id)
 join marts.sources source using (source_id)
 left join marts.linked_companies linked using (entry_id)
 left join marts.entry_dates using (entry_id)
+left join marts.page_facts using (entry_id)
 left join redated using (article_id)
 left join together using (article_id)
 where standing = 1

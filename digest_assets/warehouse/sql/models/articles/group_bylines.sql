@@ -3,9 +3,10 @@
 -- company VARCHAR: The company.
 -- bylines VARCHAR[]: Its own name, its blog's or a bare role, as its feeds give them for an author.
 with signed as (
-    select distinct company, head.source_id, unnest(authors) as byline
+    select distinct company, head.source_id, unnest(coalesce(page_authors, authors)) as byline
     from marts.article_heads head
     join entries on seq = entry_seq
+    left join marts.page_facts on page_facts.entry_id = head.entry_id
 ),
 compared as (
     select

@@ -12,7 +12,7 @@
 -- last_entry_at TIMESTAMP: The publication time of its newest entry.
 -- entry_count BIGINT: Entries stored from it.
 -- held_count BIGINT: Entries held for review.
--- teasers_only BOOLEAN: Whether the feed gives only teasers, so that `full_text` would help.
+-- teasers_only BOOLEAN: Whether the feed gives only teasers.
 -- moved_to VARCHAR: Where the feed has permanently moved.
 with judged as (
     select
