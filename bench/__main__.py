@@ -3,7 +3,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from bench import scenarios, synthetic
+from bench import pages, scenarios, synthetic
 from bench.server import serve_folder
 
 SYNTHETIC_ARTICLES = 10_000
@@ -11,13 +11,14 @@ SYNTHETIC_ARTICLES = 10_000
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description="Measures Digest; see docs/performance.md.")
-    parser.add_argument("scenario", nargs="?", choices=("peer", "release", "growth", "idle"), default="peer")
+    parser.add_argument("scenario", nargs="?", choices=("peer", "release", "growth", "idle", "pages"), default="peer")
     parser.add_argument("--feeds", type=Path, help="a folder of feeds to serve (default: synthetic ones)")
     parser.add_argument("--sources", type=Path, help="a sources.csv of feeds that are already served on loopback")
     parser.add_argument("--release", type=Path, help="a checkout of an earlier release, for release and growth")
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000], help="articles, for growth")
     parser.add_argument("--sentences", type=int, default=synthetic.SENTENCES, help="in each article, for growth")
     parser.add_argument("--refreshes", type=int, default=200, help="for idle")
+    parser.add_argument("--pages", type=int, default=1000, help="for pages")
     parser.add_argument("--keep", type=Path, help="a new folder to work in and keep (default: a temporary one)")
     arguments = parser.parse_args()
     if arguments.scenario == "release" and not arguments.release:
@@ -28,6 +29,9 @@ def main() -> None:
         work.mkdir(parents=True, exist_ok=True)
         if arguments.scenario == "growth":
             scenarios.growth(arguments.sizes, arguments.sentences, arguments.release, work)
+            return
+        if arguments.scenario == "pages":
+            pages.against_disk(arguments.pages, work)
             return
         sources = (arguments.sources or work / "sources.csv").resolve()
         if not arguments.sources:

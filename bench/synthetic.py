@@ -45,7 +45,7 @@ def _item(feed: int, number: int, age: timedelta, length: int = SENTENCES) -> st
     pick = random.Random(f"{feed}:{number}")
     names, weights = _topics()
     first, second = pick.choices(names, cum_weights=weights, k=2)
-    sentences = pick.sample(_sentences(), length)
+    sentences = pick.sample(sample_sentences(), length)
     title = f"{first} and {second}: {' '.join(sentences[0].split()[:6])}"
     body = "".join(f"<p>{escape(' '.join(sentences[at : at + 3]))}</p>" for at in range(0, length, 3))
     date = format_datetime(NOW - age - timedelta(minutes=pick.randrange(600)))
@@ -65,7 +65,7 @@ def _topics() -> tuple[list[str], list[float]]:
 
 
 @cache
-def _sentences() -> list[str]:
+def sample_sentences() -> list[str]:
     html = "".join(post.html for blog in load_blogs(NOW.replace(tzinfo=None)) for post in blog.posts)
     paragraphs = (" ".join(unescape(text).split()) for text in re.findall("<p>([^<]+)</p>", html))
     return sorted({sentence for paragraph in paragraphs for sentence in split_sentences(paragraph)})
