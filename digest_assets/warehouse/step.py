@@ -118,7 +118,7 @@ WAREHOUSE = Step(
     name="warehouse",
     about="data/warehouse.duckdb: the analysts' read-only snapshot, swapped in whole once the blocking checks pass.",
     group="published",
-    reads=tuple(model.name for model in public_models()),
+    reads=("article_heads", *(model.name for model in public_models())),
     writes=("snapshot_content",),
     run=publish_snapshot,
 )
