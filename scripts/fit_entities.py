@@ -1,4 +1,4 @@
-"""Fits articles/entities/weights.json to labels/entity-names.tsv and labels/entity-subjects.jsonl.
+"""Fits names.tsv and subjects.tsv in articles/entities to labels/entity-names.tsv and labels/entity-subjects.jsonl.
 
     python -m scripts.fit_entities ARTICLES.jsonl
 
@@ -17,20 +17,14 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.feature_extraction import DictVectorizer
 
-from digest_assets.articles.entities import scoring
-from digest_assets.articles.entities.candidates import Reading, read
-from digest_assets.articles.entities.features import (
-    Features,
-    Setting,
-    neighbour_features,
-    outline,
-    setting_of,
-    spelling_features,
-    usage_features,
-)
+from digest_assets.articles.entities.features import Features
 from digest_assets.articles.entities.lexicon import ordinariness
+from digest_assets.articles.entities.scoring import NAME_WEIGHTS, SUBJECT_WEIGHTS, Weighed
 from digest_assets.articles.entities.spellings import key_of
+from digest_assets.articles.linear import Linear
 from digest_assets.records import Block, Document
+
+Values = dict[str, float]
 
 LABELS = Path(__file__).parent.parent / "labels"
 USES_PER_NAME = 5
@@ -38,13 +32,13 @@ OWN_WORDS = ("is:", "word:", "first:")
 
 
 class Example(NamedTuple):
-    features: Features
+    features: Values
     label: bool
     weight: float
     name: str
 
 
-def fit(examples: list[Example], penalty: float, least_names: int) -> Features:
+def fit(examples: list[Example], penalty: float, least_names: int) -> Values:
     """Logistic regression, on the features that enough different names have."""
     names = Counter(feature for feature, _ in {(f, example.name) for example in examples for f in example.features})
     kept = {feature for feature, count in names.items() if count >= least_names or feature.startswith(OWN_WORDS)}
@@ -70,23 +64,24 @@ def is_coined(feature: str) -> bool:
     return feature.startswith(("is:", "word:")) and len(word) > 3 and not ordinariness(word)
 
 
-def name_examples(articles: dict[str, tuple[Reading, Setting]], labels: dict[str, str]) -> list[Example]:
+def values_of(features: Features) -> dict[int, Values]:
+    found: dict[int, Values] = defaultdict(lambda: defaultdict(float))
+    for candidate, feature, value in features:
+        found[candidate][feature] += value
+    return found
+
+
+def name_examples(articles: Weighed, labels: dict[str, str]) -> list[Example]:
     uses = defaultdict(list)
-    for reading, setting in articles.values():
-        for key, name in scoring.voters(reading):
-            if key in labels:
-                kind = outline(name.words)
-                usage = usage_features(key, name, reading, setting, kind)
-                for before, after in name.contexts:
-                    for feature in neighbour_features("before", before) + neighbour_features("after", after):
-                        usage[feature] = usage.get(feature, 0.0) + 1 / len(name.contexts)
-                uses[key].append(dict.fromkeys(spelling_features(name.words, kind), 1.0) | usage)
+    for candidate, values in sorted(values_of(articles.features).items()):
+        if articles.votes[candidate] and (key := articles.found.keys[candidate]) in labels:
+            uses[key].append(values)
     examples = []
     for key, found in uses.items():
         sample = found[:: max(1, len(found) // USES_PER_NAME)]
         weight = min(len(found), 25) ** 0.5
         # Votes are averaged over a name's articles, so the model is fitted on such averages, and on single uses too.
-        mean: Features = defaultdict(float)
+        mean: Values = defaultdict(float)
         for feature, value in (item for features in found for item in features.items()):
             mean[feature] += value / len(found)
         examples.append(Example(mean, labels[key] != "other", weight * 0.7, key))
@@ -94,22 +89,26 @@ def name_examples(articles: dict[str, tuple[Reading, Setting]], labels: dict[str
     return examples
 
 
-def subject_examples(articles: dict[str, tuple[Reading, Setting]], labels: dict[str, str]) -> list[Example]:
-    examples = []
-    for line in map(json.loads, (LABELS / "entity-subjects.jsonl").open()):
-        if line["url"] not in articles:
-            continue
-        reading, setting = articles[line["url"]]
-        verdicts = {key_of(name): part == "subjects" for part in ("others", "subjects") for name in line[part]}
-        for key, features in scoring.possible_subjects(reading, setting, scoring.name_odds(reading, setting)):
-            # What is no technology is dropped whatever this model says.
-            if key in verdicts and labels.get(key, "other") != "other":
-                examples.append(Example(features, verdicts[key], 1, key))
+def subject_examples(articles: Weighed, labels: dict[str, str]) -> list[Example]:
+    verdicts = {
+        (line["url"], key_of(name)): part == "subjects"
+        for line in map(json.loads, (LABELS / "entity-subjects.jsonl").read_text().splitlines())
+        for part in ("others", "subjects")
+        for name in line[part]
+    }
+    examples, found = [], articles.found
+    for candidate, values in sorted(values_of(articles.about).items()):
+        url, key = found.batch.docs[found.owner[candidate]].url, found.keys[candidate]
+        # What is no technology is dropped whatever this model says.
+        if (url, key) in verdicts and labels.get(key, "other") != "other":
+            examples.append(Example(values, verdicts[url, key], 1, key))
     return examples
 
 
-def save(weights: dict[str, Features]) -> None:
-    scoring.WEIGHTS_FILE.write_text(json.dumps(weights, indent=0, sort_keys=True, ensure_ascii=False) + "\n")
+def save(path: Path, **models: Values) -> None:
+    features = sorted({feature for model in models.values() for feature in model})
+    Linear(list(models), features, [[model.get(each, 0) for model in models.values()] for each in features]).save(path)
+    Linear.load.cache_clear()
 
 
 def read_labels() -> dict[str, str]:
@@ -122,14 +121,15 @@ def main(path: Path) -> None:
     for row in sorted(map(json.loads, path.open()), key=lambda row: (row["url"], row["word_count"])):
         if row["split"] == "fit":
             body = tuple(Block(**block) for block in row["blocks"])
-            document = Document(row["title"], row["description"], body, tuple(row["categories"]), row["url"])
-            articles[row["url"]] = (read(document), setting_of(document))
-    labels = read_labels()
-    examples = name_examples(articles, labels)
+            articles[row["url"]] = Document(
+                row["title"], row["description"], body, tuple(row["categories"]), row["url"]
+            )
+    labels, documents = read_labels(), list(articles.values())
+    examples = name_examples(Weighed(documents), labels)
     vendors = [example._replace(label=labels[example.name] == "vendor") for example in examples if example.label]
-    weights = {"technology": fit(examples, 1.0, 3), "vendor": fit(vendors, 1.0, 3)}
-    save(weights)  # the subject's features are made with these
-    save(weights | {"subject": fit(subject_examples(articles, labels), 1.0, 4)})
+    save(NAME_WEIGHTS, technology=fit(examples, 1.0, 3), vendor=fit(vendors, 1.0, 3))
+    # The subject's features are made with those weights.
+    save(SUBJECT_WEIGHTS, subject=fit(subject_examples(Weighed(documents), labels), 1.0, 4))
 
 
 if __name__ == "__main__":

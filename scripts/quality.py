@@ -27,7 +27,7 @@ LEAST_SHARE_FOUND = 0.9
 LEAST_TO_RECORD = 100
 
 ARTICLES = """
-select kind, merit, coalesce(summary, '') as summary,
+select title, kind, merit, coalesce(summary, '') as summary,
     [url] || array(select url from article_sources s where s.article_id = a.article_id) as urls,
     array(select topic_id from article_topics t where t.article_id = a.article_id) as topics,
     array(select unnest([name] || coalesce(aliases, [])) from article_entities e join entities using (entity_id)
@@ -121,7 +121,9 @@ def subject_figures(home: Published, labels: list[Row]) -> Iterator[tuple[str, F
     for label, article in home.paired(labels):
         subjects = {name.casefold() for name in article["subjects"]}
         found += [name.casefold() in subjects for name in label["subjects"]]
-        spared += [name.casefold() not in subjects for name in label["others"]]
+        # A name in a title is a subject by rule.
+        others = [name.casefold() for name in label["others"] if name.casefold() not in article["title"].casefold()]
+        spared += [name not in subjects for name in others]
     yield "subjects found", Figure.of(found)
     yield "mere mentions not taken for subjects", Figure.of(spared)
 

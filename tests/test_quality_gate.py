@@ -9,7 +9,8 @@ from scripts.quality import check
 
 TABLES = """
 create table articles as select i as article_id, 'https://blog.example/' || i as url, i / 200 as merit,
-    if(i < 100, 'corporate', 'engineering') as kind, 'Kafka holds the queue.' as summary from range(200) t(i);
+    if(i < 100, 'corporate', 'engineering') as kind, 'Kafka holds the queue.' as summary,
+    'A post' as title from range(200) t(i);
 create table article_sources as select article_id, url from articles;
 create table article_topics as select article_id, unnest(['kafka', 'streaming']) as topic_id from articles;
 create table topics as from (values ('kafka', 'streaming'), ('streaming', null)) t(topic_id, parent_id);

@@ -4,7 +4,7 @@ import duckdb
 
 from tests.support import TestHome, post, prose, rss
 
-ASSETS = ["entities", "entity_redirects", "claims", "article_links"]
+ASSETS = ["article_entities", "entities", "entity_redirects", "claims", "article_links"]
 
 
 def about(name, title, **fields):
@@ -50,6 +50,17 @@ def test_the_third_post_about_a_new_name_gives_it_a_page_and_earlier_mentions_co
         "select aliases, post_count, mentioning_posts, title from entities join articles "
         "on article_id = first_article_id where entity_id = 'quilldb'",
     ) == [(["QuillDB 2.1"], 3, 4, "Introducing QuillDB")]
+
+
+def test_a_name_in_a_title_is_a_subject_unless_it_ends_another(home):
+    titles = ("A year of caching, queues and QuillDB", "Notes on QuillDB-Lite", "Racks for the Zorba QuillDB Box")
+    boxes = [about("Zorba QuillDB Box", f"{verb} Zorba QuillDB Box") for verb in ("Tuning", "Testing")]
+    titled = [post(title, text=prose(title, 400)) for title in titles]
+    refresh(home, blog=rss(*three_about("QuillDB"), *boxes, *titled))
+    sql = (
+        "select title from article_entities join articles using (article_id) where entity_id = 'quilldb' and is_subject"
+    )
+    assert {title for (title,) in rows(home, sql)} & set(titles) == set(titles[:2])
 
 
 def test_an_entity_that_is_a_topic_links_to_it(home):

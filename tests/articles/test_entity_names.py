@@ -1,22 +1,23 @@
 """Names in one article, and the entities that many articles' votes make. Every product here is invented."""
 
+from collections import namedtuple
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from digest_assets.articles.entities.edits import Edit, read_edits
 from digest_assets.articles.entities.merging import Tally, decide
-from digest_assets.articles.entities.scoring import Mention, Vote, name_rows
-from digest_assets.articles.entities.spellings import key_of, names_in
+from digest_assets.articles.entities.scoring import name_rows
+from digest_assets.articles.entities.spellings import key_of, number_of
 from digest_assets.errors import InputError
 from digest_assets.records import Block, Document
 
 SETTING = "We run the compiler on a cluster, and the runtime loads the config file from the repository."
 
 
-def find_names(document):
-    mentions, votes = name_rows(document)
-    return list(map(Mention._make, mentions)), list(map(Vote._make, votes))
+Mention = namedtuple("Mention", "mentions alone is_subject in_title place size spelling")
+Vote = namedtuple("Vote", "key spelling variant acronym technology vendor is_subject")
 
 
 def document(title, *paragraphs, code=""):
@@ -24,12 +25,17 @@ def document(title, *paragraphs, code=""):
     return Document(title, "", tuple(blocks))
 
 
-def mentions(document):
-    return {mention.key: mention for mention in find_names(document)[0]}
+def mention(document, key):
+    (row,) = name_rows([document])
+    return dict(zip(row["keys"], map(Mention._make, row["mentions"]), strict=True)).get(number_of(key))
+
+
+def votes(document):
+    return {vote[1]: Vote._make(vote) for vote in name_rows([document])[0]["votes"]}
 
 
 def odds(document):
-    return {vote.spelling: vote.technology / 100 for vote in find_names(document)[1]}
+    return {spelling: vote.technology / 100 for spelling, vote in votes(document).items()}
 
 
 def tally(spelling, posts=5, vendor=False, technology=3.0, acronym=""):
@@ -57,7 +63,7 @@ def families(*tallies, topics=None, edits=()):
     ],
 )
 def test_a_version_belongs_to_its_family(written, expected):
-    assert [" ".join(name.words) for name in names_in(written)] == expected
+    assert sorted(votes(document("", f"and with {written} too"))) == expected
 
 
 def test_keys_join_spellings_and_keep_languages_apart():
@@ -66,16 +72,14 @@ def test_keys_join_spellings_and_keep_languages_apart():
 
 
 def test_a_subject_is_told_from_a_mention():
-    found = mentions(
-        document(
-            "Making QuillDB twice as fast",
-            f"QuillDB stores rows in pages. {SETTING} We profiled QuillDB and changed how QuillDB locks them.",
-            *[SETTING] * 8,
-            "The charts were drawn with PlotWisp, and the patch is in QuillDB 2.4.",
-        )
+    post = document(
+        "Making QuillDB twice as fast",
+        f"QuillDB stores rows in pages. {SETTING} We profiled QuillDB and changed how QuillDB locks them.",
+        *[SETTING] * 8,
+        "The charts were drawn with PlotWisp, and the patch is in QuillDB 2.4.",
     )
-    assert (found["quilldb"].mentions, found["quilldb"].is_subject) == (5, True)
-    assert (found["plotwisp"].mentions, found["plotwisp"].is_subject) == (1, False)
+    assert (mention(post, "quilldb").mentions, mention(post, "quilldb").is_subject) == (5, True)
+    assert (mention(post, "plotwisp").mentions, mention(post, "plotwisp").is_subject) == (1, False)
 
 
 def test_people_places_and_headings_get_no_vote():
@@ -91,7 +95,7 @@ def test_people_places_and_headings_get_no_vote():
 def test_the_start_of_a_title_s_phrase_gets_no_vote_but_the_phrase_is_kept():
     titled = document("Summer At Hugging Face")
     assert "Hugging" not in odds(titled)
-    assert mentions(titled)["huggingface"].is_subject
+    assert mention(titled, "huggingface").is_subject
 
 
 def test_german_nouns_get_no_vote():
@@ -101,28 +105,38 @@ def test_german_nouns_get_no_vote():
     assert list(odds(document("Schnellere Abfragen", text, text))) == ["QuillDB"]
 
 
-def test_mentions_are_counted_in_any_case_and_in_code():
-    found = mentions(
-        document(
-            "Notes", "We rent 8xH100 nodes, as H100s beat the H100-PCIe.", code="pip install vllm\nimport vllm.engine"
-        )
-    )
-    assert (found["h100"].mentions, found["vllm"].mentions) == (3, 2)
+def test_mentions_are_counted_in_any_case_and_never_in_code():
+    text = "We rent 8xH100 nodes, as H100s beat the H100-PCIe, and serve with vllm. Then k3 is halved."
+    notes = document("Notes", text, code="pip install vllm\nquilldb = 3")
+    assert (mention(notes, "h100").mentions, mention(notes, "vllm").mentions) == (3, 1)
+    assert (mention(notes, "quilldb"), mention(notes, "k3")) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("written", "variant"),
+    [("QuillDB 2.1", "QuillDB 2.1"), ("QuillDB-2", "QuillDB-2"), ("QuillDB 2024", ""), ("QuillDB 25x", "")],
+)
+def test_a_year_or_a_figure_is_no_version(written, variant):
+    assert votes(document("Notes", f"We made {written} work."))["QuillDB"].variant == variant
 
 
 def test_a_name_without_a_capital_is_found():
-    found = mentions(
-        document("Indexing with pgquill", f"We use pgquill for search. {SETTING} With pgquill it is fast.")
-    )
-    assert found["pgquill"].is_subject
+    post = document("Indexing with pgquill", f"We use pgquill for search. {SETTING} With pgquill it is fast.")
+    assert mention(post, "pgquill").is_subject
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
-@given(*[st.lists(st.sampled_from([*"AZavs019 .-+#_(’é日\n", "Foo", " Bar", "The ", "v2", "pgx "])).map("".join)] * 2)
-def test_any_text_gives_each_key_once(title, text):
-    found, votes = find_names(document(title, text))
-    assert len({mention.key for mention in found}) == len(found)
-    assert {vote.key for vote in votes} <= {mention.key for mention in found}
+PIECES = [*"AZavs019 .-+#_(’é日\n", "Foo", " Bar", "The ", "v2", "pgx ", " is a tool", " B200"]
+TEXT = st.lists(st.sampled_from(PIECES)).map("".join)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.builds(document, TEXT, TEXT), min_size=1, max_size=4))
+def test_any_text_gives_each_key_once_whatever_else_is_in_its_batch(documents):
+    rows = name_rows(documents)
+    assert rows == [name_rows([each])[0] for each in documents]
+    for row in rows:
+        assert len(set(row["keys"])) == len(row["mentions"])
+        assert {number_of(vote[0]) for vote in row["votes"]} <= set(row["keys"])
 
 
 def test_a_maker_in_front_makes_no_second_entity():

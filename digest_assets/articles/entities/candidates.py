@@ -1,323 +1,291 @@
-"""Reads an article once, for whatever might be a name and the words around it."""
+"""Finds whatever might be a name in a batch of articles, and how each article uses it.
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
-from itertools import filterfalse
-from math import log
+A key in an article is a `slot`: the article's place in the batch, above the 48 bits of the key's number.
+"""
 
-from digest_assets.articles.entities.lexicon import Ordinariness, lexicon, ordinariness, technical_words
-from digest_assets.articles.entities.spellings import Name, key_of, keys_in, names_in
-from digest_assets.records import Document
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from digest_assets.articles import doc
+from digest_assets.articles.batch import Batch
+from digest_assets.articles.entities.lexicon import Ordinariness, lexicon, technical_words
+from digest_assets.articles.entities.spellings import Word, key_of, keys_in, number_of, read_word
 from digest_assets.text.sentences import is_unspaced
+from digest_assets.text.tokens import Array, WordFact, WordParts, distinct, spans
 
 LONGEST_NAME = 4  # words
-LONGEST_RUN = 40  # words; a longer run of capitalised words is read in pieces
-SEARCHES = 200  # of the prose for one word each, after which an index of its words is cheaper
-NOWHERE = 10**9
-CONTEXTS = 3  # more uses of a name say little more about it
 REPEATS = 4  # of a word that never has a capital, before it may be a name
-ENGLISH_SHARE = 0.55  # of a text's words that are in the lexicon
+ENGLISH_SHARE = 0.6  # of a text's lower-case words that are in the lexicon
+KEY_BITS = 48
+TITLE, PROSE, HEADING, CELL, CODE = range(5)
+ANOTHER_NAME = -1  # in place of a neighbour's id
 
-_REST = r"[A-Za-z0-9]*+(?:[-.·][A-Za-z0-9]++)*+(?:\+\+?|#)?"
-# It starts at a capital, which lets the engine skip quickly; the v of vLLM is picked up afterwards.
-_RUN = re.compile(rf"[A-Z]{_REST}(?: (?:[a-z]{{0,2}}[A-Z]|v?\d){_REST}){{0,{LONGEST_RUN - 1}}}+")
-# Not a lookahead, whose failure would start the search again at each capital of the run.
-_GOES_ON = re.compile(r"[_(À-ž]")
-_SMALL_START = re.compile(r"(?<![\w./@#=-])(?:[a-z]{1,6}|\.)$")
-_NEXT = re.compile(r"['’]s\b| ?(?:[A-Za-z]+|.?)")
-_ACRONYM = re.compile(r" \(([A-Z][A-Za-z0-9]{1,6})\)")
-_TITLE_TOKEN = re.compile(r"(?<![\w./'’-])[a-z][a-z0-9]*(?:[-._][a-z0-9]+)*(?![\w'’])")
-_TOKEN_BYTES = bytes(
-    ord(c.lower()) if c.isascii() and (c.isalnum() or c in "-._+#") else 32 for c in map(chr, range(256))
-)
-_OPENERS = frozenset({"", ".", "!", "?", ":", "|", "–", "—", "-", "•"})
-_PROSE = frozenset({"paragraph", "bullet", "step", "quote"})
-# An enum's members are slow to look up and to compare.
-_NAMELIKE, _RARE, _COMMON = map(int, (Ordinariness.NAMELIKE, Ordinariness.RARE, Ordinariness.COMMON))
-
-Context = tuple[str, str]  # the words before and after a name
+_PLACES = {"title": TITLE, "heading": HEADING, "code": CODE} | dict.fromkeys(("description", *doc.PROSE), PROSE)
+_WORD, _LOWER, _NUMBERED, _ENGLISH, _TECHNICAL, _LONG, _ACCENTED = (1 << bit for bit in range(7))
+_OPENER, _QUOTE, _SIGIL, _BRACKET = (1 << bit for bit in range(7, 11))
+_MARKS = {**dict.fromkeys(".!?:|–—-•", _OPENER), **dict.fromkeys('"“‘*', _QUOTE), **dict.fromkeys("@#=", _SIGIL)}
+_MARKS["("] = _BRACKET
 
 
-@dataclass(slots=True)
-class Candidate:
-    """Everything that one article shows of one possible name."""
-
-    words: tuple[str, ...]
-    mentions: int = 0
-    alone: int = 0  # as no part of a longer name
-    clear: int = 0  # of those, in mid-sentence, where a capital means something
-    plurals: int = 0
-    variant: str = ""
-    acronym: str = ""
-    contexts: list[Context] = field(default_factory=list)
-    within: list[tuple[str, int]] = field(default_factory=list)  # the longer names that hold it, with their uses
-    in_lower_case: bool = False
-    in_title: Context | None = None
-    title_within: str = ""
-    headings: int = 0
-    first: int = NOWHERE  # where the prose first and last names it
-    last: int = 0
+def _traits(word: str) -> int:
+    if len(word) < 2 and not word.isalnum():
+        return _MARKS.get(word, 0)
+    traits = _WORD | _LOWER if word.islower() else _WORD
+    if (lowered := word.lower()) in lexicon():
+        return traits | _ENGLISH | _TECHNICAL * (lowered in technical_words()) | _LONG * (len(word) > 4)
+    if not word.isascii() and word.isalpha() and word.istitle():
+        return traits | _ACCENTED
+    return traits | _NUMBERED if word.removeprefix("v")[:1].isdigit() else traits
 
 
-@dataclass(slots=True)
-class Reading:
-    candidates: dict[str, Candidate]
-    title_phrases: dict[str, str]  # capitalised in the title alone, so only other articles can tell that they are names
-    words: dict[str, int]  # how often the text has each unusual word, in any case, code included
-    characters: int  # of prose
-    english: bool
-    technical: float  # below 0 for a text with few technical words
+_FIELDS = [(name, {str: object, int: np.uint64, bool: bool}[kind]) for name, kind in Word.__annotations__.items()]
+_TRAITS, _AS_WORD = WordFact(_traits, np.uint16), WordFact(read_word, _FIELDS)
+_KEYS_IN, _NUMBER = WordParts(keys_in), WordFact(number_of, np.int64)
 
 
-def read(document: Document) -> Reading:
-    ordinary, known = _ordinary_tokens().__contains__, lexicon()
-    texts = defaultdict(list, paragraph=[document.description])
-    for kind, text, _ in document.body:
-        texts["paragraph" if kind in _PROSE else kind].append(text)
-    groups = ([document.title], texts["paragraph"], texts["heading"], texts["row"] + texts["caption"])
-    # Publishers keep names on one line with a hyphen and a space of their own.
-    title, prose, headings, cells = ("\n".join(group).replace("\u2011", "-").replace("\xa0", " ") for group in groups)
+@dataclass(frozen=True, slots=True)
+class Spans:
+    """Stretches of the words that may be in names."""
 
-    tokens = _tokens("\n".join([title, prose, headings, cells, *texts["code"], ""]))
-    unusual = Counter(filterfalse(ordinary, tokens))
-    words: dict[str, int] = {}
-    for token, count in unusual.items():
-        for key in keys_in(token):
-            words[key] = words.get(key, 0) + count
-    opening = tokens[:100]
-    english = len(opening) < 15 or sum(map(ordinary, opening)) > ENGLISH_SHARE * len(opening)
+    first: Array
+    size: Array
+    slot: Array
 
-    english = english and not is_unspaced(title)
+    @property
+    def last(self) -> Array:
+        last: Array = self.first + self.size - 1
+        return last
 
-    found = _Found(prose)
-    found.read_prose()
-    found.read_title(title)
-    found.read_labels(headings, are_headings=True)
-    found.read_labels(cells, are_headings=False)
-    if english:
-        repeated = [token.decode() for token, count in unusual.items() if count >= REPEATS and keys_in(token)]
-        found.read_lower_case(title, repeated)
-    for key, candidate in found.candidates.items():
-        if candidate.alone and (words.get(key, 0) > candidate.mentions or key in known) and key != candidate.words[0]:
-            candidate.in_lower_case = next(found.places(key), None) is not None
-    technical = (len(_technical_tokens().intersection(tokens[:300])) + 1) / (min(len(tokens), 300) + 25)
-    return Reading(found.candidates, found.title_phrases, words, len(prose), english, log(technical * 25))
+    def __getitem__(self, which: Array) -> "Spans":
+        return Spans(self.first[which], self.size[which], self.slot[which])
+
+    def __add__(self, other: "Spans") -> "Spans":
+        return Spans(np.r_[self.first, other.first], np.r_[self.size, other.size], np.r_[self.slot, other.slot])
 
 
-def _tokens(text: str) -> list[bytes]:
-    return text.encode(errors="ignore").translate(_TOKEN_BYTES).replace(b". ", b" ").split()
+class Wording:
+    """The batch's capitalised and unusual words, and the runs that they form. Code names nothing, and is left out.
+
+    `tokens`, `owners` and `places` have an item for each token; `words`, `owner`, `place` and the rest for those `at`.
+    """
+
+    def __init__(self, batch: Batch) -> None:
+        assert len(batch) < 1 << (63 - KEY_BITS)
+        places = np.array([_PLACES.get(kind, CELL) for kind in batch.kinds], np.int8)
+        tokens = batch.tokens[places[batch.tokens.line] != CODE]
+        traits = _TRAITS(tokens)
+        kept = (traits != _QUOTE) | tokens.glued  # an opening quote hides the word before a name
+        tokens, traits = tokens[kept], traits[kept]
+        self.batch, self.tokens, self.traits = batch, tokens, traits
+        self.owners, self.places = batch.owners[tokens.line], places[tokens.line]
+        self._measure()
+
+        at = np.flatnonzero((traits & (_WORD | _LOWER) == _WORD) | (traits & _NUMBERED > 0) | (small := self._small()))
+        words = _AS_WORD(tokens[at])
+        spaced = ~tokens.glued & (tokens.line == _previous(tokens.line, -1))
+        follows = spaced[at] & (at - 1 == _previous(at, -2))
+        takes_edition = (words["hash"] > 0) & (words["level"] <= Ordinariness.RARE) & ~words["is_small"]
+        takes_edition |= words["is_version"] | words["is_edition"]
+        is_version = words["is_version"] | words["is_edition"] & follows & _previous(takes_edition)
+        is_suffix = np.zeros(len(tokens) + 1, bool)
+        is_suffix[at[is_version & follows]] = True
+        # A handle, a call, or the start of a name that cannot be read: @Zorba, Zorba(), Zorba Núñez.
+        is_other = tokens.glued & (_previous(traits) == _SIGIL) | _next(tokens.glued & (traits == _BRACKET))
+        is_other |= _next(spaced & (traits & _ACCENTED > 0))
+        wanted = (words["hash"] > 0) & ~is_version & ~is_other[at] & (small[at] | ~words["is_small"])
+
+        self.at, self.words = at, words = at[wanted], words[wanted]
+        self.owner, self.place, self.has_suffix = self.owners[at], self.places[at], is_suffix[at + 1]
+        self.end = end = at + 1
+        for _ in range(3):  # Llama 3.1 405B Instruct
+            end += is_suffix[end]
+        ids, lines = np.r_[tokens.ids, 0], np.r_[tokens.line, -1]
+        self.before = ids[at - 1] * (lines[at - 1] == lines[at])
+        self.after = ids[end] * (lines[end] == lines[at])
+        self.opens_sentence = (self.before == 0) | (traits[at - 1] == _OPENER)
+        self.before_bracket = np.r_[traits, 0][end] == _BRACKET
+        self.touches = spaced[at] & (at == _previous(end, -1)) & ~words["is_small"] & ~_previous(words["is_small"])
+        self.joined = self.touches & ~words["opens"] & ~_previous(words["closes"] | self.has_suffix)
+
+    def _small(self) -> Array:
+        """Which tokens may be names without a capital: unusual words that a title has or a text repeats."""
+        at = np.flatnonzero((self.traits & (_LOWER | _ENGLISH) == _LOWER) & (self.places <= PROSE))
+        _, which = np.unique(self.owners[at] << 32 | self.tokens.ids[at], return_inverse=True)
+        uses = np.bincount(which, np.where(self.places[at] == TITLE, REPEATS, 1))
+        small = np.zeros(len(self.tokens), bool)
+        small[at] = (uses[which] >= REPEATS) & self.is_english[self.owners[at]]
+        return small
+
+    def _measure(self) -> None:
+        """Each article's language and how technical it is, from its first words, and its length."""
+        batch, tokens, traits = self.batch, self.tokens, self.traits
+        words = np.flatnonzero(traits & _WORD)
+        owners = self.owners[words]
+        self.length = batch.total(owners, self.places[words] == PROSE)
+        sizes = batch.total(owners)
+        _, opening = spans(sizes.cumsum() - sizes, np.minimum(sizes, 300))
+        words, owners, sizes = words[opening], owners[opening], np.minimum(sizes, 300)
+        is_lower = traits[words] & _LOWER > 0
+        lower, english = batch.total(owners, is_lower), batch.total(owners, is_lower & (traits[words] & _ENGLISH > 0))
+        self.is_english = (lower < 10) | (english > ENGLISH_SHARE * lower)
+        self.is_english &= ~np.array([is_unspaced(each.title) for each in batch.docs], bool)
+        technical = traits[words] & _TECHNICAL > 0
+        different = distinct(owners[technical] << 32 | tokens.ids[words[technical]]) >> 32
+        self.technical = np.log(25 * (batch.total(different) + 1) / (sizes + 25))
+
+    def spans(self, first: Array, size: Array) -> Spans:
+        hashes, shifts = self.words["hash"], self.words["shift"]
+        total = hashes[first]
+        for step in range(1, LONGEST_NAME + 1):
+            longer = np.flatnonzero(size > step)
+            total[longer] = total[longer] * shifts[first[longer] + step] + hashes[first[longer] + step]
+        return Spans(first, size, self.owner[first] << KEY_BITS | (total >> np.uint64(64 - KEY_BITS)).astype(int))
+
+    def runs(self, kept: Array, joined: Array) -> Spans:
+        joined = joined & kept & _previous(kept)
+        first, last = np.flatnonzero(kept & ~joined), np.flatnonzero(kept & ~_next(joined))
+        return self.spans(first, last - first + 1)
+
+    def within(self, runs: Spans) -> tuple[Spans, Array]:
+        """Every stretch of these runs that is short enough for a name, the shortest first, and the run of each."""
+        found = [spans(runs.first, np.maximum(runs.size - more, 0)) for more in range(LONGEST_NAME)]
+        sizes = np.arange(1, LONGEST_NAME + 1).repeat([len(first) for _, first in found])
+        source, first = map(np.concatenate, zip(*found, strict=True))
+        return self.spans(first, sizes), source
+
+    def names(self) -> tuple[Spans, Array]:
+        """The runs that are taken for names, and whether each word's capital means something."""
+        words, joined, small = self.words, self.joined, self.words["is_small"]
+        in_prose, in_title = self.place == PROSE, self.place == TITLE
+        clear = ~small & ~(self.opens_sentence & (words["is_title"] | in_title))
+        # An ordinary word that opens a sentence is a name only if the article capitalises it elsewhere.
+        runs = self.runs(in_prose & ~small, joined)
+        doubtful = (self.opens_sentence & words["is_title"] & ~words["is_unusual"])[runs.first]
+        kept = in_prose & ~small
+        kept[runs.first[doubtful & ~among(runs.slot, self.within(runs[~doubtful])[0].slot)]] = False
+        in_text = self.runs(kept, joined).slot
+
+        # A title or a heading may capitalise every word, so its names are those of the prose, and unusual words.
+        plain = (self.places == TITLE) & (self.traits & (_LOWER | _LONG) == _LOWER | _LONG)
+        in_sentence_case = self.batch.total(self.owners[plain]) > 0
+        labels = self.runs(~in_prose & ~small, joined)
+        source, members = spans(labels.first, labels.size)
+        clear[members] = (in_title & in_sentence_case[self.owner] & clear)[labels.first][source]
+        kept |= in_title & ~small & (clear | words["is_unusual"])
+        cut = joined.copy()
+        stretches = self.within(labels)[0]
+        known = stretches[among(stretches.slot, in_text)]
+        for size in range(1, LONGEST_NAME + 1):
+            first = known.first[known.size == size]
+            cut[first] = cut[(first + size) % max(len(cut), 1)] = False
+            for step in range(size):
+                kept[first + step] = True
+                cut[first + step] |= step > 0
+
+        lower = self.runs(small, joined)
+        kept[lower.first[in_title[lower.first] | ~among(lower.slot, in_text)]] = True
+        self.before[self.touches & _previous(kept)] = self.after[_next(self.touches & kept)] = ANOTHER_NAME
+        return self.runs(kept, cut), clear
+
+    def spell(self, names: Spans) -> list[str]:
+        stems = self.words["stem"].tolist()
+        places = zip(names.first.tolist(), names.size.tolist(), strict=True)
+        return [stems[at] if size == 1 else " ".join(stems[at : at + size]) for at, size in places]
+
+    def passing(self) -> tuple[Array, Array]:
+        """The slot and the place of every unusual word, in any case and in any compound."""
+        at = np.flatnonzero(self.traits & (_WORD | _ENGLISH) == _WORD)
+        keys, source = _KEYS_IN(self.tokens[at])
+        return self.owners[at[source]] << KEY_BITS | _NUMBER(keys), self.places[at[source]]
 
 
-@cache
-def _ordinary_tokens() -> frozenset[bytes]:
-    return frozenset(word.encode() for word in lexicon())
+class Candidates:
+    """Each article's possible names, in order of their slots.
+
+    A use is one place where one is written: standing alone, or inside a longer run, as `Vera Rubin` in `NVIDIA Vera
+    Rubin`. `uses`, `whole`, `named`, `stands`, `place`, `before` and `after` have an item for each use.
+    """
+
+    def __init__(self, batch: Batch) -> None:
+        self.batch, self.text = batch, (text := Wording(batch))
+        self.words, self.vocabulary = text.words, text.tokens.vocabulary.words
+        self.length, self.technical = text.length, text.technical
+        names, clear = text.names()
+        uses, source = text.within(names)
+        stands = uses.size == names.size[source]
+        wanted = stands | (uses.size > 1) | (self.words["level"][uses.first] <= Ordinariness.RARE)
+        self.uses, self.whole, self.stands = uses, _, stands = uses[wanted], names[source[wanted]], stands[wanted]
+        self.place, self.is_clear = text.place[uses.first], clear[uses.first]
+        self.before, self.after = text.before[self.whole.first], text.after[self.whole.last]
+        self.slot, self.named = np.unique(uses.slot, return_inverse=True)
+        self.whole_named = self.find(self.whole.slot)
+        self.owner = self.slot >> KEY_BITS
+        self.mentions, self.alone = np.bincount(self.named), self.count(stands).astype(int)
+        self.in_title = self.count(self.place == TITLE) > 0
+        self.title_use = self.best(2 * (self.place != TITLE) + ~stands)
+        self.usual = self.best(4 * ~stands + 2 * (self.place != PROSE) + ~self.is_clear)
+        self.spellings = text.spell(uses[self.usual])
+        self.keys = list(map(key_of, self.spellings))
+        self.is_english_word = np.fromiter(map(lexicon().__contains__, self.keys), bool, len(self))
+        self.passing, self.passing_places = text.passing()
+        self.in_any_case = np.bincount(self.find(self.passing) + 1, minlength=len(self) + 1)[1:]
+        lower = np.flatnonzero((text.traits & _LOWER > 0) & (text.places == PROSE) & ~text.tokens.glued)
+        self.in_lower_case = among(self.slot, text.owners[lower] << KEY_BITS | _NUMBER(text.tokens[lower]))
+        self.in_lower_case &= ~self.words["is_small"][uses.first[self.usual]]
+
+    def __len__(self) -> int:
+        return len(self.slot)
+
+    def find(self, slots: Array) -> Array:
+        """The candidate that has each slot, or -1."""
+        return np.where(among(slots, self.slot), np.searchsorted(self.slot, slots), -1)
+
+    def count(self, values: Array) -> Array:
+        """For each candidate, the sum over its uses."""
+        return np.bincount(self.named, values, len(self))
+
+    def best(self, faults: Array) -> Array:
+        """For each candidate, the first of its uses with the least fault."""
+        order = np.lexsort((self.uses.first, faults, self.named))
+        best: Array = order[self.mentions.cumsum() - self.mentions]
+        return best
+
+    def reach(self) -> tuple[Array, Array]:
+        """Where the prose first and last names each, from 0 to 1; 1 and 0 if it never does."""
+        text, in_prose = self.text, self.place == PROSE
+        prose = text.places == PROSE
+        sizes, owner = self.batch.total(text.owners, prose), text.owner[self.uses.first]
+        where = (prose.cumsum()[text.at[self.uses.first]] - 1 - (sizes.cumsum() - sizes)[owner]) / (sizes[owner] + 1)
+        first, last = np.ones(len(self)), np.zeros(len(self))
+        np.minimum.at(first, self.named[in_prose], where[in_prose])
+        np.maximum.at(last, self.named[in_prose], where[in_prose])
+        return first, last
+
+    @cached_property
+    def variants(self) -> list[str]:
+        """Each one's first spelling with a version or an edition, or ""."""
+        text, last = self.text, self.uses.last
+        has_version = self.stands & (self.words["has_version"] | text.has_suffix)[last]
+        variants, uses = [""] * len(self), self.best(2 * ~has_version + (self.place != PROSE))
+        uses = uses[has_version[uses]]
+        starts, ends = text.at[self.uses.first[uses]], text.at[last[uses]] + 2 - self.words["has_version"][last[uses]]
+        for each, start, end in zip(self.named[uses].tolist(), starts.tolist(), ends.tolist(), strict=True):
+            variants[each] = " ".join(text.tokens[start:end].words()).replace("\u2011", "-")
+        return variants
 
 
-@cache
-def _technical_tokens() -> frozenset[bytes]:
-    return frozenset(word.encode() for word in technical_words())
-
-
-def _runs(text: str) -> dict[str, list[int]]:
-    """Each run of capitalised words, with where it starts. None is cut out of an address or an accented word."""
-    runs: dict[str, list[int]] = {}
-    for match in _RUN.finditer(text):
-        if _GOES_ON.match(text, match.end()) or not names_in(run := match[0]):
-            continue
-        start = match.start()
-        if start and (before := text[start - 1]) not in " \n":
-            if small := _SMALL_START.search(text, max(0, start - 7), start):
-                run, start = small[0] + run, small.start()
-            elif before in "_.@#=" or (before.isalnum() and before < "\u0e00"):
-                continue
-        runs.setdefault(run, []).append(start)
-    return runs
-
-
-def _contexts(text: str, starts: list[int], length: int) -> list[Context]:
-    """The word or mark on either side of a name's first uses; "" at the edge of a line."""
-    found = []
-    for start in starts[:CONTEXTS]:
-        before = text[start - 16 if start > 16 else 0 : start].rstrip(' "“‘*')
-        last = before[-1:]
-        before = before.rpartition(" ")[2].lower() if last.isalpha() else "" if last == "\n" else last
-        after = _NEXT.match(text, start + length)
-        found.append((before, after[0].strip().replace("’", "'").lower() if after else ""))
+def among(values: Array, others: Array) -> Array:
+    """Several times as fast as `np.isin`."""
+    others = np.r_[np.sort(others), -1]
+    found: Array = others[np.searchsorted(others[:-1], values)] == values
     return found
 
 
-@lru_cache(maxsize=65536)
-def _keyed(words: tuple[str, ...]) -> tuple[str, tuple[tuple[str, tuple[str, ...]], ...]]:
-    """The key of the whole, and the shorter names that it may hold: `NVIDIA Vera Rubin` names `Vera Rubin` too."""
-    if (size := len(words)) == 1:
-        return key_of(words[0]), ()
-    parts: list[tuple[str, ...]] = [(word,) for word in words if ordinariness(word) <= _RARE]
-    for n in range(2, min(size, LONGEST_NAME + 1)):
-        parts += [words[at : at + n] for at in range(size - n + 1)]
-    return key_of("".join(words)), tuple([(key_of("".join(span)), span) for span in parts])
+def _previous(values: Array, edge: int = 0) -> Array:
+    return np.concatenate([np.full(1, edge, values.dtype), values])[:-1]
 
 
-class _Found:
-    def __init__(self, prose: str) -> None:
-        self.prose = prose
-        self.candidates: dict[str, Candidate] = {}
-        self.title_phrases: dict[str, str] = {}
-        self._searches = 0
-
-    def places(self, word: str) -> Iterator[int]:
-        """Where the prose has this word between two spaces."""
-        self._searches += 1
-        return _places(self.prose, f" {word} ") if self._searches <= SEARCHES else iter(self._index.get(word, ()))
-
-    @cached_property
-    def _index(self) -> dict[str, list[int]]:
-        index = defaultdict(list)
-        for match in re.finditer(r"(?<= )[^ ]++(?= )", self.prose):
-            index[match[0]].append(match.start())
-        return index
-
-    def read_prose(self) -> None:
-        """Mid-sentence capitals first: they tell how to read the same words where they open a sentence."""
-        prose, known = self.prose, lexicon()
-        openings = []
-        for run, starts in _runs(prose).items():
-            if len(starts) == 1 and known.get(run.lower()) == _COMMON:
-                continue  # as most sentences open, or a slip
-            names, around = names_in(run), _contexts(prose, starts, len(run))
-            for name in names:
-                contexts = around
-                if len(names) > 1 or not run.startswith(name.words[0]):
-                    lead = "<name>" if name is not names[0] else run.partition(" ")[0].lower()
-                    contexts = [
-                        (left if run.startswith(name.words[0]) else lead, right if name is names[-1] else "<name>")
-                        for left, right in around
-                    ]
-                if contexts[0][0] in _OPENERS and name.words[0].istitle() and _OPENERS.issuperset(dict(contexts)):
-                    openings.append((name, starts, contexts))
-                elif candidate := self._add(name, starts, contexts):
-                    candidate.clear += len(starts)
-                    if contexts[0][1] == "(" and (short := _ACRONYM.match(prose, starts[0] + len(run))):
-                        candidate.acronym = short[1]
-        for name, starts, contexts in openings:
-            first = name.words[0].lower()
-            if ordinariness(first.partition("-")[0]) <= _NAMELIKE or _keyed(name.words)[0] in self.candidates:
-                self._add(name, starts, contexts)
-            elif len(name.words) > 1:
-                self._add(Name(name.words[1:], ""), starts, [(first, right) for _, right in contexts])
-
-    def read_title(self, title: str) -> None:
-        """A title may capitalise every word, so its names are those of the prose, and unusual words."""
-        in_sentence_case = any(len(word) > 4 and word.islower() and ordinariness(word) for word in title.split())
-        for run, starts in _runs(title).items():
-            for name in names_in(run):
-                clear = in_sentence_case and not (
-                    run.startswith(name.words[0]) and _contexts(title, starts, 0)[0][0] in _OPENERS
-                )
-                for piece in self._pieces(name, clear):
-                    written = piece.variant or " ".join(piece.words)
-                    start = max(starts[0], title.find(written, starts[0]))
-                    [context] = _contexts(title, [start], len(written))
-                    key, parts = _keyed(piece.words)
-                    if candidate := self._add(piece, starts, [context], in_prose=False):
-                        candidate.clear += clear
-                        candidate.in_title, candidate.title_within = candidate.in_title or context, ""
-                    for part in (self.candidates[part_key] for part_key, _ in parts):
-                        if not part.in_title:
-                            part.in_title, part.title_within = context, key
-                whole, parts = _keyed(name.words)
-                for key, words in ((whole, name.words), *parts):
-                    if 1 < len(words) <= LONGEST_NAME and key not in self.candidates:
-                        self.title_phrases[key] = " ".join(words)
-
-    def read_labels(self, text: str, are_headings: bool) -> None:
-        """Headings and cells bring no name of their own."""
-        for run, starts in _runs(text).items():
-            for name in names_in(run):
-                for piece in self._pieces(name, clear=False):
-                    if _keyed(piece.words)[0] in self.candidates and (found := self._add(piece, starts, [], False)):
-                        found.headings += are_headings * len(starts)
-
-    def _pieces(self, name: Name, clear: bool) -> Iterator[Name]:
-        """The longest names that the prose has, and between them any stretch of unusual words."""
-        words, at = name.words, 0
-        if len(words) == 1:
-            if clear or self._stands_alone(words) or _is_unusual(words[0]):
-                yield name
-            return
-        while at < len(words):
-            ends = range(min(len(words), at + LONGEST_NAME), at, -1)
-            stop = next((end for end in ends if self._stands_alone(words[at:end])), at)
-            if clear and stop < len(words) and not any(map(self._stands_alone, zip(words[at:], strict=False))):
-                stop = len(words)
-            if stop == at:
-                while stop < len(words) and _is_unusual(words[stop]):
-                    if stop > at and any(self._stands_alone(words[stop : stop + n]) for n in (1, 2)):
-                        break
-                    stop += 1
-            if stop > at:
-                variant = name.variant.split(" ", at)[-1] if stop == len(words) else ""
-                yield Name(words[at:stop], variant, name.plural)
-            at = max(stop, at + 1)
-
-    def _stands_alone(self, words: tuple[str, ...]) -> bool:
-        seen = self.candidates.get(_keyed(words)[0])
-        return bool(seen and seen.alone)
-
-    def read_lower_case(self, title: str, repeated: list[str]) -> None:
-        """Names without a capital, such as pgvector: unusual words that the title has or the prose repeats."""
-        in_title = {match[0]: match for match in _TITLE_TOKEN.finditer(title) if keys_in(match[0].encode())}
-        for word in dict.fromkeys([*in_title, *repeated]):
-            if key_of(word) not in keys_in(word.encode()):
-                continue
-            match, name = in_title.get(word), Name((word,), "")
-            if not self._stands_alone(name.words):
-                starts = list(self.places(word))
-                if len(starts) >= (1 if match else REPEATS - 1):
-                    self._add(name, starts, _contexts(self.prose, starts, len(word)))
-            if match:
-                [context] = _contexts(title, [match.start()], len(word))
-                if candidate := self._add(name, [0], [context], in_prose=False):
-                    candidate.in_title = context
-
-    def _add(self, name: Name, starts: list[int], contexts: list[Context], in_prose: bool = True) -> Candidate | None:
-        key, parts = _keyed(name.words)
-        for part_key, words in parts:
-            self._count(part_key, words, starts, in_prose).within.append((key, len(starts)))
-        if len(name.words) > LONGEST_NAME:
-            return None
-        candidate = self._count(key, name.words, starts, in_prose)
-        if not candidate.alone:
-            candidate.words = name.words
-        candidate.alone += len(starts)
-        if name.plural:
-            candidate.plurals += len(starts)
-        candidate.variant = candidate.variant or name.variant
-        candidate.contexts += contexts
-        return candidate
-
-    def _count(self, key: str, words: tuple[str, ...], starts: list[int], in_prose: bool) -> Candidate:
-        if not (candidate := self.candidates.get(key)):
-            candidate = self.candidates[key] = Candidate(words)
-        candidate.mentions += len(starts)
-        if in_prose:
-            if starts[0] < candidate.first:
-                candidate.first = starts[0]
-            if starts[-1] > candidate.last:
-                candidate.last = starts[-1]
-        return candidate
-
-
-def _places(text: str, spaced_word: str) -> Iterator[int]:
-    at = 0
-    while at := text.find(spaced_word, at) + 1:
-        yield at
-
-
-@lru_cache(maxsize=16384)
-def _is_unusual(word: str) -> bool:
-    if word[1:] != word[1:].lower() and "-" not in word and not (word.isupper() and len(word) > 3):
-        return True
-    return any(ordinariness(part) <= _NAMELIKE for part in word.split("-"))
+def _next(values: Array) -> Array:
+    return np.concatenate([values, np.zeros(1, values.dtype)])[1:]

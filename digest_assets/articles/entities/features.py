@@ -1,18 +1,21 @@
 """What the fitted models see of a possible name: its shape, the words around it, and its place in the article."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from math import log
-from typing import NamedTuple
+from itertools import chain
 
-from digest_assets.articles.entities.candidates import Candidate, Reading
-from digest_assets.articles.entities.lexicon import Ordinariness, lexicon, ordinariness, proper_nouns, technical_words
-from digest_assets.articles.entities.spellings import key_of
-from digest_assets.records import Document
+import numpy as np
+from numpy.typing import ArrayLike
 
-Features = dict[str, float]
+from digest_assets.articles.entities.candidates import ANOTHER_NAME, HEADING, Candidates
+from digest_assets.articles.entities.lexicon import Ordinariness, ordinariness, proper_nouns, technical_words
+from digest_assets.articles.entities.spellings import YEAR, key_of
+from digest_assets.articles.linear import Linear
+from digest_assets.text.tokens import Array, spans
 
-CHARACTERS_PER_WORD = 6
+OUTLINES = ("plain", "proper", "word", "caps", "lower", "marked", "phrase", "words")
+SUBJECT_USES = 3  # outside the title, fewer never make a subject
 
 _SHAPES = (
     ("library", r".+\.(?:js|jl|cpp|ai|io|py|NET|rs)|\.NET"),
@@ -35,33 +38,149 @@ _SHAPES = (
     ("camel", r".+[A-Z].*"),
 )
 _SHAPE = re.compile("|".join(f"({pattern})" for _, pattern in _SHAPES))  # the first that fits
-_YEAR = re.compile(r"[ -](?:19|20)\d\d$")
 _ACRONYM_ENDING = re.compile(r"[A-Z]{2,}$|[A-Z][a-z]+$")
+_FIRST_LETTERS = re.compile(r"'s|[a-z]+|.?")
 
 
-class Setting(NamedTuple):
-    """What an article says of itself, as keys: its address and its categories."""
+class Features:
+    """Named values of each candidate, for a model to weigh or to be fitted to."""
 
-    host: str
-    path: str
-    categories: frozenset[str]
-    title_words: int
+    def __init__(self, found: Candidates) -> None:
+        self._found = found
+        self._groups: list[tuple[list[str], Array, Array, Array]] = []
+
+    def add(
+        self, choices: Sequence[Sequence[str]], chosen: Array, values: ArrayLike = 1, to: Array | None = None
+    ) -> None:
+        """Gives each candidate, or each in `to`, the features of its choice with its value."""
+        values = np.broadcast_to(np.asarray(values, float), chosen.shape)
+        given = np.flatnonzero(values)
+        sizes = np.fromiter(map(len, choices), int, len(choices))
+        source, places = spans((sizes.cumsum() - sizes)[chosen[given]], sizes[chosen[given]])
+        owners = given if to is None else to[given]
+        self._groups.append((list(chain.from_iterable(choices)), places, owners[source], values[given][source]))
+
+    def add_by_class(self, classes: Sequence[str], chosen: Array, columns: dict[str, Array]) -> None:
+        """A column has a weight for each class, whose name takes the place of its `{}`."""
+        for name, values in columns.items():
+            self.add([[name.format(each)] for each in classes], chosen, values)
+
+    def add_neighbours(self, prefix: str, uses: Array, values: ArrayLike = 1) -> None:
+        found = self._found
+        for side, ids in (("before", found.before), ("after", found.after)):
+            ids, chosen = np.unique(ids[uses], return_inverse=True)
+            words = ["<name>" if each == ANOTHER_NAME else found.vocabulary[each] for each in ids.tolist()]
+            self.add([_neighbour_features(prefix + side, word) for word in words], chosen, values, found.named[uses])
+
+    def score(self, model: Linear) -> Array:
+        groups = [(model.rows(names)[places], owners, values) for names, places, owners, values in self._groups]
+        rows, owners, values = map(np.concatenate, zip(*groups, strict=True))
+        return model.sparse(rows, owners, len(self._found), values)
+
+    def __iter__(self) -> Iterator[tuple[int, str, float]]:
+        for names, places, owners, values in self._groups:
+            yield from zip(owners.tolist(), map(names.__getitem__, places), values.tolist(), strict=True)
 
 
-class Rivals(NamedTuple):
-    """How an article's names stand against each other."""
+class Setting:
+    """Whether each candidate is in its article's address or categories."""
 
-    likely: dict[str, float]  # the chance that each names a technology
-    vendor: dict[str, float]
-    free_uses: dict[str, float]  # outside longer names that are likely
-    most_uses: float
-    in_title: float
+    def __init__(self, found: Candidates) -> None:
+        articles = []
+        for doc in found.batch.docs:
+            host, _, path = doc.url.partition("://")[2].partition("/")
+            articles.append((key_of(host), key_of(path), set(map(key_of, doc.categories))))
+        own = zip(found.keys, map(articles.__getitem__, found.owner.tolist()), strict=True)
+        flags = [(key in host and len(key) > 2, key in path, key in tags) for key, (host, path, tags) in own]
+        self.in_host, self.in_path, self.in_categories = np.array(flags, bool).reshape(-1, 3).T
 
 
-def setting_of(document: Document) -> Setting:
-    host, _, path = document.url.partition("://")[2].partition("/")
-    categories = frozenset(map(key_of, document.categories))
-    return Setting(key_of(host), key_of(path), categories, document.title.count(" ") + 1)
+def name_features(found: Candidates, setting: Setting) -> tuple[Features, Array]:
+    """Whether it is a technology or a vendor; and its outline. One that never stands alone has only its spelling."""
+    features, spelled = Features(found), list(map(_spelling_features, found.spellings))
+    outline = np.array([each[0] for each in spelled], int)
+    features.add([each[1] for each in spelled], np.arange(len(found)))
+    variants = [(bool(each), bool(YEAR.search(each)), "." in each) if each else (0, 0, 0) for each in found.variants]
+    versioned, dated, dotted = np.array(variants, bool).reshape(-1, 3).T
+    uses, is_part = found.uses, ~found.stands
+    leads = uses.first == found.whole.first
+    usage = {
+        "{}:uses": np.log(np.maximum(found.alone, 1)),
+        "{}:in-title": found.in_title,
+        "{}:unclear": found.count(found.stands & found.is_clear) == 0,
+        "{}:versioned": versioned,
+        "{}:plural": found.count(found.stands & found.words["is_plural"][uses.last]) > 0,
+        "{}:also-lower": found.in_lower_case,
+        "{}:in-compound": ~found.in_lower_case & (found.in_any_case > found.mentions),
+        "{}:category": setting.in_categories,
+        "{}:leads": found.count(is_part & leads) > 0,
+        "{}:ends": found.count(is_part & ~leads) > 0,
+        "{}:technical": found.technical[found.owner],
+        "year": dated,
+        "dotted-version": dotted & ~dated,
+        "version": versioned & ~dotted & ~dated,
+        "in-host": setting.in_host,
+    }
+    stands = found.alone > 0
+    features.add_by_class(OUTLINES, outline, {name: values * stands for name, values in usage.items()})
+    standing = np.flatnonzero(found.stands & (found.place < HEADING))
+    features.add_neighbours("", standing, 1 / np.bincount(found.named[standing])[found.named[standing]])
+    features.add_neighbours("title-", found.title_use[found.in_title & stands])
+    # The other word of a pair tells `Keller` of `Maria Keller` from `Hopper` of `NVIDIA Hopper`.
+    paired = np.flatnonzero(is_part & (found.whole.size == 2) & stands[found.named])
+    others = found.words["stem"][uses.first[paired] + np.where(leads[paired], 1, -1)]
+    pairs = sorted(set(zip(found.named[paired].tolist(), leads[paired].tolist(), map(_shape, others), strict=True)))
+    names = [[f"{OUTLINES[outline[each]]}:{'before' if first else 'after'}:{shape}"] for each, first, shape in pairs]
+    features.add(names, np.arange(len(pairs)), to=np.array([pair[0] for pair in pairs], int))
+    return features, outline
+
+
+def subject_features(found: Candidates, setting: Setting, likely: Array, vendor: Array) -> tuple[Features, Array]:
+    """Whether the article is about it, given its chances as a technology and a vendor; and whether it may be."""
+    owner, in_title = found.owner, found.in_title
+    inside = ~found.stands & (found.whole_named >= 0)
+    uses = found.mentions - found.count(inside * likely[found.whole_named])
+    possible = in_title | (found.mentions >= SUBJECT_USES)
+    most = np.ones(len(found.batch))
+    np.maximum.at(most, owner, possible * uses * np.minimum(1, 2 * likely))
+    is_title_part = in_title & ~found.stands[found.title_use]
+    is_rival = in_title & ~is_title_part & (likely > 0.4)
+    rivals = found.batch.total(owner, is_rival)[owner] - is_rival
+    length = found.length[owner]
+    long = np.minimum(length / 300, 1)
+    first, last = found.reach()
+    features = Features(found)
+    columns = {
+        "{}": np.ones(len(found)),
+        "{}:uses": np.log1p(uses),
+        "{}:density": np.log((uses + 0.5) / (length + 100) * 100),
+        "{}:share": np.minimum(uses / most[owner], 1),
+        "{}:commonest": uses >= most[owner],
+        "{}:long": long,
+        "{}:early": long * (first < 0.1),
+        "{}:first": long * first,
+        "{}:spread": long * np.maximum(last - first, 0),
+        "{}:rivals": np.log1p(rivals),
+        "{}:vendor": vendor,
+        "{}:host": setting.in_host,
+        "vendor-host": vendor * setting.in_host,
+        "vendor-rivals": vendor * (rivals > 0),
+        # Other articles decide whether a name is an entity; only an English word may be one there and not here.
+        "unlikely-word": (1 - likely) * found.is_english_word,
+        "covered": 1 - uses / found.mentions,
+        "headings": np.log1p(found.count(found.stands & (found.place == HEADING))),
+        "path": setting.in_path,
+        "category": setting.in_categories,
+        "title-part": is_title_part,
+        "title-length": in_title * np.log([doc.title.count(" ") + 1 for doc in found.batch.docs])[owner],
+        "versioned": in_title & np.array(list(map(bool, found.variants)), bool),
+    }
+    possible &= in_title | (2 * uses >= most[owner])
+    features.add_by_class(
+        ("text", "title"), in_title.astype(int), {name: each * possible for name, each in columns.items()}
+    )
+    features.add_neighbours("title-", found.title_use[in_title])
+    return features, possible
 
 
 @lru_cache(maxsize=65536)
@@ -74,7 +193,7 @@ def _shape(word: str) -> str:
     return f"{shape}{ordinariness(word)}" if shape in ("capital", "caps", "caps3", "caps2", "lower") else shape
 
 
-def outline(words: tuple[str, ...]) -> str:
+def _outline(words: list[str]) -> str:
     """A coarse class of name, since the same evidence means one thing for `vLLM` and another for `Smith`."""
     if len(words) > 1:
         return "phrase" if all(ordinariness(word) > Ordinariness.NAMELIKE for word in words) else "words"
@@ -86,7 +205,10 @@ def outline(words: tuple[str, ...]) -> str:
     return "caps" if shape.startswith("caps") else "lower" if shape.startswith("lower") else "marked"
 
 
-def spelling_features(words: tuple[str, ...], kind: str) -> list[str]:
+@lru_cache(maxsize=65536)
+def _spelling_features(spelling: str) -> tuple[int, list[str]]:
+    """Its place in OUTLINES, and its features."""
+    kind = _outline(words := spelling.split(" "))
     shapes = _shape(words[0]), _shape(words[-1])
     lowered = list(map(str.lower, words))
     found = [f"outline:{kind}", f"words:{len(words)}", *map("word:".__add__, lowered)]
@@ -103,85 +225,14 @@ def spelling_features(words: tuple[str, ...], kind: str) -> list[str]:
         found += [f"letters:{lowered[0][at : at + 3]}" for at in range(len(lowered[0]) - 2)]
     if shapes[-1] in ("capital0", "lower0", "capital2") and len(lowered[-1]) > 4:
         found += [f"ends:{lowered[-1][-2:]}", f"ends:{lowered[-1][-3:]}"]
-    return found
+    return OUTLINES.index(kind), found
 
 
-def neighbour_features(side: str, word: str) -> tuple[str, ...]:
-    """Of the word before or after one use of a name. Each use has an equal share."""
+@lru_cache(maxsize=32768)
+def _neighbour_features(side: str, written: str) -> list[str]:
+    word = written.lower().replace("’", "'")
+    if word != "<name>" and not word.isalpha():
+        word = _FIRST_LETTERS.findall(word)[0] if side.endswith("after") else word if word[-1:].isalpha() else word[-1:]
     if word in technical_words():
-        return f"{side}:{word}", f"{side}:<technical>"
-    return (f"{side}:{word}", f"{side}:<past>") if word.endswith("ed") else (f"{side}:{word}",)
-
-
-def usage_features(key: str, name: Candidate, reading: Reading, setting: Setting, kind: str) -> Features:
-    """How the article uses a name that stands alone in it at least once."""
-    found = {f"{kind}:uses": log(name.alone)}
-    if name.in_title:
-        found[f"{kind}:in-title"] = 1
-        found[f"title-before:{name.in_title[0]}"] = found[f"title-after:{name.in_title[1]}"] = 1
-    if not name.clear:
-        found[f"{kind}:unclear"] = 1
-    if name.variant:
-        found[f"{kind}:versioned"] = 1
-        found["year" if _YEAR.search(name.variant) else "dotted-version" if "." in name.variant else "version"] = 1
-    if name.plurals:
-        found[f"{kind}:plural"] = 1
-    if name.in_lower_case:
-        found[f"{kind}:also-lower"] = 1
-    elif reading.words.get(key, 0) > name.mentions:
-        found[f"{kind}:in-code"] = 1
-    if name.acronym:
-        found["abbreviated"] = 1
-    if len(key) > 2 and key in setting.host:
-        found["in-host"] = 1
-    if key in setting.categories:
-        found[f"{kind}:category"] = 1
-    for longer, _ in name.within:
-        other = reading.candidates.get(longer)
-        found[f"{kind}:{'leads' if longer.startswith(key) else 'ends'}"] = 1
-        if other and len(other.words) == 2 and kind in ("plain", "proper", "word"):
-            ends = longer.endswith(key)
-            found[f"{kind}:{'after' if ends else 'before'}:{_shape(other.words[not ends])}"] = 1
-    found[f"{kind}:technical"] = reading.technical
-    return found
-
-
-def subject_features(key: str, name: Candidate, reading: Reading, setting: Setting, rivals: Rivals) -> Features:
-    """Whether the article is about it, given that it is a technology's name."""
-    place = "title" if name.in_title else "text"
-    length = reading.characters / CHARACTERS_PER_WORD
-    long = min(length / 300, 1)
-    first, last = (min(at / (reading.characters + 1), 1) for at in (name.first, name.last))
-    uses = rivals.free_uses[key]
-    other_titled = rivals.in_title - (bool(name.in_title) and not name.title_within and rivals.likely[key] > 0.4)
-    found = {
-        place: 1,
-        f"{place}:uses": log(1 + uses),
-        f"{place}:density": log((uses + 0.5) / (length + 100) * 100),
-        f"{place}:share": min(uses / rivals.most_uses, 1),
-        f"{place}:commonest": uses >= rivals.most_uses,
-        f"{place}:long": long,
-        f"{place}:early": long * (first < 0.1),
-        f"{place}:first": long * first,
-        f"{place}:spread": long * max(last - first, 0),
-        f"{place}:rivals": log(1 + other_titled),
-        f"{place}:vendor": rivals.vendor[key],
-        f"{place}:host": key in setting.host,
-        "vendor-host": rivals.vendor[key] * (key in setting.host),
-        "vendor-rivals": rivals.vendor[key] * bool(other_titled),
-        # Other articles decide whether a name is an entity; only an English word may be one there and not here.
-        "unlikely-word": (1 - rivals.likely[key]) * (key in lexicon()),
-        "covered": 1 - uses / name.mentions,
-        "headings": log(1 + name.headings),
-        "path": key in setting.path,
-        "category": key in setting.categories,
-    }
-    if name.in_title:
-        before, after = name.in_title
-        found[f"title-before:{before}"] = found[f"title-after:{after}"] = 1
-        found["title-covered"] = rivals.likely.get(name.title_within, 0.0)
-        found["title-part"] = bool(name.title_within)
-        found["title-only"] = long * (first == 1)
-        found["title-length"] = log(setting.title_words)
-        found["versioned"] = bool(name.variant)
-    return found
+        return [f"{side}:{word}", f"{side}:<technical>"]
+    return [f"{side}:{word}", f"{side}:<past>"] if word.endswith("ed") else [f"{side}:{word}"]

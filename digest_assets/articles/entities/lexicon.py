@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 LEXICON_FILE = Path(__file__).with_name("lexicon.txt")
@@ -30,7 +30,6 @@ def lexicon() -> dict[str, int]:
     return {word: int(level) for level in Ordinariness for word in _classes()[level.name.lower()]}
 
 
-@lru_cache(maxsize=65536)
 def ordinariness(word: str) -> int:
     return lexicon().get(word.lower(), 0)
 

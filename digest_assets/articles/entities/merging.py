@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from digest_assets.articles.entities.edits import Edit
 from digest_assets.articles.entities.lexicon import ordinariness
-from digest_assets.articles.entities.spellings import family_of, key_of
+from digest_assets.articles.entities.spellings import key_of, unversioned
 from digest_assets.text.slugs import slugify
 from digest_assets.text.typed_files import suggestion
 
@@ -132,7 +132,8 @@ def _qualified(names: dict[str, Tally], seen: Mapping[str, Tally], apart: set[st
             continue
         if key in names:
             share = 0.08 if maker.vendor > 0 else 0.25
-            if posts < share * names[key].posts and main.subjects <= 2 * share * max(names[key].subjects, 2):
+            is_often_subject = main.subjects > (0.16 if maker.vendor > 0 else 0.75) * max(names[key].subjects, 2)
+            if posts < share * names[key].posts and not is_often_subject:
                 continue
         elif maker.vendor > 0 and distinctive and main.subjects:
             names[key] = bare or Tally(key, 0, 0, 0, -1, [" ".join(words)])
@@ -205,7 +206,7 @@ def _entity(
 
 def edited_keys(edits: Sequence[Edit]) -> list[str]:
     """The names whose votes are wanted however they fell."""
-    return sorted({key_of(family_of(name)) for edit in edits for name in (edit.name, edit.value) if name})
+    return sorted({key_of(unversioned(name)) for edit in edits for name in (edit.name, edit.value) if name})
 
 
 class _Edited:
@@ -218,10 +219,10 @@ class _Edited:
         self.apart = {self._key(edit.name) for edit in edits if edit.action == "add"}
         self.merges = [(edit, self._key(edit.name), self._key(edit.value)) for edit in edits if edit.action == "merge"]
         typed = [name for edit in edits if edit.action in ("add", "merge") for name in (edit.name, edit.value) if name]
-        self.added = {self._key(name): family_of(name) for name in typed}
+        self.added = {self._key(name): unversioned(name) for name in typed}
 
     def _key(self, name: str) -> str:
-        key = key_of(family_of(name))
+        key = key_of(unversioned(name))
         return key if key in self._seen else self._by_id.get(name, key)
 
     def apply(self, entities: list[Entity], names: Mapping[str, Tally], warnings: list[str]) -> list[Entity]:

@@ -1,4 +1,4 @@
-"""From the way a name is written to its family: `Llama 3.1 405B` is `Llama`, and `H100s` is `H100`."""
+"""What a word alone says of the name that it is part of: `Qwen3-Coder` is `Qwen`, and `H100s` is `H100`."""
 
 import re
 from functools import lru_cache
@@ -8,14 +8,24 @@ from digest_assets.articles.entities.lexicon import Ordinariness, lexicon, ordin
 from digest_assets.text.words import FUNCTION_WORDS, word_set
 
 LONGEST_WORD = 30
+SHORTEST_IN_LOWER_CASE = 3  # `k3` and `db` are variables
+_MULTIPLIER, _MODULUS = 0x9E3779B97F4A7C15, 1 << 64
+_SHIFTS = [pow(_MULTIPLIER, letters, _MODULUS) for letters in range(LONGEST_WORD + 1)]
+_NAMELIKE = int(Ordinariness.NAMELIKE)  # an enum's members are slow to look up
 
 _NOT_IN_KEY = re.compile(r"(?<=.)\.|[^\w+#.]|_")
 _VERSION = re.compile(r"[vV]?\d[\d.]*(?:(?:[a-zA-Z]{1,2}|beta|alpha)\d*|-.*)?\+?")
 # Qwen3-Coder and GPT-5.1, but not Auth0, Base64, Neo4j or EC2.
 _JOINED_VERSION = re.compile(
     r"(?<=[A-Za-z]{2})-[vV]?\d.*|(?<=[A-Za-z]{3})(?:v|(?<=[A-Za-z]{3}[a-z]))[1-9](?:\.\d+)*(?:-.*)?$|(?<=\d)\.\d.*"
+    r"|(?<=\+\+)\d.*"
 )
-_PART_NUMBER = re.compile(r"[A-Z]{1,4}\d{2,}[A-Za-z]?")
+YEAR = re.compile(r"[ -](?:19|20)\d\d$")
+# A year, a speed-up, a count or an amount that happens to follow a name.
+NO_VERSION = re.compile(r"[ -](?:\d{4,}|[\d.]+(?:x|X|st|nd|rd|th|[KMGT]B|ms|\+))$")
+PART_NUMBER = re.compile(r"[A-Z]{1,4}\d{2,}[A-Za-z]?")
+_CAPITALISED = re.compile(r"(?:[a-z]{0,6}|\.)[A-Z][-A-Za-z0-9.·+#]*")
+_LOWER_CASE = re.compile(r"[a-z][a-z0-9]*(?:[-._][a-z0-9]+)*")
 _PLURAL = re.compile(r"(?<=[A-Z\d]{2})s$")
 _COUNTED = re.compile(r"^\d+x(?=[a-z]+\d)|(?<=\d)s$")  # 8xH100, H100s
 _JOINERS = re.compile(r"[-._]+")
@@ -31,15 +41,27 @@ _NEVER_IN_A_NAME = FUNCTION_WORDS | word_set(
     """monday tuesday wednesday thursday friday saturday sunday january february march april june july august september
     october november december don doesn didn isn aren wasn weren won wouldn couldn shouldn hasn haven let"""
 )
-_SPECIAL = _EDITIONS | _NEVER_IN_A_NAME
 
 
-class Name(NamedTuple):
-    """A stretch of capitalised words that may be one name."""
+class Word(NamedTuple):
+    """What a word may be in a name: a part of it, which has a `stem`, its version, or nothing."""
 
-    words: tuple[str, ...]  # of the family
-    variant: str  # with its version or edition, if it has one
-    plural: bool = False
+    stem: str = ""  # without a version, a plural or a tail such as `-based`
+    hash: int = 0
+    shift: int = 0
+    level: int = 0  # of ordinariness
+    is_unusual: bool = False  # even in a title that capitalises every word
+    is_title: bool = False  # written as any word is that opens a sentence
+    is_edition: bool = False  # a version, if it follows a name
+    is_version: bool = False
+    is_small: bool = False  # pgvector
+    opens: bool = False
+    closes: bool = False
+    has_version: bool = False
+    is_plural: bool = False
+
+
+_NOTHING, _A_VERSION = Word(), Word(is_version=True)
 
 
 def key_of(spelling: str) -> str:
@@ -47,82 +69,76 @@ def key_of(spelling: str) -> str:
     return spelling.lower() if spelling.isalnum() else _NOT_IN_KEY.sub("", spelling.lower())
 
 
+def hash_of(key: str) -> int:
+    """A polynomial, so that the hash of two words is the first's times the second's `shift`, plus the second's."""
+    total = 0
+    for letter in key.encode(errors="ignore"):
+        total = (total + letter) * _MULTIPLIER
+    return total % _MODULUS
+
+
+def number_of(key: str) -> int:
+    """How a key is stored and searched for: the top 48 bits of its hash."""
+    return hash_of(key[: 4 * LONGEST_WORD]) >> 16
+
+
+def read_word(written: str) -> Word:
+    written = written.replace("\u2011", "-")  # with which publishers keep a name on one line
+    lowered = written.lower()
+    if len(written) > 2 * LONGEST_WORD or (lowered in _NEVER_IN_A_NAME and not written[1:].isupper()):
+        return _NOTHING
+    if not written.isalpha() and _VERSION.fullmatch(written):
+        return _A_VERSION
+    if written == lowered:
+        if _LOWER_CASE.fullmatch(written) and (key := key_of(written)) in keys_in(written.upper()):
+            return Word(written, hash_of(key), is_small=True, opens=True, closes=True)
+        return _NOTHING
+    if not _CAPITALISED.fullmatch(written):
+        return _NOTHING
+    stem = written if written.isalpha() else _JOINED_VERSION.sub("", written)
+    has_version = stem != written
+    if "-" in stem and (tail := _ADJECTIVE_TAIL.search(stem)) and ordinariness(tail[1]):
+        stem = stem[: tail.start()]
+    if is_plural := stem[-1] == "s" and bool(_PLURAL.search(stem)):
+        stem = stem[:-1]
+    if len(stem) > LONGEST_WORD:
+        return _NOTHING
+    key, level, is_title = key_of(stem), ordinariness(stem), stem.istitle()
+    if "-" in stem:
+        is_unusual = min(map(ordinariness, stem.split("-"))) <= _NAMELIKE
+    else:
+        is_unusual = level <= _NAMELIKE or (stem[1:] != stem[1:].lower() and not (stem.isupper() and len(stem) > 3))
+    is_part = not stem.isalpha() and bool(PART_NUMBER.fullmatch(stem))
+    is_edition = lowered.partition("-")[0] in _EDITIONS
+    ends = (is_plural or is_part, is_part or stem != written, has_version, is_plural)
+    return Word(stem, hash_of(key), _SHIFTS[len(key)], level, is_unusual, is_title, is_edition, False, False, *ends)
+
+
 @lru_cache(maxsize=65536)
-def names_in(run: str) -> tuple[Name, ...]:
-    """Cuts a run of capitalised words at versions, part numbers and function words."""
-    names: list[Name] = []
-    words: list[str] = []
-    versioned = False
-
-    def close(variant: str = "", plural: bool = False) -> None:
-        if words:
-            names.append(Name(tuple(words), variant, plural))
-            words.clear()
-
-    for written in run.split(" "):
-        lowered = written.lower()
-        if written.isalpha() and written.istitle() and len(written) <= LONGEST_WORD and lowered not in _SPECIAL:
-            words.append(written)  # a plain word, as most are
-            versioned = False
-            continue
-        word = _family_word(written)
-        if _VERSION.fullmatch(written) or (
-            lowered.partition("-")[0] in _EDITIONS and (versioned or _has_unusual(words))
-        ):
-            close(" ".join([*words, written]))
-            versioned = True
-            continue
-        versioned = False
-        if not word or (lowered in _NEVER_IN_A_NAME and not (len(written) > 1 and written.isupper())):
-            close()
-            continue
-        plural = written == word + "s"
-        if plural or _PART_NUMBER.fullmatch(word):
-            close()
-        words.append(word)
-        if word != written or _PART_NUMBER.fullmatch(word):
-            versioned = bool(_JOINED_VERSION.search(written))
-            close(" ".join([*words[:-1], written]) if versioned else "", plural)
-    close()
-    return tuple(names)
-
-
-def _has_unusual(words: list[str]) -> bool:
-    return any(ordinariness(word) <= Ordinariness.RARE for word in words)
-
-
-def _family_word(written: str) -> str:
-    """Without a version, a plural or a tail such as `-based`."""
-    if written.isalpha() and not written.endswith("s") and len(written) <= LONGEST_WORD:
-        return written
-    word = _JOINED_VERSION.sub("", written)
-    if (tail := _ADJECTIVE_TAIL.search(word)) and not word.islower() and ordinariness(tail[1]):
-        word = word[: tail.start()]
-    return _PLURAL.sub("", word) if len(word) <= LONGEST_WORD else ""
-
-
-@lru_cache(maxsize=262144)
-def keys_in(token: bytes) -> tuple[str, ...]:
-    """The keys that an unusual lower-case token may mention: `tensorrt-llm` gives itself and both its parts."""
-    text = token.decode().strip("-._#").lstrip("+")
-    words = lexicon()
+def keys_in(written: str) -> list[str]:
+    """The unusual keys that a word in any case may mention: `tensorrt-llm` gives itself and both its parts."""
+    text, words = written.lower().replace("\u2011", "-").strip("._#"), lexicon()
+    if text in words or not text.islower() or not text.isascii():
+        return []
+    shortest = SHORTEST_IN_LOWER_CASE if written.islower() else 2
     if text.isalpha():
-        return (text,) if 1 < len(text) <= LONGEST_WORD and text not in words else ()
-    if not text.islower():  # no letters
-        return ()
+        return [text] if shortest <= len(text) <= LONGEST_WORD else []
     parts = _JOINERS.split(text)
-    found = []
-    for part in parts:
-        if not part.isalpha():
-            part = _JOINED_VERSION.sub("", _COUNTED.sub("", part))
-        if 1 < len(part) <= LONGEST_WORD and part[0].isalpha() and part not in words:
-            found.append(part)
+    stems = [part if part.isalpha() else _JOINED_VERSION.sub("", _COUNTED.sub("", part)) for part in parts]
+    found = [
+        stem for stem in stems if shortest <= len(stem) <= LONGEST_WORD and stem[0].isalpha() and stem not in words
+    ]
     if found and 1 < len(parts) <= 3 and all(part[:1].isalpha() for part in parts) and len(text) <= LONGEST_WORD:
         found.append(key_of(text))
-    return tuple(dict.fromkeys(found))
+    return list(dict.fromkeys(found))
 
 
-def family_of(name: str) -> str:
-    """A name that a person typed, without its version."""
-    names = names_in(name)
-    return " ".join(names[0].words) if len(names) == 1 else name
+def unversioned(name: str) -> str:
+    """A name that a person typed, without its version or edition."""
+    written = name.split()
+    while len(written) > 1:
+        last = read_word(written[-1])
+        if not (last.is_version or (last.is_edition and ordinariness(written[-2]) <= Ordinariness.RARE)):
+            break
+        written.pop()
+    return " ".join([*written[:-1], read_word(written[-1]).stem or written[-1]])

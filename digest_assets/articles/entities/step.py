@@ -1,13 +1,12 @@
 """Reads each new article for names, then decides the entities from all articles' votes and the editor's file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
-from zlib import crc32
 
 from digest_assets.articles.annotators import Annotator
 from digest_assets.articles.entities.edits import Edit, read_edits
-from digest_assets.articles.entities.merging import Tally, decide, edited_keys
-from digest_assets.articles.entities.scoring import name_rows
+from digest_assets.articles.entities.merging import Entity, Tally, decide, edited_keys
+from digest_assets.articles.entities.spellings import number_of
 from digest_assets.records import Document
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
@@ -38,11 +37,6 @@ _TALLIES = """
 """
 # No credit lifts a name from below these log-odds, and one that no article is about needs three that name it.
 _MAY_BE_ENTITY = "sum(technology) > -100 * sum(posts) and (sum(subjects) > 0 or sum(posts) >= 3)"
-
-
-def key_hashes(keys: Iterable[str]) -> list[int]:
-    """Far quicker to search than the keys. A collision only makes an article's mentions be found again."""
-    return [crc32(key.encode()) for key in keys]
 
 
 def unpublished(store: Store) -> list[str]:
@@ -110,23 +104,30 @@ def _add_mentions(store: Store, article_ids: Sequence[str]) -> None:
         f"""
         insert into annotations.entity_mentions
         with found as materialized (
-            select article_id, entity_id, mention
             from (
-                select article_id, unnest(mentions) as mention
+                select article_id, unnest("keys") as "key", unnest(mentions, recursive := true)
                 from annotations.article_entities where article_id in {_GIVEN}
             )
-            join (select entity_id, unnest("keys") as "key" from known_entities) known on known."key" = mention."key"
+            join annotations.entity_keys using ("key")
         ),
-        phrases as (select article_id, list(mention."key") as known from found where mention.is_subject group by all)
+        covered as (
+            select article_id, found."key", bool_and(starts_with(longer.entity_id, found.entity_id)) as leads
+            from found join found longer using (article_id)
+            where found.size > 0 and longer.size > found.size
+                and found.place - longer.place between 0 and longer.size - found.size
+            group by all
+        )
         select
             article_id, entity_id,
             -- "NVIDIA Blackwell" is counted under "Blackwell" already, but "Postgres" is not under "PostgreSQL".
-            greatest(max(mention.mentions), sum(mention.alone)),
-            bool_or(mention.is_subject and not list_has_any(mention.yields_to, known)),
-            nullif(arg_max(mention.spelling, (mention.spelling != '', mention.mentions, mention.spelling)), '')
+            greatest(max(mentions), sum(alone)),
+            -- A title with "Claude Code" is about Claude too; one with "Apache Arrow" or "DGX Spark" is about no more.
+            bool_or(is_subject and leads is null or in_title and not is_vendor and leads is not false),
+            nullif(arg_max(spelling, (spelling != '', mentions, spelling)), '')
         from found
-        left join phrases using (article_id)
+        left join covered using (article_id, "key")
         group by article_id, entity_id
+        having not bool_and(is_code)
         """,
         list(article_ids),
     )
@@ -138,25 +139,30 @@ def tallies(store: Store, wanted: Sequence[str] = ()) -> list[tuple[Any, ...]]:
     return found + store.connection.execute(_TALLIES.format(keys=_GIVEN), [wanted]).fetchall() if wanted else found
 
 
-def replace_entities(store: Store, entities: Sequence[Row]) -> None:
+def replace_entities(store: Store, entities: Sequence[Entity]) -> None:
     """Finds mentions afresh only where a key's entity is not what it was, and in the stored names alone."""
-    stored = store.connection.execute('select entity_id, "keys" from known_entities').fetchall()
-    before = {key: entity_id for entity_id, keys in stored for key in keys}
-    after = {key: entity["entity_id"] for entity in entities for key in entity["keys"]}
-    ids = set(after.values())
-    with store.transaction():
-        retired = [{"entity_id": old, "key": keys[0]} for old, keys in stored if old not in ids]
-        store.upsert("retired_entity_ids", retired, key="entity_id")
-        store.replace("known_entities", entities)
-        if not (changed := {key for key, _ in before.items() ^ after.items()}):
-            return
+    ids = {entity.entity_id for entity in entities}
+    stored = store.connection.execute('select entity_id, "keys"[1] from known_entities').fetchall()
+    store.upsert(
+        "retired_entity_ids", [{"entity_id": old, "key": key} for old, key in stored if old not in ids], "entity_id"
+    )
+    store.replace("known_entities", [entity._asdict() for entity in entities])
+    before = set(store.connection.execute("from annotations.entity_keys").fetchall())
+    after = {
+        (number_of(key), entity.entity_id, entity.is_vendor, place > 0 and len(key) == 2 and key[1].isdigit())
+        for entity in entities
+        for place, key in enumerate(entity.keys)
+    }
+    if changed := [number for number, *_ in before ^ after]:
+        columns = ("key", "entity_id", "is_vendor", "is_code")
+        store.replace("annotations.entity_keys", [dict(zip(columns, row, strict=True)) for row in sorted(after)])
         article_ids = store.column(
             """
             select distinct article_id
-            from (select article_id, unnest(key_hashes) as key_hash from annotations.article_entities)
-            where key_hash in (select unnest(?::uinteger[]))
+            from (select article_id, unnest("keys") as "key" from annotations.article_entities)
+            where "key" in (select unnest(?::bigint[]))
             """,
-            key_hashes(changed),
+            changed,
         )
         store.execute(f"delete from annotations.entity_mentions where article_id in {_GIVEN}", article_ids)
         _add_mentions(store, article_ids)
@@ -166,7 +172,7 @@ def replace_entities(store: Store, entities: Sequence[Row]) -> None:
 def _decide_entities(store: Store, edits: Sequence[Edit]) -> None:
     topics = {topic["topic_id"]: [topic["name"], *topic["aliases"]] for topic in store.table("taxonomy")}
     entities, warnings = decide(map(Tally._make, tallies(store, edited_keys(edits))), topics, edits)
-    replace_entities(store, [entity._asdict() for entity in entities])
+    replace_entities(store, entities)
     store.replace("entity_warnings", [{"warning": warning} for warning in warnings])
 
 
@@ -178,10 +184,9 @@ class ArticleEntities(Annotator):
     writes = ("known_entities", "retired_entity_ids", "entity_warnings")
 
     def annotate(self, docs: Sequence[Document]) -> list[Row]:
-        return [
-            {"key_hashes": key_hashes(mention[0] for mention in mentions), "mentions": mentions, "votes": votes}
-            for mentions, votes in map(name_rows, docs)
-        ]
+        from digest_assets.articles.entities.scoring import name_rows
+
+        return name_rows(docs)
 
     def save(self, store: Store, rows: Sequence[Row]) -> None:
         replace_names(store, rows)

@@ -1,9 +1,13 @@
--- What might be a name in each article, read once: see Mention and Vote in articles/entities/scoring.py.
+-- What might be a name in each article, read once. `keys` has the `number_of` each of the `mentions`.
 create or replace table annotations.article_entities (
-    article_id varchar, input_hash ubigint, key_hashes uinteger[],
+    article_id varchar, input_hash ubigint, "keys" bigint[],
+    -- alone: how often it is no part of a longer name. place, size: which of the title's capitalised words it is.
+    -- spelling is '' for a word that is only in lower case or in a compound.
     mentions struct(
-        "key" varchar, mentions integer, alone integer, is_subject boolean, spelling varchar, yields_to varchar[]
+        mentions integer, alone integer, is_subject boolean, in_title boolean, place integer, size integer,
+        spelling varchar
     )[],
+    -- The article's opinion of each name that stands alone in it: log-odds in hundredths, so that sums are exact.
     votes struct(
         "key" varchar, spelling varchar, variant varchar, acronym varchar,
         technology integer, vendor integer, is_subject boolean
@@ -21,6 +25,9 @@ create or replace table annotations.name_tallies (
     "key" varchar, all_posts integer, all_subjects integer, odds double, vendor_odds double,
     spellings varchar[], acronym varchar
 );
+
+-- The number of each key in known_entities. is_code: one such as the K2 of Kimi K2, which means nothing by itself.
+create or replace table annotations.entity_keys ("key" bigint, entity_id varchar, is_vendor boolean, is_code boolean);
 
 -- The names joined to known_entities, and kept in step with both. spelling is the article's commonest.
 create or replace table annotations.entity_mentions (
