@@ -103,6 +103,7 @@ def test_a_rule_picks_links_from_anywhere_on_the_page(rule):
         "/de/pricing/teams",
         "/docs/start",
         "/blog/rss.xml",
+        "/blog-category/go",
         "/fr/",
         "/",
     ],
@@ -139,6 +140,12 @@ def test_a_sitemap_gives_only_the_blogs_own_pages_in_its_own_language():
     index = sitemap("sitemapindex", "sitemap", ["/sitemap-0.xml", "/sitemap-pages.xml", "/wp-sitemap-posts-post-1.xml"])
     found = read_sitemap(index, Scope(BLOG), set(), SITE).sitemaps
     assert found == [f"{SITE}/wp-sitemap-posts-post-1.xml", f"{SITE}/sitemap-0.xml"]
+
+
+def test_a_sitemap_adds_posts_from_another_folder_only_for_the_sites_main_listing():
+    pages = sitemap("urlset", "url", ["/post/a", "/post-category/go", "/lamp"])
+    assert read_sitemap(pages, Scope(BLOG), {"post"}, SITE).pages == [f"{SITE}/post/a"]
+    assert read_sitemap(pages, Scope(f"{SITE}/engineering"), {"post"}, SITE).pages == []
 
 
 def test_limits_are_named():
@@ -187,6 +194,7 @@ STATED = '<meta property="og:type" content="article"><meta property="article:pub
         ("/a", STATED, f"<p>2 March 2026</p>{TEXT}", datetime(2026, 3, 2)),
         ("/a", STATED, TEXT, "no post"),
         ("/a", "", TEXT, "no post"),
+        ("/a", json_ld({"@type": "Article", "datePublished": "2026-03-02"}), TEXT, "no post"),
         ("/blog/infra", "", TEXT + INDEX, "no post"),
         ("/blog/infra", "", INDEX + TEXT, "no post"),
         ("/blog/lamp", json_ld({"@type": "Product"}), TEXT, "no post"),

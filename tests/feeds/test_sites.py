@@ -156,6 +156,14 @@ def test_robots_txt_and_the_trust_rule_hold(home, blog):
         assert not inside.requests and "Beta" not in blog.fetches()
 
 
+def test_a_login_is_sent_but_never_stored_in_an_entry(home, blog):
+    home.list_sources(SourceRow(blog.url.replace("://", "://jo:hunter2secret@"), "Moth", find_posts="auto"))
+    assert [article["url"] for article in ingest(home).articles] == [f"{blog.url}Alpha/", f"{blog.url}Beta/"]
+    assert all(headers["Authorization"] for path, headers in blog.server.requests if path.startswith("/blog/"))
+    with home.workspace() as workspace:
+        assert "hunter2" not in str([workspace.store.table(name) for name in ("entries", "source_labels")])
+
+
 def test_posts_in_a_lost_body_are_read_again(home, blog):
     home.refresh(only=["sources", "raw_feeds"])
     for path in home.raw.iterdir():

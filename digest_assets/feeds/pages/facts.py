@@ -42,7 +42,7 @@ _DATE_NAMES = (
     "publish_date", "pubdate",
 )  # fmt: skip
 _BYLINES = "[rel~=author],[itemprop=author] [itemprop=name],.p-author,.author-name,.post-author,.author,.byline"
-_SEPARATOR = re.compile(r" (?:[|·•»\\/–—]|--?|::) ")
+_SEPARATOR = re.compile(r" (?:[|·⋅•»\\/–—]|--?|::) ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -268,7 +268,7 @@ def _byline(heading: LexborNode | None) -> list[str]:
 
 
 def _kind(page: LexborHTMLParser, things: list[dict[str, Any]], has_article: bool, og_type: str) -> Kind:
-    if has_article or len(page.css("[itemtype$=BlogPosting],[itemtype$=Article],.h-entry")) == 1:
+    if has_article or len(page.css("[itemtype$=BlogPosting],.h-entry")) == 1:
         return "article"
     if og_type == "article":
         return "claimed"

@@ -233,7 +233,7 @@ def _likely(found: list[tuple[Card, tuple[str, ...]]], scope: Scope) -> list[Car
     folders = {folder_of(card.url) for card in cards if card.date} - {""}
     if len({card.url for card in cards if card.date}) > 1:
         return [card for card, pattern in found if pattern in patterns or folder_of(card.url) in folders]
-    below = [card for card in cards if card.date or scope.holds(card.url)]
+    below = [card for card in cards if card.date or scope.holds(card.url) or scope.in_blog_folder(card.url)]
     return below if len(below) > 1 else [card for card in cards if host_of(card.url) == host_of(scope.listing)] or below
 
 

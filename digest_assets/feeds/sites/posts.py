@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from digest_assets.errors import FeedError
-from digest_assets.feeds.content.excerpts import excerpt_of, own_description
+from digest_assets.feeds.content.excerpts import OPENING_CHARS, opening, own_description
 from digest_assets.feeds.items import MAX_TITLE_CHARS, clean_authors, clean_categories
 from digest_assets.feeds.pages import matching
 from digest_assets.feeds.pages.extraction import read_post
@@ -15,7 +15,7 @@ from digest_assets.feeds.sites.scope import AUTO, Card, Scope, date_in_address, 
 from digest_assets.records import Block, ParsedEntry, ParsedFeed
 from digest_assets.text.blocks import clip, count_words, prose
 
-_FEWEST_UNDATED_WORDS = 150
+_FEWEST_LISTED_WORDS, _FEWEST_UNLISTED_WORDS = 40, 120  # for a page without any date
 _MOST_RELATED_POSTS = 4
 _SAME_DAY = timedelta(days=2)  # across time zones
 
@@ -82,12 +82,15 @@ def _is_evident(card: Card, facts: PageFacts, scope: Scope, words: int) -> bool:
     """Whether the page itself shows that it is a post, where no listing dates it."""
     if scope.rule != AUTO or date_in_address(card.url):
         return True
-    is_article, in_blog = facts.kind == "article", scope.in_blog_folder(card.url)
+    in_blog = scope.in_blog_folder(card.url)
+    is_listed_article = facts.kind == "article" and matching.is_title(card.title, facts.title)
     if facts.stated or facts.shown:
-        # Hugo, for one, states a date for every page, but shows it only on posts.
-        is_below = scope.holds(card.url) and not scope.is_whole_site
-        return is_article or in_blog or is_below or bool(facts.shown and (facts.stated or card.title))
-    return (in_blog or (is_article and bool(card.title))) and words >= _FEWEST_UNDATED_WORDS
+        # Many generators state a date for every page, but show it only on posts.
+        is_shown = bool(facts.shown and (facts.stated or card.title or facts.kind == "article"))
+        return is_shown or is_listed_article or in_blog or (scope.holds(card.url) and not scope.is_whole_site)
+    if card.title:
+        return (in_blog or is_listed_article) and words >= _FEWEST_LISTED_WORDS
+    return in_blog and words >= _FEWEST_UNLISTED_WORDS
 
 
 def _date(card: Card, facts: PageFacts) -> datetime | None:
@@ -132,7 +135,7 @@ def _entry(post: Found) -> ParsedEntry:
         categories=clean_categories(post.categories),
         description=description,
         body=tuple(body or summary),
-        excerpt=excerpt_of(description, body or summary, title),
+        excerpt=description or opening(body or summary, title, OPENING_CHARS),
         language=post.language,
         links=tuple(post.links),
         is_old=post.is_old,

@@ -25,6 +25,7 @@ _LOCALE = re.compile(
     r"(?:ar|cs|da|de|en|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|nl|no|pl|pt|ro|ru|sv|th|tr|uk|vi|zh|cn)(?:[-_][a-z]{2,4})?"
 )
 _INDEXES = word_set("tag tags tagged category categories author authors label labels")
+_NAMED_INDEX = re.compile(r"(?:blog|post|news|article)s?[-_](?:tags?|categor(?:y|ies)|authors?|topics?)")
 # These are indexes too, but some blogs keep their posts a level further down.
 _SHALLOW_INDEXES = word_set("topic topics series collection collections contributors people team user users profile")
 _STANDING = word_set(
@@ -38,7 +39,9 @@ _OTHER_SECTIONS = word_set(
     integrations jobs legal partners policies pricing product products projects shop solutions store support use-cases
     webinar webinars"""
 )
-_BLOG_WORD = re.compile("blog|post|news|article|writing|essay|notes|engineering|research|journal|stories|updates")
+_BLOG_WORD = re.compile(r"blogs?\b|\b(?:posts?|news|articles?|writings?|essays|notes|engineering|journal|stories)\b")
+# A listing by one of these names has all of its site's posts, wherever they are kept.
+_MAIN_LISTINGS = word_set("blog blogs posts articles archive archives writing")
 
 
 @dataclass(frozen=True)
@@ -117,7 +120,7 @@ class Scope:
             return False
         if not rest and not _POST_QUERY.search(parts.query):
             return False
-        if _INDEXES.intersection(rest[:-1]) or _INDEXES.intersection(rest[-1:]):
+        if _INDEXES.intersection(rest) or any(_NAMED_INDEX.fullmatch(segment) for segment in rest[:-1]):
             return False
         if is_pattern(self.rule):
             address = parts.path if self.rule.startswith("/") else f"{parts.scheme}://{parts.netloc}{parts.path}"
@@ -142,8 +145,11 @@ class Scope:
         """For an address that only a sitemap gives. `folders` are those of the posts in the listing."""
         if is_pattern(self.rule):
             return self.admits(url)
-        if not (self.holds(url) and self.admits(url)):
+        if host_of(url) != host_of(self.listing) or not self.admits(url):
             return False
+        if not self.holds(url):
+            name = "/".join(self._folder)
+            return name in _MAIN_LISTINGS and name not in folders and folder_of(url) in folders
         if self.is_whole_site and folders and not self._folder:
             is_likely = folder_of(url) in folders or self.in_blog_folder(url) or date_in_address(url)
             return bool(is_likely) and (folder_of(url) in folders or not _LOCALE.fullmatch(folder_of(url)))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from typing import TypeVar
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from digest_assets.articles.identity.matching import CLOCK_SLACK
 from digest_assets.clients.bodies import BodyCollector, read_file
@@ -85,7 +85,7 @@ class Visit:
             if listing:
                 self._keep_validators(self._site.address, response)
         elif not memory.unread:
-            memory.validators.pop(self._site.address, None)
+            memory.validators = {}  # so that the next poll finds the cause again
             raise self._no_posts(listing)
         pause = int((self._pause + timedelta(minutes=2)).total_seconds()) if self._pause else 0
         fresh = max(response.fresh_seconds, pause)
@@ -177,20 +177,20 @@ class Visit:
     async def _sitemaps(self) -> list[tuple[list[str], bool]]:
         """The possible posts of each sitemap that has changed, and whether that sitemap was read before."""
         memory, changed, room = self.memory, [], MAX_ADDRESSES
-        waiting, below = list(memory.sitemaps), {}
+        waiting, below = list(memory.sitemaps), dict[str, list[str]]()
         for url in waiting:
             if waiting.index(url) >= MAX_SITEMAPS or self._pause is not None:
                 break
             try:
-                response = await self._get(url, memory.validators.get(url) if url in memory.below else None)
+                response = await self._get(url, memory.validators.get(url))
                 if response.body is None:
-                    below[url] = memory.below[url]
-                elif response.body.size > MAX_SITEMAP_MEGABYTES * 2**20:
-                    raise FeedError(f"it is over the limit of {MAX_SITEMAP_MEGABYTES} MB")
+                    below |= {url: memory.below[url]} if url in memory.below else {}
                 else:
+                    self._keep_validators(url, response)
+                    if response.body.size > MAX_SITEMAP_MEGABYTES * 2**20:
+                        raise FeedError(f"it is over the limit of {MAX_SITEMAP_MEGABYTES} MB")
                     read = partial(read_sitemap, scope=self._scope, folders=set(memory.folders), url=response.url)
                     sitemap = await self._visitor.read(read, response)
-                    self._keep_validators(url, response)
                     changed.append((sitemap.pages[:room], url in memory.below))
                     room -= len(changed[-1][0])
                     if sitemap.pages or sitemap.sitemaps:
@@ -270,12 +270,17 @@ class Visit:
         return post if not post or self.memory.verdict(card.url) == "post" else replace(post, url=response.url)
 
     async def _get(self, url: str, validators: dict[str, str] | None = None) -> Response:
+        own = urlsplit(self._site.address)
+        login, _, host = own.netloc.rpartition("@")
+        if login and url.startswith(f"{own.scheme}://{host}/"):  # a login goes to its own server only
+            url = url.replace("://", f"://{login}@", 1)
         try:
-            return await self._visitor.pages.get(url, self._own_hosts, validators)
+            response = await self._visitor.pages.get(url, self._own_hosts, validators)
         except FetchError as error:
             if error.status == 429 or error.retry_after:
                 self._pause = asked_wait(error.retry_after, self._now)
             raise
+        return replace(response, url=clean_link(response.url))
 
     def _keep_validators(self, url: str, response: Response) -> None:
         validators = {"If-None-Match": response.etag, "If-Modified-Since": response.last_modified}
@@ -289,7 +294,7 @@ class Visit:
         elif self.memory.lists_posts:
             cause = "the page no longer lists any posts; it may have been redesigned or moved"
         else:
-            cause = f"neither the page nor a sitemap of {host_of(self.memory.listing)} lists any posts"
+            cause = "neither the page nor a sitemap lists any posts; give the address of the blog's list of posts"
         return FeedError(cause + self._sitemap_fault)
 
 
