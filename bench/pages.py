@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 from html import escape
 from pathlib import Path
 
@@ -23,8 +24,7 @@ from digest_assets.settings import FetchSettings
 
 HOSTS = 50
 LATENCY_SECONDS = 0.2
-SENTENCES = 80
-MENU_LINKS = 150
+SENTENCES, MENU_LINKS = 160, 300  # about 40 KB, like the mean of real posts' pages
 PAGES_PER_TASK = 5
 
 
@@ -35,7 +35,7 @@ def against_disk(count: int, work: Path) -> None:
         write_sources(work / "sources.csv", [SourceRow(f"{origin}/feed") for origin in origins])
         digest("", "init", home.root, "--sources", work / "sources.csv")
         home.settings_file.write_text(f"[fetch]\nbacklog_seconds = 3600\npages_per_run = {count}\n")
-        measure("", __name__, "poll", home.root)
+        measure("", "bench.children", "ingest", home.root)
         seconds = {}
         for label, child, place in (("extracted from disk", "extract", folder), ("fetched", "fetch", home.root)):
             texts, took = measure("", __name__, child, place).output.split()[-2:]
@@ -65,7 +65,8 @@ def _write_pages(folder: Path, count: int) -> None:
         sentences = random.Random(number).sample(sample_sentences(), SENTENCES)
         text = "".join(f"<p>{escape(' '.join(sentences[at : at + 3]))}</p>" for at in range(0, SENTENCES, 3))
         (folder / f"{number}.html").write_text(
-            f'<html><head><title>{_title(number)}</title><meta name="author" content="Author {number}"></head><body>'
+            f'<html><head><meta charset="utf-8"><title>{_title(number)}</title>'
+            f'<meta name="author" content="Author {number}"></head><body>'
             f"<nav><ul>{menu}</ul></nav><main><article><h1>{_title(number)}</h1>{text}</article></main></body></html>",
             encoding="utf-8",
         )
@@ -83,7 +84,8 @@ def _serve(folder: Path, count: int) -> Iterator[tuple[list[str], Counter[str]]]
         under_way[request.host] -= 1
         if request.path == "/feed":
             items = "".join(
-                f"<item><title>{_title(n)}</title><link>http://{request.host}/{n}.html</link></item>"
+                f"<item><title>{_title(n)}</title><link>http://{request.host}/{n}.html</link>"
+                f"<pubDate>{datetime(2020, 1, 1) + timedelta(days=n)}</pubDate></item>"
                 for n in range(hosts.index(request.host), count, len(hosts))
             )
             return web.Response(
@@ -108,12 +110,6 @@ def _serve(folder: Path, count: int) -> Iterator[tuple[list[str], Counter[str]]]
     finally:
         asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
         loop.call_soon_threadsafe(loop.stop)
-
-
-def poll(folder: Path) -> None:
-    from bench.children import ingest
-
-    ingest(str(folder))
 
 
 def fetch(folder: Path) -> None:

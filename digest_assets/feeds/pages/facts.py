@@ -63,7 +63,7 @@ class ShownDate(NamedTuple):
     offset: int  # in the page's text
 
 
-def read_facts(page: LexborHTMLParser, title: str = "") -> PageFacts:
+def read_facts(page: LexborHTMLParser, title: str = "", find_shown_date: bool = True) -> PageFacts:
     """`title` is what a feed or a listing calls the post. The page must still have its scripts."""
     meta, language, things = meta_tags(page), language_of(page), list(structured_data(page))
     articles = [thing for thing in things if is_article(thing)]
@@ -85,7 +85,7 @@ def read_facts(page: LexborHTMLParser, title: str = "") -> PageFacts:
         title=title,
         authors=tuple(authors or _byline(heading) or meta.get("author", ())),
         stated=next(filter(None, (parse_date(text, language) for text in written)), None),
-        shown=_date_by(heading, page, language),
+        shown=_date_by(heading, page, language) if find_shown_date else None,  # most of the work
         description=next(iter(descriptions), ""),
         categories=tuple(meta.get("article:tag") or texts_of(article.get("keywords") or article.get("articleSection"))),
         language=language,

@@ -66,12 +66,12 @@ def due_pages(workspace: Workspace) -> list[Row]:
         )
         select
             due.entry_id, due.link, host, tried, is_new, feed_url, site_url, title, excerpt, first_seen_at,
-            entry.authors = [] or excerpt = '' or due.entry_id in (select entry_id from marts.entry_dates)
-                as lacks_facts,
+            date_basis is not null as lacks_date, lacks_date or entry.authors = [] or excerpt = '' as lacks_facts,
             page.body, page.word_count, page.text_hash, page.links, page.authors, page.stated_at, page.description
         from due
         join listed_sources using (source_id)
         join entries entry using (seq)
+        left join marts.entry_dates dates on dates.entry_id = due.entry_id
         left join full_texts page on page.entry_id = due.entry_id
         order by not is_new, turn, due.source_id
     """

@@ -87,11 +87,15 @@ def _pause(workspace: Workspace, hosts: Mapping[str, Sequence[str | None]]) -> N
 
 
 def _rows(now: datetime, answers: Sequence[Answer]) -> list[Row]:
-    return [_row(now, page, answer) for page, answer in answers]
+    came = [(page, answer) for page, answer in answers if isinstance(answer, Response)]
+    texts = iter(limited_map(_page_text, came, Limits()))
+    return [_row(now, page, answer if isinstance(answer, FetchError) else next(texts)) for page, answer in answers]
 
 
-def _row(now: datetime, page: Row, answer: Response | FetchError) -> Row:
+def _row(now: datetime, page: Row, answer: Row | str | SetAside | FetchError) -> Row:
     row = {"entry_id": page["entry_id"], "link": page["link"], "attempts": page["tried"] + 1}
+    if isinstance(answer, dict):
+        return row | answer
     post, stored, wait = Post(page["title"], page["excerpt"]), unpack_blocks(page["body"]), timedelta()
     if isinstance(answer, FetchError):
         status, error, wait = answer.status or 500, str(answer), asked_wait(answer.retry_after, now)
@@ -99,21 +103,19 @@ def _row(now: datetime, page: Row, answer: Response | FetchError) -> Row:
         attempts = ATTEMPTS if status >= 500 or status in (408, 429) else 3 if status == 404 and page["is_new"] else 1
         keeps_text = not objection(stored, post)  # a page that has gone since does not take its text with it
     else:
-        [text] = limited_map(partial(_page_text, answer), [page], Limits())
-        if isinstance(text, dict):
-            return row | text
         # A worker may have been lost through the machine's fault.
-        error, attempts = str(text), 2 if isinstance(text, SetAside) else ATTEMPTS if text == WALL else 1
+        error, attempts = str(answer), 2 if isinstance(answer, SetAside) else ATTEMPTS if answer == WALL else 1
         keeps_text = speaks_for_itself(stored, post)
     if row["attempts"] < attempts:
         row["retry_at"] = now + max(wait, timedelta(hours=4 ** page["tried"]))
     return row | {"error": error} | {column: page[column] for column in _KEPT_COLUMNS if keeps_text}
 
 
-def _page_text(response: Response, page: Row) -> Row | str:
+def _page_text(fetched: tuple[Row, Response]) -> Row | str:
     """The page's columns, or why it has no text."""
     from digest_assets.feeds.pages.extraction import read_post
 
+    page, response = fetched
     body, links, reason = read_post(
         response.content(), response.url, response.charset, Post(page["title"], page["excerpt"])
     )
@@ -131,7 +133,8 @@ def _facts(response: Response, page: Row, body: Sequence[Block]) -> Row:
     from digest_assets.feeds.pages.extraction import page_source
     from digest_assets.feeds.pages.facts import read_facts
 
-    facts = read_facts(LexborHTMLParser(page_source(response.content(), response.charset)), page["title"])
+    tree = LexborHTMLParser(page_source(response.content(), response.charset))
+    facts = read_facts(tree, page["title"], find_shown_date=page["lacks_date"])
     description = clip(facts.description, DESCRIPTION_CHARS)
     return {
         "authors": clean_authors(facts.authors),
