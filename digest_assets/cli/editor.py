@@ -1,8 +1,6 @@
 """The editor's commands: the taxonomy, and why an article is judged as it is."""
 
 from argparse import Namespace
-from collections.abc import Iterator
-from math import exp
 from typing import Any
 
 from digest_assets.articles.judgment import review as judgments
@@ -12,7 +10,6 @@ from digest_assets.cli.console import add_command, add_group, counted, home_of
 from digest_assets.errors import UsageError
 from digest_assets.text.typed_files import suggestion
 from digest_assets.warehouse import reading
-from digest_assets.warehouse.connection import Row
 
 _DATES = {
     "stated": "",
@@ -76,7 +73,7 @@ def explain(arguments: Namespace) -> None:
     print(f"id {article['article_id']}, by {article['company']}, {article['published_at']:%Y-%m-%d}", end="")
     print(f"{_DATES[article['date_basis']]}, ", end="")
     print(f"{article['content_type']}, language {article['language']}, summary {article['summary_method']}")
-    print("", *_judgment_lines(article, judgment), sep="\n")
+    print("", *judgments.judgment_lines(article, judgment), sep="\n")
     print("\nTopics" if topics else "\nNo topic: nothing in the taxonomy has enough evidence.")
     for topic in topics:
         print(f"  {topic['name']} ({topic['topic_id']}, {topic['score']:.2f}): {topic['evidence']}")
@@ -84,40 +81,6 @@ def explain(arguments: Namespace) -> None:
     for source in sources:
         standing = "the original" if source["is_original"] else f"linked: {source['link_reason']}"
         print(f"  {source['name']} ({source['source_id']}), {standing}\n    {source['url'] or 'no link'}")
-
-
-def _judgment_lines(article: Row, judgment: Row) -> Iterator[str]:
-    from digest_assets.articles.judgment.features import features
-    from digest_assets.articles.judgment.scoring import evidence
-    from digest_assets.records import Document
-
-    # The snapshot has no full text, so the words shown are those of the title and the excerpt.
-    seen = features(Document(article["title"], article["excerpt"][:500], (), url=article["url"] or ""))
-    traits = (judgment["traits"] or "").split(",")
-    kind, sure = article["kind"], judgment["confidence"]
-    folded = kind in ("corporate", "offtopic")
-    if judgment["kind_by"] == "digest":
-        other = "engineering or a release" if folded else "corporate or off topic"
-        yield f"Kind: {kind}" + (f" ({1 - sure:.0%} chance that it is {other})" if sure else "")
-        yield f"  for it: {', '.join(evidence(seen, traits, kind)) or 'nothing in its title or excerpt'}"
-    elif judgment["rule"]:
-        yield f"Kind: {kind}, by the rule in {judgment['rule']}"
-    else:
-        yield f"Kind: {kind}, by {'an editor' if judgment['kind_by'] == 'editor' else 'the language model'}"
-    if judgment["merit_by"] == "editor":
-        yield f"Merit: {article['merit']:.2f}, by an editor"
-        return
-    yield f"Merit: {article['merit']:.2f}"
-    if folded:
-        yield "  against it: its kind"
-    elif reasons := evidence(seen, traits, "worth"):
-        yield f"  for it: {', '.join(reasons)}"
-    if "only a teaser" in traits:
-        yield "  judged on a short text or a teaser"
-    if record := judgment["record"]:
-        yield f"  its source's record multiplies the odds by {exp(record):.1f}"
-    if citing := judgment["citing_companies"]:
-        yield f"  linked to by {citing} other {'company' if citing == 1 else 'companies'}"
 
 
 def review(arguments: Namespace) -> None:

@@ -22,7 +22,7 @@ _MODULES = {
     "model": ("summarize", "explainer"),
     "weekly": ("weekly", "email"),
     "analysis": ("query", "search", "mcp", "export", "evaluate"),
-    "servers": ("up", "dev", "serve", "worker"),
+    "servers": ("up", "dev", "desk", "serve", "worker"),
 }
 
 

@@ -1,4 +1,4 @@
-"""up, dev, serve and worker."""
+"""up, dev, desk, serve and worker."""
 
 import json
 import os
@@ -9,7 +9,7 @@ import threading
 import time
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -23,15 +23,22 @@ from digest_assets.home import Home
 from digest_assets.settings import load_settings
 
 _HISTORY_CHECK_SECONDS = 1800
+_DESK_PORT = 8100
 
 
 def declare(commands: Any) -> None:
-    up_flags = add_command(commands, "up", up, "run the Dagster UI, the daemon and the site, for production")
+    desk_port = f"the desk's port (default: {_DESK_PORT}, or any other if that is taken)"
+    up_flags = add_command(commands, "up", up, "run the Dagster UI, the daemon, the site and the desk, for production")
     dev_flags = add_command(commands, "dev", dev, "the same under `dagster dev`, which can reload changed code")
     for command in (up_flags, dev_flags):
         command.add_argument("--port", type=port, default=3000, help="the UI's port (default: %(default)s)")
         command.add_argument("--site-port", type=port, default=8000, help="the site's port (default: %(default)s)")
         command.add_argument("--site-host", metavar="HOST", help="the site's interface (default: that of --host)")
+        command.add_argument("--desk-port", type=port, help=desk_port)
+        command.add_argument(
+            "--desk-host", metavar="HOST", default="127.0.0.1", help="for a container (default: %(default)s)"
+        )
+    add_command(commands, "desk", desk, "serve the editor's desk").add_argument("--port", type=port, help=desk_port)
     serve_flags = add_command(commands, "serve", serve, "serve the site")
     serve_flags.add_argument("--port", type=port, default=8000, help="default: %(default)s")
     for command in (up_flags, dev_flags, serve_flags):
@@ -47,6 +54,28 @@ def serve(arguments: Namespace) -> None:
     with site_server(home, arguments.host, arguments.port) as server:
         print(f"Site: http://{arguments.host}:{server.server_port}/", flush=True)
         server.serve_forever()
+
+
+def desk(arguments: Namespace) -> None:
+    home = home_of(arguments)
+    with _desk(home, "127.0.0.1", arguments.port) as link, ProcessGroup(home.root) as group:
+        print(f"Desk: {link}", flush=True)
+        progress("Whoever has this link can edit and send. Ctrl-C stops the desk.")
+        group.watch()
+
+
+@contextmanager
+def _desk(home: Home, host: str, port: int | None) -> Iterator[str]:
+    from digest_assets.desk.server import serving_desk
+
+    try:
+        listener = _listen("the desk", host, _DESK_PORT if port is None else port)
+    except UsageError:
+        if port is not None:
+            raise
+        listener = _listen("the desk", host, 0)
+    with listener, serving_desk(home, listener, progress) as link:
+        yield link
 
 
 def up(arguments: Namespace) -> None:
@@ -90,12 +119,16 @@ def dev(arguments: Namespace) -> None:
 
 @contextmanager
 def _serving(home: Home, arguments: Namespace) -> Iterator[list[str]]:
-    """Serves the site and readies Dagster's instance. Gives the webserver's arguments for its address."""
+    """Serves the site and the desk, and readies Dagster's instance. Gives the webserver's arguments for its address."""
     if locks.is_held(daemon_lock := home.locks / "daemon.lock"):
         raise UsageError(f"`digest up` or `digest dev` is running in {home.root} already")
     host, site_host = arguments.host, arguments.site_host or arguments.host
-    with locks.hold(daemon_lock), site_server(home, site_host, arguments.site_port) as server:
-        port = _free_port(host, arguments.port)
+    with locks.hold(daemon_lock), site_server(home, site_host, arguments.site_port) as server, ExitStack() as stack:
+        with _listen("the UI", host, arguments.port) as probe:
+            port = probe.getsockname()[1]
+            link = "as `digest desk` printed it"
+            if not locks.is_held(home.locks / "desk.lock"):
+                link = stack.enter_context(_desk(home, arguments.desk_host, arguments.desk_port))
         from digest_assets.defs.instance.runs import DEFINITIONS
         from digest_assets.defs.instance.storage import open_instance, set_aside_damaged_history
 
@@ -103,20 +136,20 @@ def _serving(home: Home, arguments: Namespace) -> Iterator[list[str]]:
         open_instance(home).dispose()
         threading.Thread(target=server.serve_forever, daemon=True).start()
         print(f"Dagster UI: http://{host}:{port}/locations/{DEFINITIONS}/jobs/{REFRESH}")
-        print(f"Site:       http://{site_host}:{server.server_port}/", flush=True)
+        print(f"Site:       http://{site_host}:{server.server_port}/")
+        print(f"Desk:       {link}", flush=True)
         try:
             yield ["--host", host, "--port", str(port)]
         finally:
             server.shutdown()
 
 
-def _free_port(host: str, port: int) -> int:
+def _listen(what: str, host: str, port: int) -> socket.socket:
     try:
-        with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
-            return int(probe.getsockname()[1])
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
-        raise UsageError(f"cannot serve the UI on {host}:{port}: {cause}; choose another with --port") from None
+        raise UsageError(f"cannot serve {what} on {host}:{port}: {cause}; choose another port") from None
 
 
 def worker(arguments: Namespace) -> None:

@@ -11,7 +11,7 @@ from digest_assets.cli.runs import republish, run_job
 from digest_assets.errors import UsageError
 from digest_assets.files import write_atomically
 from digest_assets.home import utc_now
-from digest_assets.newsletter.approval import announce_draft, approve_issue
+from digest_assets.newsletter.approval import announce_draft, approve_issue, require_wording, withdraw_approval
 from digest_assets.newsletter.message import compose
 from digest_assets.newsletter.sending import recipients
 from digest_assets.newsletter.step import build_issue, issue_stories, last_full_week, monday_of, preview_issue
@@ -30,6 +30,9 @@ def declare(commands: Any) -> None:
     send_flags.add_argument(
         "--resend-unsure", action="store_true", help="also to those whose delivery a crash left unknown"
     )
+    approve_flags.add_argument("--withdraw", action="store_true", help="take the approval back")
+    for command in (approve_flags, send_flags):
+        command.add_argument("--wording", default="", help="for the desk: the hash of the words that were read")
     for command in (weekly, preview_flags, approve_flags, send_flags):
         command.add_argument(
             "--week", type=day, metavar="DATE", help="any day of the week (default: the last full one)"
@@ -80,13 +83,16 @@ def preview(arguments: Namespace) -> None:
 
 
 def approve(arguments: Namespace) -> None:
-
     home, week = home_of(arguments), _week(arguments)
     with open_workspace(home, progress) as workspace:
+        if arguments.withdraw:
+            withdraw_approval(workspace, week)
+            print(f"The issue for the week of {week} is not approved.")
+            return
         issue_stories(workspace, week)
     republish(arguments)  # an edit saved a moment ago would otherwise withdraw the approval
     with open_workspace(home, progress) as workspace:
-        stories = approve_issue(workspace, week)
+        stories = approve_issue(workspace, week, arguments.wording)
     print(f"Approved the issue for the week of {week}, as it reads now:")
     _list(stories)
     is_scheduled = workspace.settings.email.is_configured and week == last_full_week(utc_now())
@@ -112,6 +118,9 @@ def send(arguments: Namespace) -> None:
         republish(arguments)
     if not is_frozen and (notice := announce_draft(home, settings, week)):
         raise UsageError(f"nothing was sent. {notice}")
+    if arguments.wording and not is_frozen:
+        with open_workspace(home, progress) as workspace:
+            require_wording(workspace, week, arguments.wording)
     config = {"week": str(week), "resend_unsure": arguments.resend_unsure}
     report = run_job(home, defs.EMAIL, send_email=config).reports["send_email"]
     if report.get("note"):

@@ -17,14 +17,36 @@ from digest_assets.warehouse.step import publish_snapshot
 from digest_assets.workspace import Log, Workspace, open_workspace
 
 
-def approve_issue(workspace: Workspace, week: date) -> list[Row]:
+def approve_issue(workspace: Workspace, week: date, wording: str = "") -> list[Row]:
     """Returns the stories that were approved."""
-    if weekly_queries.is_sent(workspace.store, week):
-        raise UsageError(f"the issue for the week of {week} has been sent already")
+    _require_unsent(workspace, week)
     stories = issue_stories(workspace, week)
+    require_wording(workspace, week, wording)
     weekly_queries.approve(workspace.store, week, workspace.now)
     publish_snapshot(workspace)  # where the schedule looks
     return stories
+
+
+def withdraw_approval(workspace: Workspace, week: date) -> None:
+    """The row stays, as that of an issue that has changed, so that restoring a backup does not approve it again."""
+    _require_unsent(workspace, week)
+    rows = workspace.store.table("issue_approvals")
+    workspace.store.replace("issue_approvals", [row | {"wording": ""} if row["week"] == week else row for row in rows])
+    publish_snapshot(workspace)
+
+
+def _require_unsent(workspace: Workspace, week: date) -> None:
+    if weekly_queries.is_sent(workspace.store, week):
+        raise UsageError(f"the issue for the week of {week} has been sent already")
+
+
+def require_wording(workspace: Workspace, week: date, wording: str) -> None:
+    """`wording` is the hash of the issue that the editor read, or blank for whatever it says now."""
+    sql = "select wording from marts.digest_wordings where week = ?"
+    if wording and wording not in workspace.store.column(sql, week):
+        raise UsageError(
+            f"the issue for the week of {week} has changed since you read it. Read it and approve it again"
+        )
 
 
 def wait_notice(settings: Settings, issue: Row | None) -> str:

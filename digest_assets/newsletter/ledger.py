@@ -63,6 +63,10 @@ class Ledger:
         """An address that has not been tried is as good as deferred."""
         return self._outcomes.get(address.lower(), DEFERRED)
 
+    def addresses(self) -> dict[str, str]:
+        """Each that has been tried, with its outcome."""
+        return {address: outcome for address, outcome in self._outcomes.items() if "@" in address}
+
     def record(self, address: str, outcome: str, reason: str = "") -> None:
         for folder in reversed(make_mail_folders(self._home)):
             # The line break comes first, which sets aside a line that a full disk cut short.

@@ -2,9 +2,10 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from datetime import date
+from email.utils import make_msgid
 from functools import partial
 
 from digest_assets import files as locks
@@ -18,6 +19,7 @@ from digest_assets.newsletter.smtp import DroppedError, Mailer, RefusedError, pa
 from digest_assets.newsletter.subscribers import plain_address, read_subscriptions
 from digest_assets.settings import DEFAULT_BASE_URL, EmailSettings, Settings, load_settings
 from digest_assets.site.render.theme import Theme
+from digest_assets.warehouse.connection import Row
 from digest_assets.workspace import Log, Report
 
 # Servers hang up after so many messages, and then take a new connection. One that keeps doing it is in trouble,
@@ -108,6 +110,25 @@ def send_issue(home: Home, week: date, log: Log, resend_unsure: bool = False) ->
         "unsure": outcomes[UNSURE],
         "paused": left,
     }
+
+
+def send_test(home: Home, week: date, issue: Row, stories: Sequence[Row], typed: str) -> str:
+    """Mails the issue to one address, which it returns. That freezes nothing, and no ledger hears of it."""
+    settings = load_settings(home.settings_file)
+    if not (address := plain_address(typed)):
+        raise UsageError(f"{typed!r} is not an email address; type one, such as you@example.com")
+    if not (settings.email.smtp_host and (sender := plain_address(settings.email.sender))):
+        raise UsageError(f"{home.settings_file}: set email.smtp_host and email.sender to send a test")
+    marked = issue | {"subject": f"[Test] {issue['subject']}"}
+    message = compose(settings, week, stories, address, marked, theme=Theme.load(home.theme))
+    # Or a mailbox would take the issue itself for a repeat of the test.
+    message.replace_header("Message-ID", make_msgid(domain=sender.partition("@")[2]))
+    try:
+        with closing(Mailer(settings.email)) as mailer:
+            mailer.send(sender, address, message.as_bytes(), before_commit=lambda: None)
+    except MailError as error:
+        raise MailError(f"the test was not sent: {error}. Check the address, and [email] in digest.toml") from None
+    return address
 
 
 def _mostly_refused(ledger: Ledger, everyone: dict[str, str]) -> bool:

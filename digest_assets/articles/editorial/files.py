@@ -29,7 +29,7 @@ _REFILING = {"topics": "topics", "add": "add_topic", "remove": "remove_topic"}
 _CONDITIONS = ("source", "title", "address", "tag")
 _EFFECTS = ("hide", "publish", "kind", "merit", *_REFILING)
 # Text copied from a web page brings these, and YAML does not take them for white space.
-_PASTED_SPACES = {0xA0: " ", 0x200B: None, 0x2060: None, 0xFEFF: None}
+PASTED_SPACES = {0xA0: " ", 0x200B: None, 0x2060: None, 0xFEFF: None}
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def read_desk(folder: Path) -> tuple[list[Override], list[Rule], list[Pick]]:
 
 
 def read_editorial_file(path: Path) -> YamlValue:
-    return parse_yaml(read_typed(path).translate(_PASTED_SPACES), path)
+    return parse_yaml(read_typed(path).translate(PASTED_SPACES), path)
 
 
 def typed_files(folder: Path, *suffixes: str) -> list[Path]:

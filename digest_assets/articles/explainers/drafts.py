@@ -14,7 +14,9 @@ from digest_assets.errors import ModelError, UsageError
 from digest_assets.files import write_atomically
 from digest_assets.home import Home
 from digest_assets.records import Document, Explainer, ExplainerPart
+from digest_assets.settings import load_settings
 from digest_assets.warehouse import reading
+from digest_assets.warehouse.connection import Row
 from digest_assets.workspace import Log, open_workspace
 
 _CANDIDATE_WORDS = 600
@@ -75,24 +77,31 @@ def write_draft(home: Home, reference: str, may_ask_model: bool, log: Log) -> Pa
         found = find_article(snapshot, reference)
     with open_workspace(home, log) as workspace:
         article = load_articles(workspace, [found["article_id"]]).get(found["article_id"])
-        has_model = may_ask_model and workspace.settings.model.is_on
     if not article:
         raise UsageError(f"{found['title']!r} is not published, so no explainer can cite it")
-    # Under the article's slug, it takes the place of any explainer that Digest drew from it.
-    path = home.editorial / "explainers" / f"{found['slug']}.md"
-    if path.exists():
+    if (path := draft_path(home, found)).exists():
         raise UsageError(f"{path} exists already; edit it, or delete it first")
-    document = article.document
-    explainer = first_outline(document)
+    explainer = outline(home, article, may_ask_model, log)
+    write_atomically(path, draft_text(explainer, candidate_passages(article.document), article.article_id).encode())
+    return path
+
+
+def draft_path(home: Home, article: Row) -> Path:
+    """Under the article's slug, it takes the place of any explainer that Digest drew from it."""
+    return home.editorial / "explainers" / f"{article['slug']}.md"
+
+
+def outline(home: Home, article: Article, may_ask_model: bool, log: Log) -> Explainer:
+    """The model's, where one is set and it succeeds."""
+    explainer = first_outline(document := article.document)
     if len(explainer.parts) < PARTS_LEAST:
         raise UsageError(
             f"Digest holds too little of {document.title!r} to draw on; if its feed gives teasers, turn on full_text"
         )
-    if has_model:
+    if may_ask_model and load_settings(home.settings_file).model.is_on:
         try:
             with open_writer(home, model_settings(home), log) as writer:
                 explainer = writer.explain(article)
         except (ModelError, UsageError) as error:
             log(f"Drafted without the model: {error}")
-    write_atomically(path, draft_text(explainer, candidate_passages(document), article.article_id).encode())
-    return path
+    return explainer

@@ -19,7 +19,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff"))
 
 
 @dataclass
-class _Section:
+class Section:
     line: int
     heading: str
     claim: list[str] = field(default_factory=list)
@@ -27,12 +27,23 @@ class _Section:
     source: str = ""
 
 
-def read_explainer_file(path: Path) -> tuple[Explainer, tuple[str, ...], tuple[int, ...]]:
-    """The explainer, its topic ids, and the line on which each part starts. A draft has no parts."""
+def read_outline(path: Path) -> tuple[list[str], int, list[Section]]:
+    """For editing: the lines, the index of the first after the front matter, and the parts, whole or not."""
+    body_start = _front_matter(path, lines := _lines(path))[1]
+    return lines, body_start, _sections(path, lines, body_start)
+
+
+def _lines(path: Path) -> list[str]:
     lines = read_typed(path).translate(_INVISIBLE).replace("\u00a0", " ").split("\n")
     for number, line in enumerate(lines, start=1):
         if found := _CONTROL.search(line):
             raise InputError(path, number, f"holds the control character U+{ord(found[0]):04X}; delete it")
+    return lines
+
+
+def read_explainer_file(path: Path) -> tuple[Explainer, tuple[str, ...], tuple[int, ...]]:
+    """The explainer, its topic ids, and the line on which each part starts. A draft has no parts."""
+    lines = _lines(path)
     front, body_start = _front_matter(path, lines)
     fields = front.fields(required=("title", "blurb", "shape"), optional=("topics", "draft"))
     for name in ("title", "blurb"):
@@ -70,8 +81,8 @@ def _shape(typed: YamlValue) -> Shape:
     raise typed.error(f"{typed.text()!r} is not known; {suggestion(name, SHAPES)}")
 
 
-def _sections(path: Path, lines: list[str], start: int) -> list[_Section]:
-    sections: list[_Section] = []
+def _sections(path: Path, lines: list[str], start: int) -> list[Section]:
+    sections: list[Section] = []
     is_in_quote = is_in_comment = False
     for number, typed in enumerate(lines[start:], start=start + 1):
         line = " ".join(typed.split())
@@ -82,7 +93,7 @@ def _sections(path: Path, lines: list[str], start: int) -> list[_Section]:
         if not line or _RULE.fullmatch(line) or (heading and heading[1] == "#" and not sections):
             is_in_quote = False
         elif heading:
-            sections.append(_Section(number, re.sub(" #+$", "", heading[2]).strip()))
+            sections.append(Section(number, re.sub(" #+$", "", heading[2]).strip()))
             is_in_quote = False
         elif not sections:
             raise InputError(path, number, "expected '## Label' to start the first part")
@@ -108,7 +119,7 @@ def _address(path: Path, line: int, typed: str) -> str:
     return typed
 
 
-def _part(path: Path, section: _Section, shape: Shape) -> ExplainerPart:
+def _part(path: Path, section: Section, shape: Shape) -> ExplainerPart:
     label, side = section.heading, ""
     if shape == "comparison":
         side, colon, label = map(str.strip, label.replace("：", ":").partition(":"))

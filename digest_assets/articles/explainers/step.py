@@ -1,6 +1,7 @@
 """Gathers explainers from their three origins, holding an editor's to the same evidence as the others."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -11,9 +12,12 @@ from digest_assets.articles.explainers.extraction import passage_found
 from digest_assets.articles.explainers.files import read_explainer_file
 from digest_assets.articles.identity.fingerprints import text_of
 from digest_assets.articles.model.fact_check import unsupported
+from digest_assets.errors import InputError
 from digest_assets.home import Home
 from digest_assets.records import Document, Explainer, ExplainerPart
 from digest_assets.steps import Step
+from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.store import Store
 from digest_assets.workspace import Report, Workspace
 
 _NUMBERING = re.compile(r"^(?:(?:step|stage|phase) \d\b|\d[.:)] )", re.IGNORECASE)
@@ -28,35 +32,44 @@ def build_explainers(workspace: Workspace) -> Report:
     files = {path: read_explainer_file(path) for path in explainer_files(workspace.home)}
     drafts = [path for path, (typed, _, _) in files.items() if not typed.parts]
     files = {path: read for path, read in files.items() if path not in drafts}
-    entries = resolve(store, "explainers", (part.article for typed, _, _ in files.values() for part in typed.parts))
-    articles = {reference: entry["article_id"] for reference, entry in entries.items()}
-    rows = stored_texts(store, list(articles.values())) if articles else []
-    documents = {row["article_id"]: to_document(row) for row in rows}
-    known_topics = {topic["topic_id"] for topic in store.table("taxonomy")}
-
-    accepted, warnings = {}, []
-    for path, (explainer, topics, lines) in files.items():
-        slug = explainer_slug(path.stem)
-        faults = [f"{path.name}: {unknown_topic(name, known_topics)}" for name in topics if name not in known_topics]
-        faults += [f"{path.name}: another file has the address {slug!r}"] * (slug in accepted)
-        cited = [documents.get(articles.get(part.article)) for part in explainer.parts]
-        for part, document, line in zip(explainer.parts, cited, lines, strict=True):
-            if fault := _fault(part, document):
-                faults.append(f"{path.name}, line {line}: {fault}")
-        if not faults and (lacking := _unbacked_in_heading(explainer, list(filter(None, cited)))):
-            faults.append(f"{path.name}: its articles do not contain {', '.join(lacking)}, from the title or blurb")
-        warnings += [f"{fault}; the explainer is not published" for fault in faults]
-        if not faults:
-            parts = tuple(replace(part, article=articles[part.article]) for part in explainer.parts)
-            typed = asdict(replace(explainer, parts=parts))
-            accepted[slug] = {"explainer_id": slug, "topics": topics, "explainer": typed}
-    store.replace("editor_explainers", list(accepted.values()))
+    accepted, refusals = judge_explainers(store, files)
+    warnings = [f"{refusal}; the explainer is not published" for refusal in refusals]
+    store.replace("editor_explainers", accepted)
     workspace.marts.build("featured_choice")
     if any(choice["explainer_id"] is None for choice in store.table("marts.featured_choice")):
         choices = [override for override in read_editorial(workspace.home.editorial)[0] if override.action == "feature"]
         warnings += [f"{it.place}: featured_explainer: no published explainer is {it.value!r}" for it in choices[-1:]]
     save_warnings(store, "explainers", warnings)
     return {"by_editors": len(accepted), "drafts": len(drafts)}
+
+
+def judge_explainers(
+    store: Store, files: Mapping[Path, tuple[Explainer, tuple[str, ...], tuple[int, ...]]]
+) -> tuple[list[Row], list[InputError]]:
+    """Of files as they were read, those that their articles bear out, and what is wrong with the others."""
+    entries = resolve(store, "explainers", (part.article for typed, _, _ in files.values() for part in typed.parts))
+    articles = {reference: entry["article_id"] for reference, entry in entries.items()}
+    rows = stored_texts(store, list(articles.values())) if articles else []
+    documents = {row["article_id"]: to_document(row) for row in rows}
+    known_topics = {topic["topic_id"] for topic in store.table("taxonomy")}
+
+    accepted, refusals = {}, []
+    for path, (explainer, topics, lines) in files.items():
+        slug = explainer_slug(path.stem)
+        faults = [(0, unknown_topic(name, known_topics)) for name in topics if name not in known_topics]
+        faults += [(0, f"another file has the address {slug!r}")] * (slug in accepted)
+        cited = [documents.get(articles.get(part.article)) for part in explainer.parts]
+        for part, document, line in zip(explainer.parts, cited, lines, strict=True):
+            if fault := _fault(part, document):
+                faults.append((line, fault))
+        if not faults and (lacking := _unbacked_in_heading(explainer, list(filter(None, cited)))):
+            faults.append((0, f"its articles do not contain {', '.join(lacking)}, from the title or blurb"))
+        refusals += [InputError(path.name, line, cause) for line, cause in faults]
+        if not faults:
+            parts = tuple(replace(part, article=articles[part.article]) for part in explainer.parts)
+            typed = asdict(replace(explainer, parts=parts))
+            accepted[slug] = {"explainer_id": slug, "topics": topics, "explainer": typed}
+    return list(accepted.values()), refusals
 
 
 def _fault(part: ExplainerPart, document: Document | None) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from digest_assets.errors import InputError, UsageError
 from digest_assets.feeds.characters import one_line
 from digest_assets.feeds.lists.addresses import normalize_address
-from digest_assets.feeds.lists.source_table import COLUMNS, SourceTable, read_table
+from digest_assets.feeds.lists.source_table import COLUMNS, SourceTable, dialect, read_table
 from digest_assets.feeds.sites.scope import AUTO, is_pattern
 from digest_assets.files import replace_durably
 from digest_assets.records import SourceRow
@@ -139,6 +139,29 @@ def append_sources(path: Path, rows: Iterable[SourceRow]) -> None:
     width = len(table.header) + len(missing)
     cells = [[_cell(row, columns[at]) if at in columns else "" for at in range(width)] for row in added]
     text = "\n".join(lines).rstrip("\n") + "\n" + _csv(cells, table.separator)
+    _save_as_typed(path, text)
+
+
+def set_enabled(path: Path, feed_url: str, enabled: bool) -> None:
+    """Rewrites the first row with this address. The other lines stay as typed."""
+    table = read_table(path)
+    lines, at = table.lines[:], table.positions.get("enabled", len(table.header))
+    for number, cells in table.rows:
+        if normalize_address(_unguarded(cells[table.positions["feed_url"]]), path.parent.parent) == feed_url:
+            typed = csv.reader((f"{line}\n" for line in lines[number - 1 :]), **dialect(table.separator))
+            cells = next(typed)
+            cells += [""] * (at + 1 - len(cells))
+            cells[at] = str(enabled).lower()
+            lines[number - 1 : number - 1 + typed.line_num] = [_csv([cells], table.separator).removesuffix("\n")]
+            break
+    if table.header_index < 0:
+        lines.insert(0, "feed_url,enabled")
+    elif "enabled" not in table.positions:
+        lines[table.header_index] += f"{table.separator}enabled"
+    _save_as_typed(path, "\n".join(lines))
+
+
+def _save_as_typed(path: Path, text: str) -> None:
     before = path.read_bytes()
     if b"\r\n" in before.replace(b"\0", b""):
         text = text.replace("\n", "\r\n")

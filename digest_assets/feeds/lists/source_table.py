@@ -84,7 +84,7 @@ def _find_header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
         if best and "://" in line and not is_comment and best_rank[0]:
             break
         for separator in _SEPARATORS:
-            cells = [one_line(cell) for cell in next(csv.reader([line[:10_000]], **_dialect(separator)), [])]
+            cells = [one_line(cell) for cell in next(csv.reader([line[:10_000]], **dialect(separator)), [])]
             positions = _positions(cells)
             rank = (not is_comment or cells[:1] == ["#"], len(positions), "feedurl" in map(_letters, cells))
             if "feed_url" in positions and rank > best_rank and "://" not in line:
@@ -111,7 +111,7 @@ def _check_header(path: Path, line: int, header: list[str], positions: dict[str,
             raise InputError(path, line, f"unknown column {cell!r}; did you mean {spellings[close[0]]!r}?")
 
 
-def _dialect(separator: str) -> dict[str, Any]:
+def dialect(separator: str) -> dict[str, Any]:
     return {"delimiter": separator, "skipinitialspace": True}
 
 
@@ -130,7 +130,7 @@ def _records(path: Path, lines: list[str], start: int, separator: str) -> Iterat
         rf"\n(?:{_END}|https?://[^\n]*{re.escape(separator)}|[^\n]*{re.escape(separator)} ?https?://)"
     )
     try:
-        for cells in csv.reader(unread_lines(), **_dialect(separator)):
+        for cells in csv.reader(unread_lines(), **dialect(separator)):
             if any(swallowing.search(cell) for cell in cells):
                 raise InputError(path, first, "a quote opens here and is not closed")
             if cells != [_END]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from digest_assets import files as locks
 from digest_assets.clients.bodies import read_file
@@ -131,6 +132,27 @@ def approve_source(workspace: Workspace, name: str) -> int:
     with workspace.store.transaction():
         save_states(workspace.store, states)
         return ingest_queries.release_held_entries(workspace.store, source_id)
+
+
+class Held(NamedTuple):
+    source_id: str
+    reason: str | None
+    entry_ids: list[str]
+
+
+def held_of(workspace: Workspace, source_id: str) -> Held:
+    entry_ids = workspace.store.column("select entry_id from entries where held and source_id = ?", source_id)
+    return Held(source_id, load_states(workspace.store)[source_id].suspect_reason, entry_ids)
+
+
+def hold_again(workspace: Workspace, held: Held) -> None:
+    """Takes an approval back."""
+    store, states = workspace.store, load_states(workspace.store)
+    states[held.source_id].suspect_reason = held.reason
+    with store.transaction():
+        save_states(store, states)
+        store.execute("update entries set held = true where entry_id in (select unnest(?::varchar[]))", held.entry_ids)
+        store.touch("entries")
 
 
 def retry_source(workspace: Workspace, name: str) -> None:
