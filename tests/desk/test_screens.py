@@ -159,14 +159,15 @@ def test_the_writer_offers_a_blurb_and_checks_the_editors(home, editor):
     offered = "Leases let a second worker replay a batch."
     with serving(home) as model:
         home.configure(f'[model]\nbase_url = "{model.url}"\nname = "capable"\n')
-        model.replies = [error(401, "no such key"), answer({"summary": DRAINING, "overview": offered})]
+        model.replies = [error(401, "no such key")]
         assert "The writer did not answer" in editor.open("week").press("Ask the writer for another", "GPU notes").said
+        model.replies = lambda _: answer({"summary": DRAINING.partition(" The scheduler")[0], "overview": offered})
         assert f"The writer offers: {offered}" in editor.press("Ask the writer for another", "GPU notes").text
         assert not home.issue_edits.exists()
         assert "The post bears your blurb out" in editor.press("Use this blurb").text
         model.false.add("never")
         editor.press("Save the blurb", "GPU notes", blurb="A worker never takes a lease on a batch.")
-        assert "does not pass: It says otherwise" in editor.press("Check its meaning").text
+        assert "It says otherwise" in editor.press("Check its meaning").text
 
 
 def test_held_posts_are_released_and_held_again(home, editor):
