@@ -83,9 +83,24 @@ def build_server(home: Home) -> MCPServer[Any]:
 
     @tool
     def get_technology(technology: Name) -> object:
-        """A product, project, chip, model or vendor (vLLM, Blackwell): the posts about it and the results claimed."""
+        """A product, project, chip, model or vendor (vLLM, Blackwell): what it is, its posts and the results claimed.
+
+        `posts` are about it or its parts, and `mentioning_posts` name either at all. list_posts gives them.
+        """
         with open_snapshot(home.snapshot) as connection:
             return subjects.technology(connection, subjects.resolve(connection, "technology", technology))
+
+    @tool
+    def list_posts(
+        technology: Name | None = None,
+        topic: Name | None = None,
+        company: Name | None = None,
+        include_mentions: Annotated[bool, Field(description="Also posts that only name the technology.")] = False,
+        offset: Annotated[int, Field(ge=0)] = 0,
+    ) -> object:
+        """Every post behind a count of get_technology or get_topic, newest first, 50 at a time."""
+        with open_snapshot(home.snapshot) as connection:
+            return subjects.listed(connection, technology, topic, company, include_mentions, offset)
 
     @tool
     def whats_rising() -> object:

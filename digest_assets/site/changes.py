@@ -85,7 +85,7 @@ class Changes:
         mentions = self.posts.mentions(by_number)
         for number, posts in self.posts.members(by_number):
             listing = by_number[number]
-            found = Found(posts, companions[number], figures[number], mentions.get(number, (0, ())))
+            found = Found(posts, companions[number], figures[number], mentions.get(number, ()))
             yield listing, listing_pages(listing, found, facts_of(listing, self.catalogue), self.catalogue)
 
     def _other_pages(self, of_listings: Set[str]) -> list[Page]:

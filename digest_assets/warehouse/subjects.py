@@ -7,6 +7,7 @@ from digest_assets.errors import UsageError
 from digest_assets.warehouse.connection import Connection, Row, fetch_rows, literal
 from digest_assets.warehouse.reading import TEXTS, open_snapshot
 
+POSTS_PER_ANSWER = 50
 _TEXTS = (
     "One row per article, with its whole text: for counting and for cutting passages from.",
     [("article_id", "VARCHAR", "The article."), ("text", "VARCHAR", "Its text without the title, a block a line.")],
@@ -63,21 +64,42 @@ def topic(connection: Connection, topic_id: str) -> Row:
 
 
 def technology(connection: Connection, entity_id: str) -> Row:
-    sql = (
-        "select entity_id, name, aliases[:20] as aliases, topic_id, mentioning_posts from entities where entity_id = ?"
-    )
+    sql = """
+        select
+            entity_id, name, aliases[:20] as aliases, topic_id, mentioning_posts, family_id,
+            definition, url as definition_url
+        from entities left join articles on article_id = definition_article_id where entity_id = ?
+    """
+    parts = "select entity_id, name, mentioning_posts from entities where family_id = ? order by 3 desc, 1"
     related = "select related_entity_id, shared_posts from related_entities where entity_id = ? order by rank"
     figures = """
         select sentence, company, url from claims join articles using (article_id)
         where entity_id = ? order by rank, merit desc, article_id limit 8
     """
-    about = f"(select article_id from article_entities where entity_id = {literal(entity_id)} and is_subject)"
+    passing = f"({_naming(entity_id, False)} except {_naming(entity_id, True)})"
     return (
         fetch_rows(connection, sql, entity_id)[0]
-        | {"related": fetch_rows(connection, related, entity_id)}
-        | _coverage(connection, about)
+        | {"parts": fetch_rows(connection, parts, entity_id), "related": fetch_rows(connection, related, entity_id)}
+        | _coverage(connection, _naming(entity_id, True))
+        | {"latest_mentions": _posts(connection, passing, "published_at desc nulls last", 5)}
         | {"measured_results": fetch_rows(connection, figures, entity_id)}
     )
+
+
+def listed(
+    connection: Connection, technology: str | None, topic: str | None, company: str | None, mentions: bool, offset: int
+) -> Row:
+    """A page of the posts behind a count, newest first."""
+    conditions = [
+        technology and f"article_id in {_naming(resolve(connection, 'technology', technology), not mentions)}",
+        topic and f"article_id in {_filed_under(resolve(connection, 'topic', topic))}",
+        company and f"company = {literal(resolve(connection, 'company', company))}",
+    ]
+    members = f"(select article_id from articles where {' and '.join(filter(None, conditions)) or 'true'})"
+    ((total,),) = connection.execute(f"select count(*) from {members}").fetchall()
+    end = min(offset + POSTS_PER_ANSWER, total)
+    posts = _posts(connection, members, "published_at desc nulls last", POSTS_PER_ANSWER, offset=min(offset, total))
+    return {"total": total, "posts": posts, "next_offset": end if end < total else None}
 
 
 def rising(connection: Connection) -> Row:
@@ -87,8 +109,12 @@ def rising(connection: Connection) -> Row:
     """
     new = """
         select entity_id, name, post_count, company_count, first_published_at::date as first_published_on, url
-        from entities join articles on article_id = first_article_id, snapshot_info
-        where has_page and first_published_at >= as_of - 90 order by post_count desc, entity_id limit 20
+        from entities join articles on article_id = first_article_id
+        where has_page and company_count >= 2 and not is_vendor and entity_id not in (
+            select entity_id from article_entities join articles using (article_id), snapshot_info
+            where undated or published_at < as_of - 90
+        )
+        order by post_count desc, entity_id limit 20
     """
     basis = "select as_of, (select count(*) from trend_sources) as feeds_compared from snapshot_info"
     lists = {"rising_topics": fetch_rows(connection, topics), "new_technologies": fetch_rows(connection, new)}
@@ -131,16 +157,23 @@ def _coverage(connection: Connection, members: str) -> Row:
     }
 
 
-def _posts(connection: Connection, members: str, order: str, limit: int, *parameters: object) -> list[Row]:
+def _posts(
+    connection: Connection, members: str, order: str, limit: int, *parameters: object, offset: int = 0
+) -> list[Row]:
     sql = f"""
         from (
             select
                 article_id, title, company, if(undated, null, published_at::date) as published_at, url, overview, merit
             from articles where article_id in {members}
         )
-        select * exclude (merit) order by {order}, article_id limit {limit}
+        select * exclude (merit) order by {order}, article_id limit {limit} offset {offset}
     """
     return fetch_rows(connection, sql, *parameters)
+
+
+def _naming(entity_id: str, as_subject: bool) -> str:
+    sql = f"select article_id from article_entities where entity_id = {literal(entity_id)}"
+    return f"({sql} and is_subject)" if as_subject else f"({sql})"
 
 
 def _filed_under(topic_id: str) -> str:

@@ -1,5 +1,7 @@
 """Entities, claims and links as a refresh builds them. Every product here is invented."""
 
+import csv
+
 import duckdb
 
 from tests.support import TestHome, post, prose, rss
@@ -107,6 +109,43 @@ def test_the_editor_merges_renames_bans_and_adds_without_any_article_being_read(
     file.unlink()
     refresh(home)
     assert (pages(home), rows(home, "from entity_redirects")) == (before, [])
+
+
+def test_parts_join_the_family_that_the_texts_or_the_editor_give_them(home):
+    said = [
+        *["We rent the Quillwell GQ300 and Quillwell ZR72, and the WispKit ZR72."] * 3,
+        *["Quillwell racks hold the Q200."] * 2,
+        "Nothing but a Q200 here.",
+        "Quillwell beats the W100.",
+        "Quillwell also beats the W100.",
+    ]
+    parts = [about(name, f"Tuning {name}") for name in ("GQ300", "ZR72", "Q200", "W100")]
+    notes = [post(f"Note {n}", text=f"{prose(n, 200)} {text}") for n, text in enumerate(said)]
+    refresh(home, blog=rss(*three_about("Quillwell"), *three_about("WispKit"), *parts, *notes))
+    families = "select entity_id, family_id from entities where family_id is not null"
+    assert rows(home, families) == [("gq300", "quillwell"), ("q200", "quillwell")]
+    assert rows(home, "select post_count, mentioning_posts from entities where entity_id = 'quillwell'") == [(5, 13)]
+
+    (home.editorial / "entities.yaml").write_text("add: [Q200]\nfamily:\n  - name: wispkit\n    parts: W100, ZR72\n")
+    assert refresh(home)["article_entities"]["read"] == 0
+    assert rows(home, families) == [("gq300", "quillwell"), ("w100", "wispkit"), ("zr72", "wispkit")]
+
+
+def test_a_private_feed_gives_no_definition_and_no_spelling(home):
+    sentence = "QuillDB is an embedded database for the merger."
+    secret = post("Inside QuillDB", text=f"{sentence} We ship QuillDB 9.9 on QuillDB SDK. {prose(1, 30)}")
+    refresh(home, blog=rss(*three_about("QuillDB")), inside=rss(secret, *three_about("QuillDB SDK")))
+    sql = "select aliases, definition from entities where entity_id = 'quilldb'"
+    ((aliases, definition),) = rows(home, sql)
+    assert {"QuillDB 9.9", "QuillDB SDK"} < set(aliases) and definition == sentence
+
+    listed = list(csv.DictReader(home.sources_file.read_text("utf-8-sig").splitlines()))
+    with home.sources_file.open("w", newline="") as file:
+        writer = csv.DictWriter(file, listed[0])
+        writer.writeheader()
+        writer.writerows(row | {"public": "inside" not in row["feed_url"]} for row in listed)
+    assert refresh(home)["article_entities"]["read"] == 0
+    assert rows(home, sql) == [(["QuillDB 2.1"], None)]
 
 
 def test_a_claim_goes_to_what_achieved_it_and_not_to_the_baseline(home):

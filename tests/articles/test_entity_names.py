@@ -16,7 +16,7 @@ from digest_assets.records import Block, Document
 SETTING = "We run the compiler on a cluster, and the runtime loads the config file from the repository."
 
 
-Mention = namedtuple("Mention", "mentions alone is_subject in_title place size spelling")
+Mention = namedtuple("Mention", "mentions alone is_subject in_title place size spelling definition beside")
 Vote = namedtuple("Vote", "key spelling variant acronym technology vendor is_subject")
 
 
@@ -125,6 +125,26 @@ def test_a_name_without_a_capital_is_found():
     assert mention(post, "pgquill").is_subject
 
 
+@pytest.mark.parametrize(
+    ("sentence", "defines"),
+    [
+        ("QuillDB is a fast, embedded vector database for phones.", True),
+        ("QuillDB (QDB) is an open-source query engine written in Zig.", True),
+        ("Today we are releasing QuillDB, a database that fits in one file.", True),
+        ("QuillDB is a good example of a database.", False),
+        ("QuillDB is a great tool.", False),
+        ("QuillDB 2.0 is a database engine with locks.", False),
+        ("Caching in QuillDB is a technique that saves a read on most of the queries.", False),
+        ("We added sharding to QuillDB, a novel architecture that splits tables.", False),
+        ("QuillDB is a database engine, but this one lost our data.", False),
+        ("QuillDB is a database engine that…", False),
+    ],
+)
+def test_only_a_sentence_that_says_what_a_name_is_defines_it(sentence, defines):
+    found = mention(document("Notes", f"{SETTING} {sentence}"), "quilldb").definition
+    assert (found and found[-1]) == (sentence if defines else None)
+
+
 PIECES = [*"AZavs019 .-+#_(’é日\n", "Foo", " Bar", "The ", "v2", "pgx ", " is a tool", " B200"]
 TEXT = st.lists(st.sampled_from(PIECES)).map("".join)
 
@@ -219,6 +239,8 @@ def test_the_file_takes_lists_lines_and_addresses(tmp_path):
         ("merge:\n  - A\n  - B", "line 2: merge: each merge is a list of two or more names"),
         ("rename:\n  - name: A", "line 2: rename: the key 'to' is missing"),
         ("ban:\n  - '?'", "line 2: ban: '?' is not a name"),
+        ("family:\n  - name: A", "line 2: family: the key 'parts' is missing"),
+        ("family:\n  - {name: A, parts: [B]}\n  - {name: C, parts: [B]}", "line 3: family.parts: contradicts line 2"),
         ("add: [Wispa]\nban:\n  - wispa", "line 3: ban: contradicts line 1"),
     ],
 )

@@ -20,7 +20,7 @@ HIDDEN = post("Our party")
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
     home = TestHome(tmp_path_factory.mktemp("mcp"))
-    home.write_feeds(acme=rss(LONG, HIDDEN, post("Kafka at rest")))
+    home.write_feeds(acme=rss(LONG, HIDDEN, post("Kafka at rest", text=f"{prose(2, 200)} It feeds VLLM.")))
     override(home, f"hide: [{HIDDEN['link']}]")
     override(home, "add: [vLLM]", "entities.yaml")
     home.refresh()
@@ -38,7 +38,7 @@ def test_a_session_with_the_real_command(shared):
         command, *arguments = shared.command("mcp")
         async with Client(StdioServerParameters(command=command, args=arguments)) as client:
             tools = (await client.list_tools()).tools
-            assert len(tools) == 7 and all(tool.annotations.read_only_hint and tool.description for tool in tools)
+            assert len(tools) == 8 and all(tool.annotations.read_only_hint and tool.description for tool in tools)
             (hit,) = (await call(client, "search_articles", query="2.8x", since="2026-01-01", topic="GPU"))["hits"]
             assert (hit["url"], hit["snippet"]) == (LONG["link"], RESULT)
 
@@ -50,12 +50,16 @@ def test_a_session_with_the_real_command(shared):
             assert [row["url"] for row in (await call(client, "get_topic", topic="gpu"))["best_posts"]] == [hit["url"]]
             technology = await call(client, "get_technology", technology="VLLM")
             assert (technology["posts"], technology["measured_results"][0]["sentence"]) == (1, RESULT)
+            for more, count in ((False, "posts"), (True, "mentioning_posts")):
+                listed = await call(client, "list_posts", technology="vllm", include_mentions=more)
+                assert len(listed["posts"]) == listed["total"] == technology[count] == 1 + more
+            assert (await call(client, "list_posts", technology="vllm", offset=1))["posts"] == []
             assert "did you mean 'vllm'?" in await call(client, "get_technology", technology="vllm2")
             assert (await call(client, "whats_rising"))["rising_topics"] == []
 
             assert {"articles", "article_details", "article_texts"} < set(await call(client, "get_schema"))
             assert "DOUBLE: How much" in (await call(client, "get_schema", table="articles"))["columns"]["merit"]
-            sql = "select count(*) as posts, max(text) as text from article_texts where text ilike '%vllm%'"
+            sql = "select count(*) as posts, max(text) as text from article_texts where text like '%vLLM%'"
             answer = await call(client, "run_sql", sql=sql)
             assert (answer["rows"][0][0], len(answer["rows"][0][1]), "cut" in answer["note"]) == (1, 1201, True)
 

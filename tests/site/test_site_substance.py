@@ -99,15 +99,41 @@ def test_citations_and_citing_posts(small):
 
 def test_a_technology_has_a_page_a_twin_and_a_feed(small):
     path = "technologies/tessel"
-    assert small.texts(path, ".counts li") == ["3 posts", "2 companies"]
-    assert small.texts(path, ".card h3") == small.entries(f"{path}/feed.xml") == ["Post 5", "Post 6", "Post 40"]
-    assert small.texts(path, ".mentions a") == ["Post 13"]
+    assert small.texts(path, ".counts li") == ["4 posts", "3 about it", "2 companies"]
+    assert small.texts(path, ".lede, .origin") == ["“Tessel is a <b> tiling library.”", "Acme, in Post 40, 2025"]
+    assert small.entries(f"{path}/feed.xml") == ["Post 5", "Post 6", "Post 40"]
+    assert small.texts(path, ".card h3") == ["Post 5", "Post 6", "Post 40", "Post 13"]
     assert small.texts(path, ".earliest a") == ["Post 40"]
-    assert small.texts(path, ".writers a") == ["Acme 2", "Bolt 1"]
+    assert small.texts(path, ".writers a") == ["Acme 3", "Bolt 1"]
     assert small.texts(path, ".results p") == ["Tessel is 3x faster."]
     assert {"/eng/technologies/quill/", "/eng/topics/kubernetes/"} <= set(small.hrefs(path, ".side a"))
-    assert all(words in small.text(f"{path}.md") for words in ("3 posts about Tessel", "Tessel 2", "3x faster"))
+    assert all(words in small.text(f"{path}.md") for words in ("3 about it", "tiling library", "Tessel 2", "3x faster"))
     assert not {"technologies/k8s.md", "technologies/once.md"} & small.files().keys()
+
+
+def test_mentions_earn_a_page_on_which_every_count_leads_to_that_many_posts(publication):
+    site = publication.edit("""
+        INSERT INTO entities VALUES ('t40', 'T40', [], NULL, false);
+        INSERT INTO marts.entity_families VALUES ('t40', 'tessel');
+        INSERT INTO article_entities SELECT article_id, 't40', 1, false FROM articles;
+        UPDATE articles SET kind = 'corporate' WHERE article_id IN ('a2', 'a3');
+        UPDATE source_coverage SET covered_from = '2025-08-01'
+    """).built()
+    path = "technologies/t40"
+    assert site.texts(path, ".counts li") == ["45 posts", "3 companies"]
+    assert site.texts(path, ".news a") == ["Post 2", "Post 3"]
+    assert len(site.texts(path, ".card h3, .mentions a, .news a")) == len(site.texts(f"{path}/all", ".rows li")) == 45
+    assert site.texts(path, ".writers a") == site.texts(f"{path}/companies", "h2.rule")
+    assert site.texts(path, ".kin") == ["Part of Tessel."]
+    assert site.texts("technologies/tessel", ".kin") == ["Includes T40 (45)."]
+    # The feeds reach no further back than its first post, and Tessel's few posts make no chart.
+    assert site.texts(path, ".earliest") == site.texts("technologies/tessel", ".chart") == []
+    assert site.texts(path, ".chart") and not site.broken_links()
+
+
+def test_a_technology_is_new_only_where_several_companies_write_about_it(publication):
+    site = publication.edit("UPDATE articles SET company = 'Acme', company_slug = 'acme'").built()
+    assert site.texts("", ".new a") == []
 
 
 def test_cards_twins_topics_and_the_home_page_lead_to_technologies(small):

@@ -98,4 +98,8 @@ CREATE VIEW marts.topics AS FROM main.topics;
 CREATE VIEW annotations.article_topics AS SELECT article_id, language FROM main.articles;
 CREATE VIEW annotations.entity_mentions AS FROM main.article_entities;
 CREATE VIEW category_tags AS SELECT tag, tag AS name FROM article_tags;
-CREATE VIEW known_entities AS FROM entities;
+CREATE VIEW marts.article_entities AS FROM main.article_entities;
+CREATE TABLE marts.entity_families (entity_id VARCHAR, family_id VARCHAR);
+CREATE TABLE marts.entity_definitions AS
+SELECT 'tessel' AS entity_id, 'Tessel is a <b> tiling library.' AS definition, 'a40' AS definition_article_id;
+CREATE VIEW known_entities AS SELECT *, true AS is_certain FROM entities;

@@ -24,9 +24,9 @@ ANOTHER_NAME = -1  # in place of a neighbour's id
 
 _PLACES = {"title": TITLE, "heading": HEADING, "code": CODE} | dict.fromkeys(("description", *doc.PROSE), PROSE)
 _WORD, _LOWER, _NUMBERED, _ENGLISH, _TECHNICAL, _LONG, _ACCENTED = (1 << bit for bit in range(7))
-_OPENER, _QUOTE, _SIGIL, _BRACKET = (1 << bit for bit in range(7, 11))
+_OPENER, _QUOTE, _SIGIL, _BRACKET, _TRADEMARK = (1 << bit for bit in range(7, 12))
 _MARKS = {**dict.fromkeys(".!?:|–—-•", _OPENER), **dict.fromkeys('"“‘*', _QUOTE), **dict.fromkeys("@#=", _SIGIL)}
-_MARKS["("] = _BRACKET
+_MARKS |= {"(": _BRACKET, "™": _TRADEMARK, "®": _TRADEMARK}
 
 
 def _traits(word: str) -> int:
@@ -77,6 +77,7 @@ class Wording:
         tokens = batch.tokens[places[batch.tokens.line] != CODE]
         traits = _TRAITS(tokens)
         kept = (traits != _QUOTE) | tokens.glued  # an opening quote hides the word before a name
+        kept &= traits != _TRADEMARK
         tokens, traits = tokens[kept], traits[kept]
         self.batch, self.tokens, self.traits = batch, tokens, traits
         self.owners, self.places = batch.owners[tokens.line], places[tokens.line]

@@ -14,8 +14,10 @@ from digest_assets.text.slugs import slugify
 from digest_assets.text.typed_files import suggestion
 
 ENTITY_ODDS = 0.9  # log-odds
+CERTAIN_ODDS = 2.0
 MOST_ALIASES = 20
 
+_ADDING = ("add", "merge", "family")
 _PRODUCT_ENDING = re.compile(
     r"(.+?)(?:[ -][A-Z]\d(?:-.*)?|-mini| (?:Model|CLI|SDK|API|Framework|Project|Platform|App))"
 )
@@ -32,6 +34,7 @@ class Tally(NamedTuple):
     vendor: float
     spellings: Sequence[str]  # the commonest first, then versions
     acronym: str = ""
+    is_private: bool = False  # only private feeds write it
 
 
 class Entity(NamedTuple):
@@ -41,6 +44,8 @@ class Entity(NamedTuple):
     topic_id: str | None
     is_vendor: bool
     keys: list[str]  # that of its name first
+    is_certain: bool
+    family_id: str | None = None  # as the editor has it; its own id where none may be learned
 
 
 def decide(
@@ -57,29 +62,32 @@ def decide(
     for key, spelling in edited.added.items():
         names[key] = seen.get(key) or Tally(key, 0, 0, 0, -1, [spelling])
 
-    families = _Families()
+    # A name that only private feeds write joins no other, whose page would show it.
+    private = {key: names.pop(key) for key in sorted(names) if names[key].is_private}
+    groups = _Groups()
     for tally in [names[key] for key in sorted(names)]:
         if tally.key not in edited.apart and (root := _shorter_name(tally, names)):
-            families.join(tally.key, root)
+            groups.join(tally.key, root)
             if tally.key == root + "s" and tally.posts >= names[root].posts:
-                families.lead(tally.key)
+                groups.lead(tally.key)
     for key, root in (*_qualified(names, seen, edited.apart), *_abbreviated(names, topics, edited.apart)):
-        families.join(key, root)
+        groups.join(key, root)
+    names = private | names
     for topic_names in topics.values():
         if (key := key_of(topic_names[0])) in names:
-            families.lead(key)
+            groups.lead(key)
     for edit, key, root in edited.merges:
-        families.join(key, root)
-        families.lead(root)
+        groups.join(key, root)
+        groups.lead(root)
         if not (key in seen and root in seen):
             warnings.append(_unknown(edit, edit.value if key in seen else edit.name, names))
 
     members = defaultdict(list)
     for key in sorted(names):
-        name = names[families.root(key)].spellings[0]
+        name = names[groups.root(key)].spellings[0]
         members[name.lower() if name.isalnum() and name.isascii() else slugify(name)].append(key)
-    entities = [_entity(entity_id, keys, names, families, topic_of) for entity_id, keys in sorted(members.items())]
-    return edited.apply(entities, names, warnings), warnings
+    entities = [_entity(entity_id, keys, names, groups, topic_of) for entity_id, keys in sorted(members.items())]
+    return edited.apply(entities, names, warnings), list(dict.fromkeys(warnings))
 
 
 def _extends(tally: Tally, names: Mapping[str, Tally]) -> bool:
@@ -120,14 +128,14 @@ def _qualified(names: dict[str, Tally], seen: Mapping[str, Tally], apart: set[st
             maker, key = names.get(key_of("".join(words[:cut]))), key_of("".join(words[cut:]))
             if maker and maker.key != key and (key in names or maker.vendor > 0):
                 makers[key].append((tally, maker, words[cut:]))
-    # The longest first, so that `Vera Rubin` leads its family before `Rubin` joins it.
+    # The longest first, so that `Vera Rubin` leads its group before `Rubin` joins it.
     for key, qualified in sorted(makers.items(), key=lambda item: (-len(item[0]), item[0])):
         main, maker, words = max(qualified, key=lambda found: (_weight([found[0]]), found[0].key))
         kin = [tally for tally, other, _ in qualified if other.key in maker.key or maker.key in other.key]
         posts = sum(tally.posts for tally in kin)
         rivals = [tally for tally, _, _ in qualified if tally not in kin]
         distinctive = any(not ordinariness(word) and not (word.isupper() and len(word) < 4) for word in words)
-        bare = seen.get(key)
+        bare = seen[key] if key in seen and not seen[key].is_private else None
         if key in apart or _weight(kin) < 2 * _weight(rivals):
             continue
         if key in names:
@@ -169,7 +177,7 @@ def _abbreviates(short: str, long: str) -> bool:
     return len(wanted) > 1 and all(letter in letters for letter in wanted)
 
 
-class _Families:
+class _Groups:
     def __init__(self) -> None:
         self._parents: dict[str, str] = {}
 
@@ -183,25 +191,26 @@ class _Families:
             self._parents[key] = into
 
     def lead(self, key: str) -> None:
-        """Makes this the name of its family."""
+        """Makes this the name of its group."""
         if (root := self.root(key)) != key:
             del self._parents[key]
             self._parents[root] = key
 
 
 def _entity(
-    entity_id: str, keys: list[str], names: Mapping[str, Tally], families: _Families, topic_of: Mapping[str, str]
+    entity_id: str, keys: list[str], names: Mapping[str, Tally], groups: _Groups, topic_of: Mapping[str, str]
 ) -> Entity:
     if len(keys) == 1:
-        key, _, _, _, vendor, (name, *aliases), _ = names[keys[0]]
-        return Entity(entity_id, name, sorted(aliases), topic_of.get(key), vendor > 0, keys)
-    keys.sort(key=lambda key: (families.root(key) != key, -names[key].posts))
+        key, _, _, odds, vendor, (name, *aliases), *_ = names[keys[0]]
+        return Entity(entity_id, name, sorted(aliases), topic_of.get(key), vendor > 0, keys, odds > CERTAIN_ODDS)
+    keys.sort(key=lambda key: (groups.root(key) != key, -names[key].posts))
     main = names[keys[0]]
     others = (names[key].spellings[0] for key in keys[1:])
     spellings = list(dict.fromkeys([main.spellings[0], *others, *(s for key in keys for s in names[key].spellings)]))
     topic_id = next((topic_of[key] for key in keys if key in topic_of), None)
     is_vendor = sum(names[key].vendor * names[key].posts for key in keys) > 0
-    return Entity(entity_id, spellings[0], sorted(spellings[1 : MOST_ALIASES + 1]), topic_id, is_vendor, keys)
+    aliases = sorted(spellings[1 : MOST_ALIASES + 1])
+    return Entity(entity_id, spellings[0], aliases, topic_id, is_vendor, keys, main.technology > CERTAIN_ODDS)
 
 
 def edited_keys(edits: Sequence[Edit]) -> list[str]:
@@ -216,9 +225,9 @@ class _Edited:
         self._edits = edits
         self._by_id = {slugify(tally.spellings[0]): key for key, tally in seen.items() if edits and not key.isalnum()}
         self._seen = seen
-        self.apart = {self._key(edit.name) for edit in edits if edit.action == "add"}
+        self.apart = {self._key(edit.name) for edit in edits if edit.action in ("add", "family")}
         self.merges = [(edit, self._key(edit.name), self._key(edit.value)) for edit in edits if edit.action == "merge"]
-        typed = [name for edit in edits if edit.action in ("add", "merge") for name in (edit.name, edit.value) if name]
+        typed = [name for edit in edits if edit.action in _ADDING for name in (edit.name, edit.value) if name]
         self.added = {self._key(name): unversioned(name) for name in typed}
 
     def _key(self, name: str) -> str:
@@ -226,12 +235,13 @@ class _Edited:
         return key if key in self._seen else self._by_id.get(name, key)
 
     def apply(self, entities: list[Entity], names: Mapping[str, Tally], warnings: list[str]) -> list[Entity]:
-        """Renames and bans, which are about a whole entity by any of its names. A new name keeps the id."""
-        if not (edits := [edit for edit in self._edits if edit.action in ("rename", "ban")]):
+        """The edits that are about a whole entity, by any of its names. A new name keeps the id."""
+        if not (edits := [edit for edit in self._edits if edit.action != "merge"]):
             return entities
         id_of = {key: entity.entity_id for entity in entities for key in entity.keys}
         by_id = {entity.entity_id: entity for entity in entities}
         banned = set()
+        family_of: dict[str, str] = {}
         for edit in edits:
             entity = by_id.get(id_of.get(self._key(edit.name), edit.name))
             if not entity:
@@ -240,9 +250,19 @@ class _Edited:
                     warnings.append(_unknown(edit, edit.name, names))
             elif edit.action == "ban":
                 banned.add(entity.entity_id)
+            elif edit.action == "add":
+                family_of.setdefault(entity.entity_id, entity.entity_id)
+            elif edit.action == "family":
+                head = id_of[self._key(edit.value)]
+                family_of |= {head: head, entity.entity_id: head}
+                unseen = (name for name in (edit.name, edit.value) if self._key(name) not in self._seen)
+                warnings += [_unknown(edit, name, names) for name in unseen]
             else:
                 aliases = sorted({entity.name, *entity.aliases} - {edit.value})
                 by_id[entity.entity_id] = entity._replace(name=edit.value, aliases=aliases)
+        for part, head in family_of.items():
+            if family_of[head] == head and head not in banned:
+                by_id[part] = by_id[part]._replace(family_id=head)
         return [entity for entity in by_id.values() if entity.entity_id not in banned]
 
 

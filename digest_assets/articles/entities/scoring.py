@@ -10,6 +10,7 @@ from digest_assets.articles.batch import Batch
 from digest_assets.articles.entities.candidates import KEY_BITS, PROSE, TITLE, Candidates, among
 from digest_assets.articles.entities.features import OUTLINES, Setting, name_features, subject_features
 from digest_assets.articles.entities.spellings import NO_VERSION
+from digest_assets.articles.entities.statements import definitions, names_beside
 from digest_assets.articles.linear import Linear
 from digest_assets.records import Document
 from digest_assets.text.tokens import Array
@@ -57,7 +58,7 @@ def _mentions(weighed: Weighed, is_subject: Array) -> dict[str, list[list[Any]]]
         return joined
 
     counts = np.bincount(np.searchsorted(slots, found.passing), minlength=len(slots))
-    once = np.ones(len(phrases.slot), int)
+    once, nothing = np.ones(len(phrases.slot), int), np.full(len(phrases.slot), None)
     titled = found.uses[found.title_use]
     is_doubtful = found.is_english_word & ((weighed.likely < 0.5) | (found.alone == 0))
     in_title = column(found.in_title & ~is_doubtful, once > 0, False)
@@ -73,6 +74,8 @@ def _mentions(weighed: Weighed, is_subject: Array) -> dict[str, list[list[Any]]]
         starts * (sizes > 0),
         sizes,
         column(np.array(found.spellings, object), np.array(text.spell(phrases), object), ""),
+        column(definitions(found, weighed.technology), nothing, None),
+        column(names_beside(found), nothing, None),
     )
     owners, count = slots >> KEY_BITS, len(found.batch)
     return {

@@ -22,7 +22,7 @@ _JOINED_VERSION = re.compile(
 )
 YEAR = re.compile(r"[ -](?:19|20)\d\d$")
 # A year, a speed-up, a count or an amount that happens to follow a name.
-NO_VERSION = re.compile(r"[ -](?:\d{4,}|[\d.]+(?:x|X|st|nd|rd|th|[KMGT]B|ms|\+))$")
+NO_VERSION = re.compile(r"[ -](?:\d{4,}|0\d|\d+-(?:bit|[A-Z]+|node|core)|[\d.]+(?:x|X|st|nd|rd|th|[KMGT]B|ms|\+))$")
 PART_NUMBER = re.compile(r"[A-Z]{1,4}\d{2,}[A-Za-z]?")
 _CAPITALISED = re.compile(r"(?:[a-z]{0,6}|\.)[A-Z][-A-Za-z0-9.·+#]*")
 _LOWER_CASE = re.compile(r"[a-z][a-z0-9]*(?:[-._][a-z0-9]+)*")

@@ -1,6 +1,6 @@
 """Reads each new article for names, then decides the entities from all articles' votes and the editor's file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from digest_assets.articles.annotators import Annotator
@@ -34,6 +34,21 @@ _TALLIES = """
     from totals
     join written using ("key")
     group by all
+"""
+_PRIVATE = "from marts.article_heads where not is_public"
+_PRIVATE_SPELLINGS = f"""
+    with private as (
+        select unnest(votes, recursive := true)
+        from annotations.article_entities semi join ({_PRIVATE}) using (article_id)
+    )
+    select "key", written
+    from (
+        select "key", unnest([spelling, variant]) as written, -1 as posts from private
+        union all
+        select "key", unnest([spelling, variant]), posts from annotations.name_votes semi join private using ("key")
+    )
+    group by all
+    having sum(posts) = 0
 """
 # No credit lifts a name from below these log-odds, and one that no article is about needs three that name it.
 _MAY_BE_ENTITY = "sum(technology) > -100 * sum(posts) and (sum(subjects) > 0 or sum(posts) >= 3)"
@@ -105,7 +120,7 @@ def _add_mentions(store: Store, article_ids: Sequence[str]) -> None:
         insert into annotations.entity_mentions
         with found as materialized (
             from (
-                select article_id, unnest("keys") as "key", unnest(mentions, recursive := true)
+                select article_id, unnest("keys") as "key", unnest(mentions, max_depth := 2)
                 from annotations.article_entities where article_id in {_GIVEN}
             )
             join annotations.entity_keys using ("key")
@@ -123,7 +138,8 @@ def _add_mentions(store: Store, article_ids: Sequence[str]) -> None:
             greatest(max(mentions), sum(alone)),
             -- A title with "Claude Code" is about Claude too; one with "Apache Arrow" or "DGX Spark" is about no more.
             bool_or(is_subject and leads is null or in_title and not is_vendor and leads is not false),
-            nullif(arg_max(spelling, (spelling != '', mentions, spelling)), '')
+            nullif(arg_max(spelling, (spelling != '', mentions, spelling)), ''),
+            min(definition) filter (not is_code), max(beside)
         from found
         left join covered using (article_id, "key")
         group by article_id, entity_id
@@ -137,6 +153,19 @@ def tallies(store: Store, wanted: Sequence[str] = ()) -> list[tuple[Any, ...]]:
     """The fields of a Tally, for the names that may be entities and for the `wanted` keys."""
     found = store.connection.execute("from annotations.name_tallies").fetchall()
     return found + store.connection.execute(_TALLIES.format(keys=_GIVEN), [wanted]).fetchall() if wanted else found
+
+
+def _as_public(counted: Iterable[Tally], store: Store) -> Iterator[Tally]:
+    """Without the spellings that only private articles have. A name that has no other is marked."""
+    hidden = set(store.connection.execute(_PRIVATE_SPELLINGS).fetchall())
+    keys = {key for key, _ in hidden}
+    for tally in counted:
+        if tally.key not in keys:
+            yield tally
+        elif public := [each for each in tally.spellings if (tally.key, each) not in hidden]:
+            yield tally._replace(spellings=public)
+        else:
+            yield tally._replace(is_private=True)
 
 
 def replace_entities(store: Store, entities: Sequence[Entity]) -> None:
@@ -171,7 +200,8 @@ def replace_entities(store: Store, entities: Sequence[Entity]) -> None:
 
 def _decide_entities(store: Store, edits: Sequence[Edit]) -> None:
     topics = {topic["topic_id"]: [topic["name"], *topic["aliases"]] for topic in store.table("taxonomy")}
-    entities, warnings = decide(map(Tally._make, tallies(store, edited_keys(edits))), topics, edits)
+    counted = _as_public((Tally(*row) for row in tallies(store, edited_keys(edits))), store)
+    entities, warnings = decide(counted, topics, edits)
     replace_entities(store, entities)
     store.replace("entity_warnings", [{"warning": warning} for warning in warnings])
 
@@ -196,6 +226,7 @@ class ArticleEntities(Annotator):
         with store.transaction():
             replace_names(store, [], removed=unpublished(store))
             votes = map(store.versions.get, ("annotations.name_votes", "taxonomy"))
-            if store.inputs_changed("known_entities", self.version, edits, *votes):
+            private = store.content_hash(f"(select article_id {_PRIVATE})")
+            if store.inputs_changed("known_entities", self.version, edits, private, *votes):
                 _decide_entities(store, edits)
         return {"entities": store.count("known_entities")}

@@ -2,10 +2,10 @@
 create or replace table annotations.article_entities (
     article_id varchar, input_hash ubigint, "keys" bigint[],
     -- alone: how often it is no part of a longer name. place, size: which of the title's capitalised words it is.
-    -- spelling is '' for a word that is only in lower case or in a compound.
+    -- spelling is '' for a word that is only in lower case or in a compound. statements.py gives the last two.
     mentions struct(
         mentions integer, alone integer, is_subject boolean, in_title boolean, place integer, size integer,
-        spelling varchar
+        spelling varchar, definition struct(faults integer, announces boolean, sentence varchar), beside bigint[]
     )[],
     -- The article's opinion of each name that stands alone in it: log-odds in hundredths, so that sums are exact.
     votes struct(
@@ -31,5 +31,6 @@ create or replace table annotations.entity_keys ("key" bigint, entity_id varchar
 
 -- The names joined to known_entities, and kept in step with both. spelling is the article's commonest.
 create or replace table annotations.entity_mentions (
-    article_id varchar, entity_id varchar, mentions integer, is_subject boolean, spelling varchar
+    article_id varchar, entity_id varchar, mentions integer, is_subject boolean, spelling varchar,
+    definition struct(faults integer, announces boolean, sentence varchar), beside bigint[]
 );

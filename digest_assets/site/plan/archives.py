@@ -45,9 +45,9 @@ def months_of(posts: Sequence[int], catalogue: Catalogue) -> dict[int, Sequence[
     return months
 
 
-def by_month(listing: Listing, months: dict[int, Sequence[int]]) -> Archive:
+def by_month(listing: Listing, months: dict[int, Sequence[int]], facet: str = "archive") -> Archive:
     """One page if the months fit on it, else a page per year, else pages per month. Each leads on to the next."""
-    archive, index = Archive(), under(listing.path, "archive")
+    archive, index = Archive(), under(listing.path, facet)
     sheets: list[tuple[str, str, list[Section]]] = []
     is_short = listing.total <= ROWS_PER_PAGE
     for year, group in groupby(months, key=lambda month: "" if is_short else month_key(month).partition("-")[0]):
@@ -62,8 +62,8 @@ def by_month(listing: Listing, months: dict[int, Sequence[int]]) -> Archive:
             sheets += _own_sheets(f"{index}/{section[0]}", section)
     directory = [{"key": month_key(month), **place} for month, place in archive.places.items()]
     if not is_short:
-        archive.pages += _pages(listing, "archive", [(index, "", [])], directory)
-    archive.pages += _pages(listing, "archive", sheets, directory if is_short else [])
+        archive.pages += _pages(listing, facet, [(index, "", [])], directory)
+    archive.pages += _pages(listing, facet, sheets, directory if is_short else [])
     shown = 0
     for path, _, on_sheet in sheets:
         shown += sum(len(posts) for *_, posts in on_sheet)

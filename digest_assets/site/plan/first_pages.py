@@ -50,8 +50,7 @@ def facts_of(listing: Listing, catalogue: Catalogue) -> Data:
     if listing.kind == "topic":
         return _topic(listing, catalogue)
     if listing.kind == "technology":
-        (row,) = catalogue.rows("technologies", path)
-        return {"aliases": row["aliases"], "related": _related(path, catalogue), "this_month": catalogue.this_month}
+        return _technology(listing, catalogue)
     source = next(iter(catalogue.rows("sources", path)), {})
     return {
         "sources": catalogue.links(row["path"] for row in catalogue.rows("sources", path, "company")),
@@ -87,12 +86,13 @@ def _is_fresh_or_chosen(explainer: Data, catalogue: Catalogue) -> bool:
 
 
 def _new_technologies(catalogue: Catalogue) -> list[Listing]:
-    """Those that nobody had named until lately, the most written about first."""
+    """Those that nobody had named until lately and that several companies write about, the most written about first."""
     seconds = catalogue.columns.seconds
     new = [
         row
         for row in catalogue.facts["technologies"]
         if row["leading"] >= 2
+        and row["companies"] >= 2
         and not row["is_vendor"]
         and seconds[row["first_post"]] > max(0, seconds[0] - _NEW_DAYS * DAY)
     ]
@@ -117,6 +117,20 @@ def _topic(listing: Listing, catalogue: Catalogue) -> Data:
         "explainers": [each for each in explainers if not (is_crowded and each is banner)][:_TILES],
         "explainer_count": len(explainers),
         "banner": banner,
+        "this_month": catalogue.this_month,
+    }
+
+
+def _technology(listing: Listing, catalogue: Catalogue) -> Data:
+    (row,) = catalogue.rows("technologies", listing.path)
+    parts = catalogue.with_posts(part["path"] for part in catalogue.rows("technologies", listing.path, "family"))
+    kin = {row["family"], *(part.path for part in parts)}
+    return {
+        "definition": next(iter(catalogue.rows("definitions", listing.path)), None),
+        "aliases": [alias for alias in row["aliases"] if alias.lower() != listing.name.lower()][:6],
+        "family": next(iter(catalogue.links([row["family"]])), None),
+        "parts": [part.counted() for part in sorted(parts, key=lambda part: -part.total)],
+        "related": [each for each in _related(listing.path, catalogue) if each["path"] not in kin],
         "this_month": catalogue.this_month,
     }
 

@@ -1,8 +1,8 @@
 """A listing's pages: its newest posts as cards, its archives and its feed."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import filterfalse, islice
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from digest_assets.site.plan.archives import ROWS_PER_PAGE, UNDATED, Archive, by
 from digest_assets.site.plan.catalogue import Catalogue, Listing
 from digest_assets.site.plan.choice import DAY, among, best_of, notable_first, spread
 from digest_assets.site.plan.first_pages import chart
+from digest_assets.site.plan.technologies import with_mentions
 from digest_assets.site.render.links import numbered, under
 from digest_assets.site.render.rows import Data, Page
 
@@ -22,7 +23,6 @@ _WITH_PINS = ("home", "topic")
 _FOLDED_PER_PAGE = 60
 # So few cards, or lines, join the page before them.
 _FEW_CARDS, _FEW_LINES = 5, 60
-_LEAST_CHARTED = 10
 
 
 class Found(NamedTuple):
@@ -31,7 +31,7 @@ class Found(NamedTuple):
     posts: Sequence[int]
     companions: Sequence[tuple[int, int]] = ()  # other listings, with the posts that they share
     figures: Sequence[tuple[int, str, str]] = ()  # post, sentence, figure
-    mentions: tuple[int, Sequence[int]] = (0, ())  # how many more posts name it, and the newest of those
+    mentions: Sequence[int] = ()  # the posts that name a technology without being about it
 
 
 def listing_pages(listing: Listing, found: Found, facts: Data, catalogue: Catalogue) -> list[Page]:
@@ -39,7 +39,7 @@ def listing_pages(listing: Listing, found: Found, facts: Data, catalogue: Catalo
     posts, columns = found.posts, catalogue.columns
     months = months_of(posts, catalogue)
     has_archive = len(posts) > (0 if listing.kind in ("home", "topic") else ROWS_PER_PAGE)
-    archive = by_month(listing, months) if has_archive else Archive()
+    archive = by_month(replace(listing, total=len(posts)), months) if has_archive else Archive()
     first, *later = _card_pages(listing, posts, archive, catalogue)
     pages = [first, *later, *archive.pages]
     data, lines = first.data, first.lines
@@ -60,24 +60,9 @@ def listing_pages(listing: Listing, found: Found, facts: Data, catalogue: Catalo
         data |= {"months": chart(months, archive.places, catalogue), "writers": list(companies.places.values())[:8]}
         lines["best"] = best_of(posts, columns)
     if listing.kind == "technology":
-        writers = Counter(map(columns.company.__getitem__, posts)).most_common(8)
-        dated = [post for month, run in months.items() if month != UNDATED for post in run[-1:]]
-        data |= {
-            "months": chart(months, archive.places, catalogue) if len(posts) >= _LEAST_CHARTED else [],
-            "writers": [
-                {
-                    "label": catalogue.labels[each].name,
-                    "count": count,
-                    "path": catalogue.labels[each].path,
-                    "anchor": "",
-                }
-                for each, count in writers
-            ],
-            "figures": [(sentence, figure) for _, sentence, figure in found.figures],
-            "mention_count": found.mentions[0],
-        }
-        lines["mentions"] = found.mentions[1]
-        lines |= {"best": best_of(posts, columns), "first": dated[-1:], "figures": [post for post, *_ in found.figures]}
+        data["figures"] = [(sentence, figure) for _, sentence, figure in found.figures]
+        lines |= {"best": best_of(posts, columns), "figures": [post for post, *_ in found.figures]}
+        pages[:1] = with_mentions(first, listing, posts, found.mentions, catalogue)
     if listing.kind in WITH_FEED:
         pages.append(feed_page(listing, posts, catalogue))
     return pages

@@ -24,8 +24,9 @@ _QUERIES = {
     """,
     "technologies": """
         SELECT
-            path, is_vendor, coalesce(aliases, [])[:8] AS aliases,
-            max(post) AS first_post, count(*) FILTER (leads AND is_subject) AS leading
+            path, is_vendor, coalesce(aliases, []) AS aliases, 'technologies/' || family_id AS family,
+            max(post) AS first_post, count(*) FILTER (leads AND is_subject) AS leading,
+            count(DISTINCT company) FILTER (is_subject) AS companies
         FROM (FROM listings WHERE kind = 'technology' AND has_page)
         JOIN snapshot.entities ON entity_id = key
         JOIN (
@@ -33,6 +34,15 @@ _QUERIES = {
         ) USING (listing)
         JOIN posts USING (post)
         GROUP BY ALL ORDER BY path
+    """,
+    "definitions": """
+        SELECT
+            'technologies/' || entity_id AS path, definition AS sentence,
+            if(posts.has_page, 'articles/' || a.slug, NULL) AS page, a.title, a.company, a.url,
+            if(a.undated, NULL, year(a.published_at)) AS year
+        FROM snapshot.entities JOIN posts ON article_id = definition_article_id
+        JOIN snapshot.articles AS a USING (article_id)
+        WHERE entities.has_page
     """,
     "picks": """
         SELECT 'topics/' || topic_id AS path, title, url, coalesce(blurb, '') AS blurb

@@ -45,7 +45,9 @@ class Posts:
             SELECT listing, kind, path, name, has_page, above, coalesce(labelled, 0) AS own, own + coalesce(more, 0)
             FROM listings
             LEFT JOIN label_counts USING (listing)
-            LEFT JOIN (SELECT listing, count(*) AS more FROM inherited GROUP BY listing) USING (listing)
+            LEFT JOIN (
+                SELECT listing, count(*) AS more FROM (FROM inherited UNION ALL FROM passing) GROUP BY listing
+            ) USING (listing)
             ORDER BY listing
         """).fetchall()
 
@@ -101,12 +103,10 @@ class Posts:
         self._choose("chosen", "listing", listings)
         return self._connection.execute(_sql("figures")).fetchall()
 
-    def mentions(self, listings: Collection[int]) -> dict[int, tuple[int, list[int]]]:
-        """How many posts name each technology in passing, and the newest of them."""
+    def mentions(self, listings: Collection[int]) -> dict[int, list[int]]:
+        """The posts that name each technology in passing, newest first."""
         self._choose("chosen", "listing", listings)
-        query = (
-            "SELECT listing, (count(*), min(post, 12)) FROM passing SEMI JOIN chosen USING (listing) GROUP BY listing"
-        )
+        query = "SELECT listing, list_sort(list(post)) FROM passing SEMI JOIN chosen USING (listing) GROUP BY listing"
         return dict(self._connection.execute(query).fetchall())
 
     def by_arrival(self) -> list[int]:

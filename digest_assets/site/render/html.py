@@ -71,6 +71,7 @@ class HtmlRenderer:
         elif page.kind == "explainer":
             data |= {"drawing": _drawing(data["explainer"], data["parts"]), "parts": paging.claims(data["parts"])}
         elif page.kind == "technology":
+            data |= {"cards": "".join(cards[: data["own_cards"]]), "mention_cards": "".join(cards[data["own_cards"] :])}
             data["figures"] = [
                 (_marked(*each), row) for each, row in zip(data["figures"], lines["figures"], strict=True)
             ]

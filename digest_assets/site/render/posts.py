@@ -8,7 +8,7 @@ from digest_assets.site.render.rows import Data, Label, Post
 from digest_assets.site.render.wording import SUMMARY_ORIGINS, clip
 
 _CARD_TOPICS, _CARD_TECHNOLOGIES = 4, 3
-_FACETS = {"archive": "by month", "companies": "by company"}
+_FACETS = {"archive": "by month", "companies": "by company", "all": "by month, with mentions"}
 
 
 class Filed(NamedTuple):
@@ -79,7 +79,7 @@ def archive_title(data: Data) -> str:
 
 
 def by_year(data: Data) -> list[tuple[str, list[Data]]]:
-    months = data["directory"] if data["facet"] == "archive" else []
+    months = data["directory"] if data["facet"] != "companies" else []
     return [(year, list(group)) for year, group in groupby(months, key=lambda month: month["key"].partition("-")[0])]
 
 

@@ -57,23 +57,38 @@ class TwinListings:
         )
 
     def technology(self, data: Data, cards: list[str], lines: Lines) -> str:
-        name = text(data["listing"]["name"])
+        name, path, own = text(data["listing"]["name"]), data["listing"]["path"], data["own_cards"]
+        every_post = self._link(counted(data["named_count"], "post"), f"{path}/all")
         figures = (
             f"- {text(sentence)}\n  {row}" for (sentence, _), row in zip(data["figures"], lines["figures"], strict=True)
         )
         return blocks(
             f"# {name}",
-            f"{counted(data['post_count'], 'post')} about {name}, from {counted(data['company_count'], 'company')}.",
+            self._definition(data["definition"]) if data["definition"] else "",
+            f"{every_post} from {self._link(counted(data['company_count'], 'company'), f'{path}/companies')} name "
+            f"{name}{' or its parts' if data['parts'] else ''}: {data['post_count']} about it, which come first here.",
+            field("Part of", self._named([data["family"]] if data["family"] else [])),
+            field(
+                "Includes", [f"{self._link(part['name'], part['path'])} ({part['count']})" for part in data["parts"]]
+            ),
             field("Also written", list(map(text, data["aliases"]))),
-            field("First written about", [row.removeprefix("- ") for row in lines["first"]]),
+            field(
+                "First written about" if data["is_first_about"] else "First named",
+                [row.removeprefix("- ") for row in lines["first"]],
+            ),
             field("Who writes about it", self._writers(data)),
             field("Related technologies", self._named(data["related"])),
             field("Topics", self._named(data["companions"])),
             field("Feed", [link("Atom", self._links.file(data["feed"]))]),
             section("Key figures, as their publishers state them:", "\n".join(figures)),
             section(f"Best of {name}:", "\n".join(lines["best"])),
-            section(f"Also named in {counted(data['mention_count'], 'post')}, lately:", "\n".join(lines["mentions"])),
-            self._posts(data, cards, lines),
+            self._posts(data, cards[:own], lines),
+            section(
+                f"---\n\nThe posts below name {name} without being about it. All {every_post} are listed by month.",
+                *cards[own:],
+                section("More that name it:", "\n".join(lines["mentions"])),
+                section("Company news that names it:", "\n".join(lines["mentions_news"])),
+            ),
         )
 
     def listing(self, data: Data, cards: list[str], lines: Lines) -> str:
@@ -123,6 +138,11 @@ class TwinListings:
                 steps,
             ),
         )
+
+    def _definition(self, cited: Data) -> str:
+        source = link(cited["title"], self._links.twin(cited["page"]) if cited["page"] else web_address(cited["url"]))
+        year = f", {cited['year']}" if cited["year"] else ""
+        return f"“{text(cited['sentence'])}” ({text(cited['company'])}, in {source}{year})"
 
     def _writers(self, data: Data) -> list[str]:
         return [f"{self._link(each['label'], each['path'])} ({each['count']})" for each in data["writers"]]

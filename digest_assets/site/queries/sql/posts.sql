@@ -43,7 +43,7 @@ FROM (
     UNION ALL
     SELECT 'technology', entity_id, 'technologies/' || entity_id, name, has_page, [], if(is_vendor, 0.4, 2)
     FROM snapshot.entities
-    WHERE post_count > 1 AND topic_id IS NULL
+    WHERE (post_count > 1 OR has_page) AND topic_id IS NULL
     UNION ALL
     SELECT 'tag', tag, 'tags/' || tag, name, true, [], 0 FROM snapshot.tags
     UNION ALL
@@ -78,8 +78,18 @@ FROM posts JOIN (FROM listings WHERE kind = 'company') ON key = company_slug;
 
 CREATE TABLE label_counts AS SELECT listing, count(*) AS labelled FROM labels GROUP BY listing;
 
+-- The posts that name a technology without being about it.
+CREATE TABLE passing AS
+SELECT listing, post
+FROM snapshot.article_entities
+JOIN (FROM listings WHERE kind = 'technology' AND has_page) ON key = entity_id
+JOIN posts USING (article_id)
+WHERE NOT is_subject;
+
 UPDATE listings SET has_page = false
-WHERE kind IN ('tag', 'technology') AND listing NOT IN (SELECT listing FROM label_counts WHERE labelled >= 3);
+WHERE kind IN ('tag', 'technology') AND listing NOT IN (
+    SELECT listing FROM (SELECT listing FROM labels UNION ALL SELECT listing FROM passing) GROUP BY ALL HAVING count(*) >= 3
+);
 
 -- A heading is a topic at the top of the taxonomy, or one with no post of its own. It shows its subtopics' posts.
 CREATE TABLE inherited AS
@@ -93,14 +103,6 @@ EXCEPT
 SELECT listing, post FROM labels SEMI JOIN (FROM listings WHERE key IN (SELECT ancestor_id FROM lineage)) USING (listing);
 
 CREATE VIEW members AS SELECT listing, post FROM labels UNION ALL FROM inherited;
-
--- The posts that name a technology without being about it.
-CREATE TABLE passing AS
-SELECT listing, post
-FROM snapshot.article_entities
-JOIN (FROM listings WHERE kind = 'technology' AND has_page) ON key = entity_id
-JOIN posts USING (article_id)
-WHERE leads AND NOT is_subject;
 
 CREATE TABLE citing AS
 SELECT DISTINCT cited.post, citer.post AS other

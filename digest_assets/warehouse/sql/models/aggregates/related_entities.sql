@@ -6,14 +6,14 @@
 -- rank INTEGER: The order on the page: by shared posts, discounted for a name that is everywhere.
 with closest as (
     select entity_id, unnest(max_by(article_id, (is_subject, mentions, article_id), 30)) as article_id
-    from annotations.entity_mentions
+    from marts.article_entities
     where entity_id in (select entity_id from marts.entities where has_page)
     group by entity_id
 ),
 pairs as (
     select one.entity_id, other.entity_id as related_entity_id, count(*) as shared_posts
     from closest one
-    join annotations.entity_mentions other on one.article_id = other.article_id and one.entity_id != other.entity_id
+    join marts.article_entities other on one.article_id = other.article_id and one.entity_id != other.entity_id
     where other.entity_id in (select entity_id from marts.entities where has_page or topic_id is not null)
     group by all
     having shared_posts >= 2

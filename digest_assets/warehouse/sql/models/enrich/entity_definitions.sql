@@ -1,0 +1,22 @@
+-- One row per entity of which a public article says what it is.
+-- kind: private table
+-- entity_id VARCHAR: The entity.
+-- definition VARCHAR: The plainest such sentence, from an article about it if there is one, and the newest of equals.
+-- definition_article_id VARCHAR: That article.
+with named as (
+    select
+        entity_id, article_id, is_subject, definition, published_at,
+        min(published_at) over (partition by entity_id) as first_named_at
+    from annotations.entity_mentions
+    join marts.article_heads using (article_id)
+    where is_public and entity_id in (select entity_id from annotations.entity_mentions where definition is not null)
+)
+select entity_id, definition.sentence as definition, article_id as definition_article_id
+from named
+-- An aside must be faultless. What is launched under a name that is in use is a namesake, or a new version.
+where definition is not null and (is_subject or definition.faults = 0)
+    and (not definition.announces or published_at < first_named_at + interval 30 day)
+qualify row_number() over (
+    partition by entity_id order by definition.faults - is_subject::integer, published_at desc, article_id
+) = 1
+order by entity_id
