@@ -193,6 +193,7 @@ STATED = '<meta property="og:type" content="article"><meta property="article:pub
         ("/blog/a", "", f"<p>It all began when we met on 2 March 2026 in a cafe.</p>{TEXT}", None),
         ("/a", STATED, f"<p>2 March 2026</p>{TEXT}", datetime(2026, 3, 2)),
         ("/a", STATED, TEXT, "no post"),
+        ("/blog/a", "", f"<p>It broke on <em>March 2, 2026</em>. {prose(1)}</p>", None),
         ("/a", "", TEXT, "no post"),
         ("/a", json_ld({"@type": "Article", "datePublished": "2026-03-02"}), TEXT, "no post"),
         ("/blog/infra", "", TEXT + INDEX, "no post"),

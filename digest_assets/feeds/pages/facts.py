@@ -161,7 +161,7 @@ def shown_dates(root: LexborNode, language: str) -> list[ShownDate]:
             wider = [parent, *islice(ancestors(parent), 1)] if len(text.strip()) < 8 else []
             for holder, line in [(parent, text), *((one, one.text(separator=" ")) for one in wider)]:
                 if parent.mem_id not in found and (dated := date_in(line, language)):
-                    if not _is_revision(holder, dated[1]):
+                    if not _is_revision(holder, dated[1]) and not _is_in_prose(node):
                         found.setdefault(holder.mem_id, ShownDate(holder, dated[0], offset))
                     break
     return list(found.values())
@@ -190,6 +190,15 @@ def _with_offsets(root: LexborNode) -> Iterator[tuple[LexborNode, int]]:
         elif node.parent and node.parent.tag not in _NOT_SHOWN:
             yield node, offset
             offset += len((node.text_content or "").strip())
+
+
+def _is_in_prose(text: LexborNode) -> bool:
+    """A date in italics, or before a link, is a short text of its own in the middle of a long paragraph."""
+    paragraph = next((node for node in islice(ancestors(text), 3) if node.tag == "p"), None)
+    if paragraph is None or len(whole := " ".join(paragraph.text().split())) <= _DATELINE_CHARS:
+        return False
+    own = " ".join((text.text_content or "").split())
+    return not whole.startswith(own) and not whole.endswith(own)
 
 
 def _is_revision(node: LexborNode, written: str) -> bool:
