@@ -30,6 +30,7 @@ _CAUSES = {
     "dict_type": "expected a table such as {{ a = 1 }}, not {input!r}",
     "literal_error": "expected {ctx[expected]}, not {input!r}",
     "greater_than_equal": "must be at least {ctx[ge]:g}, not {input}",
+    "less_than_equal": "must be at most {ctx[le]:g}, not {input}",
     "value_error": "{ctx[error]}",
 }
 
@@ -85,10 +86,31 @@ class SiteSettings:
 @dataclass(frozen=True, config=_CLOSED)
 class PublicationSettings:
     topics: tuple[str, ...] = Field(
-        default=(), description="Topic ids; only their posts and their subtopics' are published. Empty is all."
+        default=(), description="Topic ids. If this or the next two name anything, only posts that match one are shown."
+    )
+    technologies: tuple[str, ...] = Field(
+        default=(), description="Names or ids of technologies; the posts about them are in scope."
+    )
+    sources: tuple[str, ...] = Field(default=(), description="Names or ids of sources; all their posts are in scope.")
+    exclude_topics: tuple[str, ...] = Field(
+        default=(), description="Posts under these topics or their subtopics are never shown."
+    )
+    exclude_technologies: tuple[str, ...] = Field(default=(), description="Nor are posts about these technologies.")
+    exclude_sources: tuple[str, ...] = Field(
+        default=(), description="Nor are posts whose original is in these sources."
     )
     languages: tuple[str, ...] = Field(
         default=(), description="Codes such as `en`; only posts in these are published. Empty is all."
+    )
+
+
+@dataclass(frozen=True, config=_CLOSED)
+class IssueSettings:
+    stories: StrictInt = Field(default=12, ge=1, le=20, description="The most full stories that are picked, up to 20.")
+    briefs: StrictInt = Field(default=6, ge=0, le=20, description='The most lines picked for "In brief", up to 20.')
+    per_company: Positive = Field(default=2, description="The most full stories of one company, and the most lines.")
+    merit_floor: Number = Field(
+        default=0.5, ge=0, le=1, description="The merit that a full story needs, as a share of a good post's in scope."
     )
 
 
@@ -268,6 +290,7 @@ class Settings:
     alerts: AlertSettings = Field(default_factory=AlertSettings)
     scale: ScaleSettings = Field(default_factory=ScaleSettings)
     publication: PublicationSettings = Field(default_factory=PublicationSettings)
+    issue: IssueSettings = Field(default_factory=IssueSettings)
 
 
 def load_settings(path: Path) -> Settings:

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 
-from digest_assets.articles.editorial.step import resolve
+from digest_assets.articles.editorial.step import explainer_slug, resolve
 from digest_assets.errors import InputError
+from digest_assets.site.render.links import web_address
+from digest_assets.text.links import host_of
 from digest_assets.text.typed_files import YamlValue, parse_yaml, read_typed
 from digest_assets.workspace import Report, Workspace
 
-STORY_ACTIONS = ("drop", "add", "order")
-_MOST_CHARACTERS = {"subject": 150, "introduction": 3000}
+_STORY_ACTIONS = ("drop", "add", "brief", "order")
+_KEYS = ("subject", "introduction", *_STORY_ACTIONS, "blurbs", "links", "explainer", "paid")
+# What the email shows uncut.
+_MOST_CHARACTERS = {"subject": 150, "introduction": 3000, "text": 600, "title": 240, "source": 80, "url": 1000}
 # Text copied from a web page brings these, and YAML does not take them for white space.
 _PASTED_SPACES = {0xA0: " ", 0x200B: None, 0x2060: None, 0xFEFF: None}
 
@@ -21,9 +25,12 @@ _PASTED_SPACES = {0xA0: " ", 0x200B: None, 0x2060: None, 0xFEFF: None}
 class IssueEdit:
     week: date
     action: str
-    value: str  # a text, or an article's id or address
+    value: str  # a text, an address, or an article's id
     file: Path
     line: int
+    title: str = ""
+    source: str = ""
+    text: str = ""
 
 
 def read_issue_edits(folder: Path) -> list[IssueEdit]:
@@ -47,18 +54,46 @@ def _week_of(path: Path) -> date:
 
 def _edits(week: date, path: Path) -> Iterator[IssueEdit]:
     root = parse_yaml(read_typed(path).translate(_PASTED_SPACES), path)
-    fields = root.fields(optional=[*_MOST_CHARACTERS, *STORY_ACTIONS])
-    for action, text in (("subject", fields["subject"].text()), ("introduction", _paragraphs(fields["introduction"]))):
-        if len(text) > _MOST_CHARACTERS[action]:
-            raise fields[action].error(f"has {len(text)} characters; the most is {_MOST_CHARACTERS[action]}")
-        if text:
+    fields = root.fields(optional=_KEYS)
+    for action in ("subject", "introduction"):
+        if text := _text(fields, action):
             yield IssueEdit(week, action, text, path, fields[action].line)
-    for action in STORY_ACTIONS:
+    for action in _STORY_ACTIONS:
         for item in fields[action].items():
             if " " in item.text():
                 raise item.error("expected one article's id or address; start each on a line of its own with '- '")
             if item.text():
                 yield IssueEdit(week, action, item.text(), path, item.line)
+    for item in _filled(fields["blurbs"]):
+        blurb = item.fields(["article", "text"])
+        yield IssueEdit(week, "blurbs", _text(blurb, "article", True), path, item.line, text=_text(blurb, "text", True))
+    if name := fields["explainer"].text():
+        slug = explainer_slug(name.rstrip("/").rpartition("/")[2].removesuffix(".md"))
+        yield IssueEdit(week, "explainer", name, path, fields["explainer"].line, text=slug)
+    seen = set()
+    for action, item in ((key, each) for key in ("links", "paid") for each in _filled(fields[key])):
+        link = item.fields(["url", "title"], ["source", "text"])
+        # Kept as typed: a referral code is a tracking parameter.
+        if " " in (url := _text(link, "url")) or not web_address(url):
+            raise link["url"].error(f"expected an address that starts with https:// or http://, not {url!r}")
+        if url in seen:
+            raise link["url"].error(f"{url!r} is given twice")
+        seen.add(url)
+        words = _text(link, "title", True), _text(link, "source") or host_of(url), _text(link, "text")
+        yield IssueEdit(week, action, url, path, item.line, *words)
+
+
+def _filled(typed: YamlValue) -> list[YamlValue]:
+    return [item for item in typed.items() if not item.is_empty]
+
+
+def _text(fields: dict[str, YamlValue], key: str, is_required: bool = False) -> str:
+    text = _paragraphs(fields[key]) if key == "introduction" else fields[key].text()
+    if is_required and not text:
+        raise fields[key].error("must not be blank")
+    if len(text) > (most := _MOST_CHARACTERS.get(key, len(text))):
+        raise fields[key].error(f"has {len(text)} characters; the most is {most}")
+    return text
 
 
 def _paragraphs(typed: YamlValue) -> str:
@@ -72,7 +107,9 @@ def _paragraphs(typed: YamlValue) -> str:
 def store_issue_edits(workspace: Workspace) -> Report:
     store, edits = workspace.store, read_issue_edits(workspace.home.issue_edits)
     with store.transaction():
-        entries = resolve(store, "issues", [edit.value for edit in edits if edit.action in STORY_ACTIONS])
+        entries = resolve(
+            store, "issues", [edit.value for edit in edits if edit.action not in ("subject", "introduction", "paid")]
+        )
         rows = [
             vars(edit)
             | {

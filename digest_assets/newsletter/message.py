@@ -13,9 +13,10 @@ from urllib.parse import quote
 from digest_assets.home import utc_now
 from digest_assets.newsletter.subscribers import plain_address
 from digest_assets.settings import Settings, SiteSettings
+from digest_assets.site.render.introduction import paragraphs
 from digest_assets.site.render.links import Links, web_address
 from digest_assets.site.render.theme import NO_THEME, Theme, templates_for
-from digest_assets.site.render.wording import SUMMARY_ORIGINS, clip, day, one_line
+from digest_assets.site.render.wording import SUMMARY_ORIGINS, clip, coverage, day, one_line
 from digest_assets.text.slugs import short_hash
 
 Row = Mapping[str, Any]
@@ -26,6 +27,7 @@ MAX_BYTES = 56_000
 _ROOM = (1.0, 0.5, 0.25, 0.1, 0.05)
 # What Listmonk's Go templates or Buttondown's Django templates would run.
 _TEMPLATE_CODE = re.compile(r"\{(?=[{%#])|@(?=TrackLink)")
+_LINK_STYLE = "color:#a8340f"
 _UNSUBSCRIBE = "\0unsubscribe"
 # Under the default limit, Python folds a long List-Unsubscribe into encoded words that no client reads.
 _HEADER_POLICY = SMTP.clone(max_line_length=998)
@@ -70,15 +72,19 @@ def _render(
     issue_url = links.absolute(f"digest/{week:%Y-%m-%d}")
     dateline = f"{clip(one_line(site.title), 80)}: the week of {day(week)}"
     subject = clip(one_line(issue.get("subject") or ""), 150) or dateline
+    opening = paragraphs(issue.get("introduction"), issue.get("is_markdown", True), _LINK_STYLE)
     for room in _ROOM:
+        entries = [_story(story, links, issue_url, room) for story in stories]
         values = {
             "subject": subject,
             "dateline": dateline,
-            "introduction": list(filter(None, map(one_line, (issue.get("introduction") or "").split("\n\n")))),
+            "introduction": [paragraph.text for paragraph in opening],
+            "introduction_html": [paragraph.html for paragraph in opening],
             "week": week.isoformat(),
             "issue_url": issue_url,
             "unsubscribe": unsubscribe,
-            "stories": [_story(story, links, issue_url, room) for story in stories],
+            "stories": entries,
+            "posts": [entry for entry in entries if entry["form"] in ("story", "brief")],
         }
         rendered = [subject, *(render(f"email/{name}", **values) for name in templates)]
         if len("".join(rendered).encode()) <= MAX_BYTES:
@@ -86,11 +92,13 @@ def _render(
     return rendered
 
 
-def _story(row: Row, links: Links, issue_url: str, room: float) -> dict[str, str]:
+def _story(row: Row, links: Links, issue_url: str, room: float) -> dict[str, Any]:
     def fitted(field: str, length: int) -> str:
         return clip(one_line(row.get(field) or ""), int(length * room))
 
     page = links.absolute(f"articles/{row['slug']}") if row.get("slug") else ""
+    page = links.absolute(f"explainers/{row['explainer_slug']}") if row.get("explainer_slug") else page
+    others = [(label, web_address(url)) for label, url in coverage(row)]
     # An address cannot be shortened, so one that is too long gives way to a page that links to it.
     fitting = (address for address in (web_address(row.get("url")), page) if 0 < len(address) <= 1000 * room)
     # Nor can a result, which might lose its condition.
@@ -100,11 +108,18 @@ def _story(row: Row, links: Links, issue_url: str, room: float) -> dict[str, str
         "title": fitted("title", 240),
         "company": fitted("company", 80),
         "topic": fitted("topic_name", 80),
-        "overview": fitted("overview", 600),
+        # Within the blurb, so that no theme can show a paid pick without it.
+        "overview": " ".join(filter(None, (fitted("overview", 600), row.get("disclosure")))),
+        "form": row.get("form") or "story",
+        "coverage": [(label, _inert(url)) for label, url in others[: int(8 * room)] if 0 < len(url) <= 400 * room],
         "figure": figure if len(figure) <= 400 * room else "",
-        "origin": SUMMARY_ORIGINS.get(row.get("summary_method") or "", ""),
-        "url": _TEMPLATE_CODE.sub(lambda found: quote(found[0]), next(fitting, issue_url)),
+        "origin": "" if row.get("disclosure") else SUMMARY_ORIGINS.get(row.get("summary_method") or "", ""),
+        "url": _inert(next(fitting, issue_url)),
     }
+
+
+def _inert(address: str) -> str:
+    return _TEMPLATE_CODE.sub(lambda found: quote(found[0]), address)
 
 
 def compose(

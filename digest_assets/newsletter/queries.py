@@ -1,6 +1,6 @@
 """Reads and writes issues of the weekly digest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 
 from digest_assets.warehouse.connection import Connection, Row, fetch_rows
@@ -8,13 +8,14 @@ from digest_assets.warehouse.store import Store
 
 
 def contenders(store: Store, week: date, any_language: bool) -> list[Row]:
-    """The week's articles, those that came too late for the issue before, and those that the editor added."""
+    """In scope: the week's articles, those too late for the issue before, and those that the editor added."""
     return store.rows(
         """
         with edits as (
             select
                 coalesce(member.article_id, entry_id) as article_id,
-                bool_or(action = 'drop') as dropped, bool_or(action = 'add') and not dropped as added
+                bool_or(action = 'drop') as dropped,
+                if(dropped, null, max(case action when 'add' then 'story' when 'brief' then 'brief' end)) as added
             from issue_edits left join entry_articles member using (entry_id)
             where week = $1
             group by 1
@@ -25,33 +26,30 @@ def contenders(store: Store, week: date, any_language: bool) -> list[Row]:
             where week not in (select week from issues where sent_at is not null and picked_at < week)
         ),
         wanted as (
-            select article_id, coalesce(dropped, false) as dropped, coalesce(added, false) as added
-            from (from marts.article_heads where is_public)
+            select article_id, coalesce(dropped, false) as dropped, coalesce(added, '') as added
+            from marts.article_heads
+            semi join marts.publication_articles using (article_id)
             left join edits using (article_id)
-            where edits.added or (published_at < $1 + 7 and (
+            where edits.added is not null or (published_at < $1 + 7 and (
                 published_at >= $1
                 or published_at >= (from reach)
                 and first_seen_at > (select picked_at from issues where week = date_trunc('week', published_at))
             ))
-        )
+        ),
+        told as (select article_id, min(week) as other_issue from marts.digest_stories where week != $1 group by 1)
         select
-            article_id, company, title, overview, merit, kind, pinned, undated, dropped, added,
-            article_id in (select article_id from marts.publication_articles) as in_scope,
+            article_id, company, title, overview, merit, url, kind, pinned, undated, dropped, added, other_issue,
             $2 or language = 'und' or language = (
                 select language from annotations.article_topics semi join marts.publication_articles using (article_id)
                 where language != 'und' group by language order by count(*) desc, language limit 1
             ) as in_language,
-            article_id in (select article_id from marts.digest_stories where week != $1) as in_other_issue,
             coalesce((
                 select list(topic_id order by score desc, topic_id)
                 from marts.article_topics filed where filed.article_id = article.article_id
-            ), []) as topics,
-            coalesce((
-                select list(cited_article_id) from marts.article_links link
-                where link.article_id = article.article_id and cited_article_id is not null
-            ), []) as cites
+            ), []) as topics
         from marts.articles article
         join wanted using (article_id)
+        left join told using (article_id)
         order by article_id
         """,
         week,
@@ -59,18 +57,19 @@ def contenders(store: Store, week: date, any_language: bool) -> list[Row]:
     )
 
 
-def best_merit(store: Store) -> float:
+def good_merit(store: Store) -> float:
+    """What the best tenth of the engineering posts and releases in scope reach."""
     sql = """
-        select coalesce(max(merit), 1) from marts.article_judgments
+        select coalesce(quantile_cont(merit, 0.9), 1) from marts.article_judgments
         semi join marts.publication_articles using (article_id)
         where kind in ('engineering', 'release')
     """
     return float(store.value(sql))
 
 
-def save_issue(store: Store, week: date, article_ids: Sequence[str], now: datetime) -> None:
+def save_issue(store: Store, week: date, forms: Mapping[str, str], now: datetime) -> None:
     """Stores the choice alone: the texts follow the articles until the issue is frozen."""
-    picked = [{"week": week, "position": at, "article_id": key} for at, key in enumerate(article_ids, start=1)]
+    picked = [{"week": week, "position": at, "article_id": key, "form": forms[key]} for at, key in enumerate(forms, 1)]
     with store.transaction():
         _replace_week(store, "issues", week, [{"week": week, "picked_at": now}])
         _replace_week(store, "issue_stories", week, picked)
@@ -92,6 +91,11 @@ def is_sent(store: Store, week: date) -> bool:
 def issue(store: Store, week: date) -> Row:
     (row,) = store.rows("from marts.digest_issues where week = ?", week)
     return row
+
+
+def wording(store: Store, week: date) -> str:
+    """The hash that an approval stores; "" where the week has no issue."""
+    return "".join(store.column("select wording from marts.digest_wordings where week = ?", week))
 
 
 def published_issue(snapshot: Connection, week: date) -> Row | None:

@@ -1,13 +1,16 @@
 """Puts together an issue of the weekly digest."""
 
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
 from digest_assets.errors import InputError, UsageError
 from digest_assets.newsletter import queries as weekly_queries
+from digest_assets.newsletter.blurbs import weakness
 from digest_assets.newsletter.edits import store_issue_edits
-from digest_assets.newsletter.picks import Contender, objection, pick_stories
+from digest_assets.newsletter.picks import Contender, Lineup
 from digest_assets.steps import Step, WeeklyStep
 from digest_assets.warehouse.connection import Row
 from digest_assets.workspace import Report, Workspace
@@ -29,26 +32,68 @@ def last_full_week(now: datetime) -> date:
     return monday_of(now.date()) - timedelta(weeks=1)
 
 
-def build_issue(workspace: Workspace, week: date) -> Report:
-    """Picks afresh, unless the issue has been sent. `left_out` says why the other articles were not fit for it."""
-    store, left_out = workspace.store, ""
-    if not (frozen := weekly_queries.is_sent(store, week)):
-        workspace.marts.require_sound()
+class Draft(NamedTuple):
+    issue: Row | None  # of `digest_issues`
+    wording: str  # the hash that an approval stores
+    stories: list[Row]  # of `digest_articles`, each with a `flag` that says why its blurb is weak, or ""
+    left_out: list[Row]  # the other posts in scope, best first, each with its `reason`
+    mistakes: list[Row]  # the lines of the editor's file that do not apply
+
+
+def read_draft(workspace: Workspace, week: date, pick_again: bool = False) -> Draft:
+    """The issue as it would go out now. Nothing is stored."""
+    with _undone(workspace):
+        return _draft(workspace, week, pick_again)
+
+
+def _draft(workspace: Workspace, week: date, pick_again: bool) -> Draft:
+    store, settings = workspace.store, workspace.settings
+    contenders, good_merit = [], 1.0
+    if not (is_sent := weekly_queries.is_sent(store, week)):
         store_issue_edits(workspace)
-        workspace.marts.build("digest_issues", "article_links")
-        rows = weekly_queries.contenders(store, week, any_language=bool(workspace.settings.publication.languages))
-        contenders, best_merit = [Contender(**row) for row in rows], weekly_queries.best_merit(store)
-        weekly_queries.save_issue(store, week, pick_stories(contenders, best_merit), workspace.now)
-        reasons = Counter(objection(contender, best_merit) for contender in contenders if not contender.added)
-        left_out = ", ".join(f"{count} {reason}" for reason, count in reasons.most_common() if reason)
-    stories = weekly_queries.stories(store, week)
+        workspace.marts.build("digest_issues")
+        rows = weekly_queries.contenders(store, week, any_language=bool(settings.publication.languages))
+        contenders, good_merit = [Contender(**row) for row in rows], weekly_queries.good_merit(store)
+        if pick_again or not weekly_queries.is_settled(store, week, workspace.now):
+            weekly_queries.save_issue(store, week, Lineup(settings.issue, good_merit).fill(contenders), workspace.now)
+    stories = [story | {"flag": "" if is_sent else weakness(story)} for story in weekly_queries.stories(store, week)]
+    forms = {story["article_id"]: story["form"] for story in stories}
+    lineup = Lineup(settings.issue, good_merit, ((c, forms[c.article_id]) for c in contenders if c.article_id in forms))
+    left_out = [
+        {
+            key: getattr(c, key)
+            for key in ("article_id", "title", "company", "url", "overview", "merit", "kind", "dropped")
+        }
+        | {"reason": lineup.reason(c), "can_add": not c.other_issue}
+        for c in sorted(contenders, key=lambda contender: -contender.merit)
+        if c.article_id not in forms
+    ]
+    issue = weekly_queries.issue(store, week) if stories else None
+    return Draft(issue, weekly_queries.wording(store, week), stories, left_out, weekly_queries.mistakes(store, week))
+
+
+def build_issue(workspace: Workspace, week: date) -> Report:
+    """Picks afresh, unless the issue has been sent."""
+    if not (frozen := weekly_queries.is_sent(workspace.store, week)):
+        workspace.marts.require_sound()
+    draft = _draft(workspace, week, pick_again=True)
+    report: Report = {"week": str(week), "frozen": frozen, "dagster/row_count": len(draft.stories)}
+    report |= {"left_out": left_out_lines(draft), "flagged": flag_lines(draft)}
+    if draft.mistakes:
+        report["not_applied"] = "\n".join(str(InputError(**mistake)) for mistake in draft.mistakes)
+    if not draft.stories:
+        reasons = ", ".join(f"{n} {why}" for why, n in Counter(post["reason"] for post in draft.left_out).most_common())
+        report["why_empty"] = f"no article fit for an issue ({reasons})" if reasons else "no new article in scope"
     shown = ("section", "title", "company", "topic_name", "article_id")
-    report = {"week": str(week), "frozen": frozen, "dagster/row_count": len(stories), "left_out": left_out}
-    if mistakes := weekly_queries.mistakes(store, week):
-        report["not_applied"] = "\n".join(str(InputError(**mistake)) for mistake in mistakes)
-    if not stories:
-        report["why_empty"] = f"no article fit for an issue ({left_out})" if left_out else "no new article"
-    return report | {"preview": [{column: story[column] for column in shown} for story in stories]}
+    return report | {"preview": [{column: story[column] for column in shown} for story in draft.stories]}
+
+
+def left_out_lines(draft: Draft) -> str:
+    return "\n".join("  {article_id}  {title} ({company}): {reason}".format(**post) for post in draft.left_out)
+
+
+def flag_lines(draft: Draft) -> str:
+    return "\n".join("  {article_id}  {title}: {flag}".format(**story) for story in draft.stories if story["flag"])
 
 
 def issue_stories(workspace: Workspace, week: date) -> list[Row]:
@@ -72,11 +117,16 @@ def issue_stories(workspace: Workspace, week: date) -> list[Row]:
 
 def preview_issue(workspace: Workspace, week: date) -> tuple[Row, list[Row]]:
     """The issue's row and its stories, undoing any picking: a look at an issue must not publish it."""
-    with suppress(_UndoError), workspace.store.transaction():
+    with _undone(workspace):
         stories = issue_stories(workspace, week)
-        issue = weekly_queries.issue(workspace.store, week)
+        return weekly_queries.issue(workspace.store, week), stories
+
+
+@contextmanager
+def _undone(workspace: Workspace) -> Iterator[None]:
+    with suppress(_UndoError), workspace.store.transaction():
+        yield
         raise _UndoError
-    return issue, stories
 
 
 class _UndoError(Exception):
@@ -87,7 +137,7 @@ WEEKLY_DIGEST = WeeklyStep(
     name="weekly_digest",
     about="Picks a week's best articles, unless its issue has been sent. It mails nobody.",
     group="published",
-    reads=("articles", "article_heads", "article_judgments", "article_links", "article_topics", "publication_articles"),
+    reads=("articles", "article_heads", "article_judgments", "article_topics", "publication_articles"),
     writes=("issues", "issue_stories", "issue_approvals"),
     run=build_issue,
 )

@@ -31,8 +31,14 @@ def sql_variables(settings: Settings, now: datetime) -> dict[str, object]:
     return {
         "today": now.date(),
         "stale_days": settings.fetch.stale_days,
-        "scope_topics": ",".join(settings.publication.topics),
+        # A line for each name, such as "exclude_topics<tab>gpu".
+        "scope": "\n".join(
+            f"{key}\t{' '.join(name.split())}" for key, names in vars(settings.publication).items() for name in names
+        ),
         "scope_languages": ",".join(settings.publication.languages),
+        "issue_stories": settings.issue.stories,
+        "issue_briefs": settings.issue.briefs,
+        "issue_per_company": settings.issue.per_company,
     }
 
 

@@ -39,8 +39,7 @@ def original(tmp_path_factory):
     home.write_feeds(**blogs(3, days=(4, 5)))
     (home.data / "subscribers.csv").write_text("\n".join(READERS))
     home.refresh()
-    with pytest.MonkeyPatch.context() as patch, home.workspace() as workspace:
-        patch.setattr("digest_assets.newsletter.picks.MERIT_FLOOR", 0)  # filler has no real merit
+    with home.workspace() as workspace:
         build_issue(workspace, WEEK)
     return home
 

@@ -23,9 +23,10 @@ def original(tmp_path_factory):
 
 
 @pytest.fixture
-def home(original, tmp_path, monkeypatch):
-    monkeypatch.setattr("digest_assets.newsletter.picks.MERIT_FLOOR", 0)  # filler has no real merit
-    return copy_of(original, tmp_path / "home")
+def home(original, tmp_path):
+    home = copy_of(original, tmp_path / "home")
+    home.configure("[issue]\nmerit_floor = 0\nbriefs = 0")  # filler has no real merit
+    return home
 
 
 def issue(home, week=WEEK, repick=False, freeze=False):
@@ -74,7 +75,7 @@ def test_an_issue_keeps_to_the_scope_and_says_why_it_is_empty(home):
     home.configure('[publication]\ntopics = ["kafka"]')
     assert {story["topic_name"] for story in issue(home)} == {"Kafka"}
     home.configure('[publication]\nlanguages = ["ja"]')
-    with pytest.raises(UsageError, match=r"no article fit for an issue \(27 outside the publication's scope\)"):
+    with pytest.raises(UsageError, match="no new article in scope"):
         issue(home)
 
 
@@ -168,7 +169,7 @@ def test_an_issue_picked_in_mid_week_is_picked_again_when_the_week_is_over(home)
 def test_the_command_takes_any_past_week_and_no_future_one(home, capsys, monkeypatch):
     monkeypatch.setenv("DIGEST_NOW", str(NOW))
     monkeypatch.setattr("digest_assets.cli.runs.republish", lambda arguments: None)
-    said = "The week of 2019-11-04 has no new article, so it has no issue.\n"
+    said = "The week of 2019-11-04 has no new article in scope, so it has no issue.\n"
     assert run(home, capsys, "weekly", "--week", "2019-11-06")[:2] == (0, said)
     assert run(home, capsys, "weekly", "--week", "2026-06-15")[::2] == (
         2,

@@ -49,6 +49,8 @@ class Publication:
         self.settings = Settings(site=SiteSettings(base_url=self.base), scale=ScaleSettings(processes=1))
         self.tables = duckdb.connect()
         self.tables.execute((HERE / "warehouse.sql").read_text(encoding="utf-8"))
+        self.tables.execute("CREATE OR REPLACE VIEW marts.article_entities AS FROM main.article_entities")
+        self.tables.execute("CREATE TABLE marts.scope_names (setting VARCHAR, facet VARCHAR, id VARCHAR)")
         self.version = 0
         self.addresses = Addresses()
 

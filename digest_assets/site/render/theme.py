@@ -11,7 +11,7 @@ from minijinja import Environment, TemplateError
 
 from digest_assets.errors import InputError
 from digest_assets.settings import SiteSettings
-from digest_assets.site.render import markdown, wording
+from digest_assets.site.render import introduction, markdown, wording
 from digest_assets.site.render.links import Links, public_address, under, web_address
 from digest_assets.text.links import host_of
 from digest_assets.text.typed_files import read_typed
@@ -22,7 +22,16 @@ _BUNDLED = "default/"
 _STYLES, _MORE_STYLES = "static/site.css", "static/theme.css"
 # Without this file GitHub Pages runs every twin through Liquid, and one title with `{% include %}` fails its build.
 _NO_JEKYLL = ".nojekyll"
-_FILTERS = (wording.clip, wording.counted, wording.day, wording.one_line, host_of, public_address, web_address)
+_FILTERS = (
+    wording.clip,
+    wording.counted,
+    wording.day,
+    wording.one_line,
+    wording.coverage,
+    host_of,
+    public_address,
+    web_address,
+)
 
 
 @dataclass(frozen=True)
@@ -89,6 +98,10 @@ def _place_for(name: str) -> str:
     return "a theme has templates/, named as the bundled ones, and static/"
 
 
+def _paragraphs(typed: str | None, is_markdown: bool) -> list[str]:
+    return [paragraph.html for paragraph in introduction.paragraphs(typed, is_markdown)]
+
+
 def _escape_again(html: str) -> str:
     """HTML as the text of an XML element, as Atom carries it."""
     # MiniJinja hands over a Markup, whose `replace` would escape the escapes; `str` makes it plain text.
@@ -111,6 +124,7 @@ class Templates:
                 "page": links.page,
                 "under": under,
                 "markdown": markdown.text,
+                "paragraphs": _paragraphs,
                 "escape_again": _escape_again,
             },
             globals={"site": vars(site), "links": links, "root": links.root, "wording": wording.TERMS},

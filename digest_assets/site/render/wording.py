@@ -1,7 +1,9 @@
 """Words, numbers and dates as every output writes them, whatever the machine's locale."""
 
 import re
+from collections.abc import Mapping
 from datetime import date
+from typing import Any
 
 MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
@@ -69,6 +71,16 @@ def clip(text: str, length: int) -> str:
     cut = text[:length]
     at_word = cut.rpartition(" ")[0]
     return (at_word if len(at_word) > length // 2 else cut[:-1]).rstrip(" ,;:.") + "…"
+
+
+def coverage(story: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """The label and address of each other post on a story's event: its company, and its title where that repeats."""
+    seen, links = {story["company"]}, []
+    for post in story.get("also_covered") or []:
+        title = f" (“{clip(one_line(post['title']), 80)}”)" if post["company"] in seen else ""
+        links.append((clip(one_line(post["company"]), 80) + title, post["url"]))
+        seen.add(post["company"])
+    return links
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,15 +1,17 @@
 -- One row per article in an issue. An unsent issue follows the editor, and drops what is no longer fit for it.
 -- kind: private view
 -- week DATE: The issue.
--- position INTEGER: Its rank: the editor's order, then the pins, the picks, and the editor's additions.
+-- position INTEGER: Its rank: the pins, the picks, and the editor's additions.
 -- article_id VARCHAR: The article that it is now part of.
 -- is_sent BOOLEAN: Whether the issue is frozen.
--- is_ordered BOOLEAN: Whether the editor gave it its place.
+-- ordered_at INTEGER: Its place under the editor's `order`, if it has one.
+-- form VARCHAR: story or brief.
 with edits as (
     select
         week, coalesce(member.article_id, entry_id) as article_id,
         bool_or(action = 'drop') as dropped,
-        min(position) filter (action = 'add') as added_at,
+        bool_or(action = 'add') as in_full,
+        min(position) filter (action in ('add', 'brief')) as added_at,
         min(position) filter (action = 'order') as ordered_at
     from issue_edits
     left join entry_articles member using (entry_id)
@@ -18,10 +20,12 @@ with edits as (
     group by all
 ),
 picked as (
-    select week, position, coalesce(member.article_id, story.article_id) as article_id, sent_at is not null as is_sent
+    select
+        week, position, coalesce(member.article_id, story.article_id) as article_id, sent_at is not null as is_sent, form
     from issue_stories story
     join issues using (week)
     left join entry_articles member on member.entry_id = story.article_id
+    where story.article_id is not null
 ),
 pins as (
     from marts.article_heads
@@ -44,8 +48,9 @@ still_fit as (
 ),
 stories as (
     select
-        week, position, article_id, coalesce(is_sent, false) as is_sent, added_at, ordered_at,
-        article_id in (select article_id from pins) as is_pinned
+        week, position, article_id, coalesce(is_sent, false) as is_sent, added_at, ordered_at, form,
+        article_id in (select article_id from pins) as is_pinned,
+        if(added_at is null, form = 'brief' and article_id not in (select article_id from pins), not in_full) is true as is_brief
     from picked
     full join (select *, true as joins from pinned) using (week, article_id)
     full join edits using (week, article_id)
@@ -68,15 +73,33 @@ ranked as (
     select
         once.*, company, is_sent or added_at is not null as stays,
         row_number() over (
-            partition by week order by ordered_at, not is_pinned, position, added_at, published_at desc, article_id
+            partition by week
+            order by not is_pinned, is_brief, coalesce(form = 'brief', true), position, added_at, published_at desc, article_id
         ) as rank
     from once
     left join marts.article_heads using (article_id)
 ),
--- The last picks make room for pins, within the limits of weekly_picks.py: two a company, and twelve in all.
-varied as (from ranked qualify stays or row_number() over (partition by week, stays, company order by rank) <= 2),
-kept as (from varied qualify stays or row_number() over (partition by week, stays order by rank) <= 12)
+-- The last picks make room for pins, within the [issue] settings: a story becomes a line in brief, and a line goes.
+varied as (
+    select
+        *,
+        not is_brief and (stays or row_number() over (partition by week, stays, is_brief, company order by rank)
+            <= getvariable('issue_per_company')) as fits
+    from ranked
+),
+formed as (
+    select
+        *,
+        fits and (stays or row_number() over (partition by week, stays, fits order by rank)
+            <= getvariable('issue_stories')) as is_story
+    from varied
+),
+kept as (
+    from formed
+    qualify stays or is_story
+        or row_number() over (partition by week, stays, is_story order by rank) <= getvariable('issue_briefs')
+)
 select
     week, if(is_sent, position, row_number() over (partition by week order by rank)) as position,
-    article_id, is_sent, ordered_at is not null as is_ordered
+    article_id, is_sent, ordered_at, if(is_story, 'story', 'brief') as form
 from kept

@@ -7,7 +7,13 @@
 with stories as (
     select
         week, arg_min(title, position) as lead_title,
-        list([title, url, company, topic_name, overview, section, figure] order by position) as texts
+        list(
+            [title, url, company, topic_name, overview, section, figure] || list_filter(
+                [nullif(form, 'story'), nullif(to_json(also_covered)::varchar, '[]'), explainer_slug, disclosure],
+                lambda part: part is not null
+            )
+            order by position
+        ) as texts
     from marts.digest_articles
     group by week
 ),

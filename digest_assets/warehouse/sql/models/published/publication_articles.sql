@@ -1,11 +1,14 @@
 -- One row per article that the site, the feeds and the weekly issue may show: public, and within the [publication] settings.
 -- kind: public table
 -- article_id VARCHAR: The article.
-with recursive wanted_topics as (
-    select topic_id from marts.topics where list_contains(string_split(getvariable('scope_topics'), ','), topic_id)
-    union
-    select child.topic_id from marts.topics child join wanted_topics on child.parent_id = wanted_topics.topic_id
+with facets as (
+    select article_id, 'topics' as facet, topic_id as id from marts.article_topics
+    union all
+    select article_id, 'technologies', entity_id from marts.article_entities where is_subject
+    union all
+    select article_id, 'sources', source_id from marts.article_heads
 ),
+matched as (select article_id, setting != facet as is_excluded from facets join marts.scope_names using (facet, id)),
 spoken as (
     select article_id, source_id, nullif(language, 'und') as language
     from marts.article_heads
@@ -27,6 +30,5 @@ where (
         list_contains(string_split(getvariable('scope_languages'), ','), coalesce(spoken.language, usual.language)), true
     )
 ) and (
-    getvariable('scope_topics') = ''
-    or article_id in (select article_id from marts.article_topics semi join wanted_topics using (topic_id))
-)
+    not exists (from marts.scope_names where setting = facet) or article_id in (select article_id from matched)
+) and article_id not in (select article_id from matched where is_excluded)

@@ -1,0 +1,32 @@
+"""Notices a blurb that the editor should rewrite before the issue goes."""
+
+import re
+
+from digest_assets.warehouse.connection import Row
+
+# Signs that a sentence tells what the post does or found: its authors, the post itself, news, or a result.
+_TELLS = re.compile(
+    r"\b(?:[Ww]e|[Oo]ur|I|[Mm]y|[Hh]ow|[Ww]hy|[Ll]earn|[Hh]ere[’']s"
+    r"|[Tt]his (?:\w+ ){0,2}(?:post|article|blog|paper|guide|tutorial|release|report|update|version|talk)"
+    r"|now|[Tt]oday(?![’'])|new|available|[Aa]nnounc(?:es|ing)|[Ii]ntroduc(?:es|ing)|launches|releases|adds|brings"
+    r"|(?:has|have) (?:been )?(?:released|launched|added)|built|lets)\b"
+    r"|\d ?(?:[x×%]|times)(?![a-z])|\bfrom \S*\d\S* (?:\w+ )?to \S*\d"
+)
+
+
+def weakness(entry: Row) -> str:
+    """For a row of `digest_articles`; "" where there is none. Only words lifted from the post are judged."""
+    blurb = entry["overview"] or ""
+    if entry["form"] != "story":
+        return ""
+    if not blurb:
+        return "It has no blurb."
+    if entry["summary_method"] in ("editor", "model"):
+        return ""
+    if blurb.endswith(("…", "...")):
+        return "Its blurb breaks off in mid-sentence."
+    # The signs are English, and so is nearly every text with one of these words.
+    is_english = re.search(r"\b(?:the|is|are|of|and|to|with|for)\b", blurb)
+    if is_english and not _TELLS.search(blurb):
+        return "Its blurb seems to give only background, and not what the post did or found."
+    return ""
