@@ -14,7 +14,16 @@ from digest_assets.home import utc_now
 from digest_assets.newsletter.approval import announce_draft, approve_issue, require_wording, withdraw_approval
 from digest_assets.newsletter.message import compose
 from digest_assets.newsletter.sending import recipients
-from digest_assets.newsletter.step import build_issue, issue_stories, last_full_week, monday_of, preview_issue
+from digest_assets.newsletter.step import (
+    build_issue,
+    flag_lines,
+    issue_stories,
+    last_full_week,
+    left_out_lines,
+    monday_of,
+    preview_issue,
+    read_draft,
+)
 from digest_assets.settings import load_settings
 from digest_assets.site.render.theme import Theme
 from digest_assets.warehouse.connection import Row
@@ -58,19 +67,26 @@ def build(arguments: Namespace) -> None:
         republish(arguments)
     frozen = " It has been sent, so it is unchanged." if report["frozen"] else ""
     if count := report["dagster/row_count"]:
-        print(f"The issue for the week of {week} has {counted(count, 'article')}.{frozen}")
+        print(f"The issue for the week of {week} has {counted(count, 'entry', 'entries')}.{frozen}")
     else:
         print(f"The week of {week} has {report['why_empty']}, so it has no issue.")
-    if count and report.get("left_out"):
-        print(f"Left out: {report['left_out']}.")
+    _advise(report.get("left_out", ""), report.get("flagged", ""))
     if report.get("not_applied"):
         print(f"Not applied, and to be corrected before sending:\n{report['not_applied']}")
+
+
+def _advise(left_out: str, flagged: str) -> None:
+    if left_out:
+        print(f"Left out:\n{left_out}")
+    if flagged:
+        print(f"Blurbs to look at, which `blurbs` in the issue's file replaces:\n{flagged}")
 
 
 def preview(arguments: Namespace) -> None:
     home, week = home_of(arguments), _week(arguments)
     with open_workspace(home, progress) as workspace:
         issue, stories = preview_issue(workspace, week)
+        draft = read_draft(workspace, week)
     message = compose(workspace.settings, week, stories, issue=issue, theme=Theme.load(home.theme))
     text, html = (part.get_content() for part in message.iter_parts())
     write_atomically(home.data / "email-preview.eml", message.as_bytes())
@@ -80,6 +96,7 @@ def preview(arguments: Namespace) -> None:
     if not issue["sent_at"]:
         print(f"To change it, write {home.issue_edits / f'{week}.yaml'}. Its stories are:")
         _list(stories)
+        _advise(left_out_lines(draft), flag_lines(draft))
 
 
 def approve(arguments: Namespace) -> None:
@@ -101,7 +118,7 @@ def approve(arguments: Namespace) -> None:
 
 def _list(stories: Sequence[Row]) -> None:
     for story in stories:
-        print(f"  {story['article_id']}  {story['title']}")
+        print(f"  {story['article_id'] or story['form']:14}  {story['title']}")
 
 
 def send(arguments: Namespace) -> None:

@@ -47,12 +47,13 @@ def judgment_lines(article: Row, judgment: Row) -> Iterator[str]:
 
 
 def least_sure(connection: Connection, days: int, limit: int) -> list[Row]:
-    """Those nearest the line between shown and folded away, and of a first poll's archive only the recent ones."""
+    """Those in scope nearest the line between shown and folded away; of a first poll's archive, the recent ones."""
     sql = f"""
         with new as (from articles where first_seen_at >= {_NEW})
         select article_id, title, company, url, new.kind, confidence, other_kind
         from new
         join article_judgments using (article_id)
+        semi join publication_articles using (article_id)
         where kind_by = 'digest' and confidence < 0.8
             and published_at >= (select max(published_at) from new where not undated) - to_days($1)
         order by confidence, article_id
@@ -62,8 +63,13 @@ def least_sure(connection: Connection, days: int, limit: int) -> list[Row]:
 
 
 def new_non_posts(connection: Connection, days: int, limit: int) -> list[Row]:
+    """These have no topics yet, so the scope leaves out only those of a source that has no post within it."""
     sql = f"""
         from unpublished_articles
+        anti join (
+            select source_id from articles except
+            select source_id from articles semi join publication_articles using (article_id)
+        ) using (source_id)
         where reason like 'not a post%' and published_at >= {_NEW}
         order by published_at desc, article_id
         limit $2
