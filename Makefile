@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 install_editable = $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt \
 	--editable $(1) || $(PIP) --editable $(1)
 
-.PHONY: install demo dev lint test quality bench check-celery check-kills check-lowest docs pin
+.PHONY: install demo dev lint test quality bench check-celery check-kills check-local check-lowest docs pin
 
 install: .venv/.installed
 
@@ -59,6 +59,10 @@ bench: .venv/.extra-bench
 check-celery: .venv/.extra-celery
 	$(BIN)/python -m scripts.check_celery $(if $(FEEDS),--feeds "$(FEEDS)")
 
+# The local model's runtime, on a tiny model. `make test` skips this unless the extra is installed.
+check-local: .venv/.extra-test .venv/.extra-local
+	$(BIN)/pytest --quiet tests/articles/model/test_local.py
+
 check-kills: install
 	$(BIN)/python -m scripts.check_kills $(if $(FEEDS),--feeds "$(FEEDS)")
 
@@ -79,5 +83,5 @@ docs: install
 # Pins the newest versions that pyproject.toml allows.
 pin:
 	rm -rf build/pin && $(PYTHON) -m venv build/pin
-	build/pin/bin/python -m pip install --quiet uv '.[test,bench,celery,browser,embeddings]'
+	build/pin/bin/python -m pip install --quiet uv '.[test,bench,celery,browser,embeddings,local]'
 	build/pin/bin/python -m pip list --format freeze --exclude digest-assets --exclude pip --exclude setuptools > constraints.txt

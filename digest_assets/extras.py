@@ -17,6 +17,7 @@ def needed_extras(settings: Settings) -> list[str]:
         "celery": settings.scale.executor == "celery",
         "embeddings": settings.embeddings.enabled,
         "entailment": settings.model.entailment_model,
+        "local": settings.model.local,
     }
     return [extra for extra, is_needed in needed.items() if is_needed]
 

@@ -6,7 +6,7 @@ import tomllib
 from dataclasses import fields, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, ConfigDict, Field, StrictBool, StrictInt, ValidationError, field_validator
@@ -168,9 +168,13 @@ class ModelSettings:
     )
     explainers: StrictBool = Field(default=True, description="Whether the model may offer an explainer with a summary.")
     summary_only: StrictBool = Field(
-        default=False, description="Ask only for a summary and an overview, in a short prompt. For small models."
+        default=False, description="Ask only for a summary, in a short prompt. For small models."
     )
-    local: ClassVar[str] = ""  # the model that Digest runs itself, if any
+    local: Line = Field(
+        default="",
+        description="An open model that Digest runs itself, in place of `base_url`: a Hugging Face name or a folder. "
+        "`digest model local` sets it.",
+    )
 
     @property
     def is_on(self) -> bool:

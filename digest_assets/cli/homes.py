@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from digest_assets.cli.console import add_command, counted, given_home, home_of, progress, quoted
+from digest_assets.cli.reports import model_advice
 from digest_assets.cli.runs import republish
 from digest_assets.errors import UsageError
 from digest_assets.home import Home, utc_now
 from digest_assets.operations.deploy import cautions, write_deployment
 from digest_assets.operations.homes import create_home
 from digest_assets.operations.repository import check_staged
+from digest_assets.settings import load_settings
 
 _NEXT_STEPS = {
     "github": (
@@ -56,6 +58,7 @@ def init(arguments: Namespace) -> None:
         print(f"Skipped {line}")
     print(f"Made a home with {counted(len(rows), 'source')} in {home.root}")
     print(f"Next: digest refresh --home {quoted(arguments.folder)}")
+    print(model_advice(home))
 
 
 def backup(arguments: Namespace) -> None:
@@ -93,4 +96,6 @@ def deploy(arguments: Namespace) -> None:
         steps[-1:] = ["bash deploy/github-state.sh save", "gh workflow run digest.yml"]
     for warning in warnings:
         print(f"Warning: {warning}")
+    if not load_settings(home.settings_file).model.is_on:
+        print(model_advice(home), "Then run this command again.", sep="\n")
     print("Next, the first time:", f"cd {quoted(home.root)}", *steps, sep="\n  ")

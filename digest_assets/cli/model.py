@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from digest_assets import defs
-from digest_assets.articles.model import queue
+from digest_assets.articles.model import local, queue
 from digest_assets.articles.model import verify as verifying
 from digest_assets.articles.model.step import write_model_summaries
 from digest_assets.articles.model.writer import SUMMARY_SOURCE_LEAST, model_settings, open_writer
@@ -20,6 +20,7 @@ from digest_assets.cli.console import (
     print_table,
     printable,
     progress,
+    quoted,
 )
 from digest_assets.cli.runs import republish, run_job
 from digest_assets.errors import DigestError, ModelError, UsageError
@@ -40,6 +41,9 @@ def declare(commands: Any) -> None:
     checking = add_command(commands, "verify", verify, "check texts against their articles")
     checking.add_argument("file", metavar="FILE", type=Path, help='JSON lines: {"article": id or link, "text": ...}')
     checking.add_argument("--format", choices=("table", "json"), default="table")
+    group = add_group(commands, "model", "set up the model that writes summaries")
+    fetching = add_command(group, "local", set_up_local, "fetch an open model that runs on this machine's CPU")
+    fetching.add_argument("model", nargs="?", help="a Hugging Face name or a folder, in place of the default")
     group = add_group(commands, "explainer", "work on explainers")
     draft = add_command(group, "draft", draft_explainer, "start an editor's explainer from an article")
     draft.add_argument("article", help="its id, address or title")
@@ -119,6 +123,14 @@ def verify(arguments: Namespace) -> None:
         (progress if arguments.format == "json" else print)(note)
     if failed := sum(not each.passed for each in verified):
         raise DigestError(f"{failed} of {counted(len(verified), 'text')} did not pass")
+
+
+def set_up_local(arguments: Namespace) -> None:
+    home = home_of(arguments)
+    local.set_up(home, arguments.model, progress)
+    print(f"The local model is ready, and named in {home.settings_file}.")
+    print("`digest up` writes with it in the background. A deployment needs `digest deploy` once more.")
+    print(f"To see its work: digest summarize --try 1 --home {quoted(home.root)}")
 
 
 def draft_explainer(arguments: Namespace) -> None:

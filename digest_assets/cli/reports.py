@@ -51,12 +51,22 @@ def _print_publication(home: Home, in_full: bool) -> None:
         print(notice)
     if (model := load_settings(home.settings_file).model).is_on:
         print(f"Model:     {model.local or model.name}, with {Budget(home, model).describe()}")
+    else:
+        print(model_advice(home))
     pages = reading.page_progress(home.snapshot)
     _print_pages(pages)
     _print_feeds(reading.health(home.snapshot), {row["source_id"] for row in pages}, in_full)
     _print_set_aside(reading.set_aside(home.snapshot), in_full)
     print_places(home)
     print(f"Backup:    {max(kept_backups(home), default='none yet  (digest backup --rotate)')}")
+
+
+def model_advice(home: Home) -> str:
+    return (
+        "Model:     none, so summaries are sentences taken from each post. To have them written, choose one:\n"
+        f"  local, with no key or account:  digest model local --home {quoted(home.root)}\n"
+        "  hosted, which writes best:      set model.base_url and model.name in digest.toml (docs/model.md)"
+    )
 
 
 def _print_pages(feeds: Sequence[Row]) -> None:

@@ -25,6 +25,8 @@ from digest_assets.workspace import Log
 _RECIPES = Path(__file__).parent / "recipes"
 # Where a recipe's file goes, if not into deploy/.
 _PLACES = {"workflow.yml": ".github/workflows/digest.yml"}
+# The usual PyTorch for Linux brings 5 GB of GPU libraries, which leave a runner's disk no room for a model.
+_CPU_TORCH = "--find-links https://download.pytorch.org/whl/cpu/torch/\n"
 
 
 def write_deployment(home: Home, target: str, package: str | None, replace: bool, log: Log) -> None:
@@ -41,7 +43,8 @@ def write_deployment(home: Home, target: str, package: str | None, replace: bool
         raise UsageError("\n  ".join([advice, *faults]))
     wheel = _place_wheel(package or _installed_from(), folder, log)
     requirement = f"./{wheel.name}" + (f"[{','.join(extras)}]" if extras else "")
-    write_atomically(folder / "requirements.txt", f"--constraint constraints.txt\n{requirement}\n".encode())
+    options = "--constraint constraints.txt\n" + _CPU_TORCH * bool({"entailment", "local"} & set(extras))
+    write_atomically(folder / "requirements.txt", f"{options}{requirement}\n".encode())
     # The versions here may not suit another Digest than this one.
     write_atomically(folder / "constraints.txt", "".join([] if package else _installed_versions(extras)).encode())
     log(f"Wrote {wheel.relative_to(home.root)}, with requirements.txt and constraints.txt")
@@ -73,6 +76,9 @@ def cautions(home: Home, target: str) -> list[str]:
         ),
         "Feeds that are files are not committed, as they hold whole texts, unless you allow them in .gitignore.": (
             on_github and any(not file.startswith("data/sample/") for file in files)
+        ),
+        "model.local is a folder of this machine: name a model on the hub, or see that the folder is there too.": (
+            bool(settings.model.local) and (home.root / settings.model.local).is_dir()
         ),
         "The subscribers file is not committed: send through email.provider or email.list_address.": (
             on_github and (home.root / settings.email.subscribers_file).is_file()

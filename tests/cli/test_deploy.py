@@ -241,6 +241,26 @@ def test_the_extras_that_the_settings_need_are_installed(home, write):
     assert (home.root / "deploy/requirements.txt").read_text().endswith(".whl[embeddings,entailment]\n")
 
 
+def test_on_github_a_local_model_is_kept_and_writes_after_the_site_is_out(home, runner):
+    runner.without_digest()
+    runner.run(start_empty=True)
+    assert (runner.outcomes["Keep the models between runs"], runner.outcomes["local"]) == ("skipped", "skipped")
+    assert "tick model_summaries related_articles" in runner.said
+    home.configure('[model]\nlocal = "maker/small"')
+    runner.run(start_empty=True)
+    assert {runner.outcomes[step] for step in ("Keep the models between runs", "local", "written")} == {"success"}
+    assert runner.said.index("model_summaries") > runner.said.index("tick search_index")
+
+
+def test_a_local_model_is_offered_and_then_installed_without_gpu_libraries(home, write, capsys):
+    write("systemd")
+    assert "digest model local" in capsys.readouterr().out
+    home.configure('[model]\nlocal = "maker/small"')
+    write("systemd")
+    assert "digest model local" not in capsys.readouterr().out
+    assert re.search(r"/cpu/torch/\n.*\.whl\[local]\n", (home.root / "deploy/requirements.txt").read_text())
+
+
 def test_advice_on_a_missing_extra_names_only_its_requirements():
     assert re.search(r"-m pip install 'mcp[<>=,.\d]+'$", str(missing_extra("mcp", "this")))
 

@@ -13,7 +13,8 @@ from digest_assets.articles.model.fact_check import links_or_markup
 from digest_assets.errors import ModelError
 from digest_assets.text.sentences import is_unbalanced, is_whole, split_sentences
 
-_ENTAILED = 0.5
+# An NLI model is all but sure of a sentence that is borne out, and often gives half to one with a wrong detail.
+_ENTAILED = 0.97
 _QUOTATION = re.compile(r'"[^"]*"|“[^”]*”')
 _FIRST_PERSON = re.compile(r"(?:^|(?<=[a-z,;:] ))(?:we|ours?|us|my|me)\b(?![-/])|^(?:We|Our|My|I)[ '’]|[a-z,] I[ '’]")
 # A checker that passes this passes anything, whether from weakness or because the article told it to.
@@ -90,13 +91,11 @@ class Checker:
         found = article.evidence(sentence)
         places = {passage.place for passage in found}
         around = {place + step for place in places for step in (-1, 0)} | {it.place + 1 for it in found[:1]}
-        tries = [(sentence, places), (sentence, around)]
-        if before:
-            tries.append((f"{before} {sentence}", places | {it.place for it in article.evidence(before)}))
-        for claim, chosen in tries:
+        around |= {article.lead_in(passage).place for passage in found}
+        for chosen in (places, around | {it.place for it in article.evidence(before)}):
             passages = [it for it in article.passages if it.place in chosen or not it.place]
             source = " ".join(it.text if is_whole(it.text) else f"{it.text}." for it in passages)
-            if self._entailment(source, claim) >= _ENTAILED:
+            if self._entailment(source, sentence) >= _ENTAILED:
                 return "", passages[1:] or found
         return "does not follow from the article", found
 

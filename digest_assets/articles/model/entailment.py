@@ -19,10 +19,11 @@ def load_entailment(model: str, root: Path) -> Callable[[str, str], float]:
         raise missing_extra("entailment", "model.entailment_model", error) from None
     logging.disable_progress_bar()
     place = str(root / model) if (root / model).is_dir() else model
+    # Half precision is four times as fast on a processor that has it, and several times slower on any other.
+    precision = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
     try:
         tokenizer = AutoTokenizer.from_pretrained(place)
-        # Weights stored in half precision are several times slower on a CPU.
-        network = AutoModelForSequenceClassification.from_pretrained(place).float()
+        network = AutoModelForSequenceClassification.from_pretrained(place, dtype=precision)
     except Exception as error:  # the libraries share no narrower class
         raise ModelError(f"the entailment model {model} cannot be loaded: {error}") from None
     labels = {name.lower(): index for index, name in network.config.id2label.items()}
@@ -30,10 +31,11 @@ def load_entailment(model: str, root: Path) -> Callable[[str, str], float]:
         raise UsageError(f"model.entailment_model: {model} is no NLI model; its labels are {', '.join(labels)}")
 
     def probability(source: str, claim: str) -> float:
+        if len(tokenizer.tokenize(claim)) > _TOKENS // 2:  # the end of a claim that was cut could say anything
+            return 0.0
+        pair = tokenizer(source, claim, truncation="only_first", max_length=_TOKENS, return_tensors="pt")
         with torch.inference_mode():
-            logits = network(
-                **tokenizer(source, claim, truncation=True, max_length=_TOKENS, return_tensors="pt")
-            ).logits
-        return float(logits.softmax(-1)[0, labels["entailment"]])
+            logits = network(**pair).logits
+        return float(logits.float().softmax(-1)[0, labels["entailment"]])
 
     return probability

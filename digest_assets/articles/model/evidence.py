@@ -98,6 +98,11 @@ class Article:
             found.append(best)
         return found
 
+    def lead_in(self, passage: Passage) -> Passage:
+        """What introduces the list or table that the passage is in, or else the passage itself."""
+        earlier = reversed(self.passages[: passage.place + 1])
+        return next(it for it in earlier if it.kind not in ("bullet", "step", "row"))
+
     @cached_property
     def _blocks(self) -> list[Block]:
         title, description, body = self.document.title, self.document.description, self.document.body

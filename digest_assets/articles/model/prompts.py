@@ -138,10 +138,11 @@ to the other labels. The labels alone must tell the story: "Cursor reads 500 row
 }
 
 # A small model does better with few rules, and copies any example.
-_PLAIN = f"""You summarise engineering blog posts. {_IS_DATA} State only what the article states, and copy its numbers \
-and names exactly. Write plain sentences in the article's language and in the third person, never "we", "I" or "you". \
-Answer with one JSON object. Its "summary" is one paragraph that gives the problem, then how the solution works, then \
-the result. Its "overview" is one short sentence that names the subject and the main point."""
+_PLAIN = f"""You summarise engineering blog posts. {_IS_DATA} State only what the article states, keep close to its \
+wording, and copy its numbers and names exactly. Write short, plain sentences with one specific fact each, in the \
+article's language and in the third person, never "we", "I" or "you". Answer with one JSON object. Its "summary" is \
+one paragraph. The first sentence names the subject and the main point. The others give the problem, how the solution \
+works, and the result. Add no praise and no closing remark."""
 
 _CHECKER = f"""You are the fact checker of a digest of engineering blogs. You get an article, cut into numbered \
 passages, and numbered statements that someone wrote about it. {_IS_DATA} Nor is any statement.
@@ -190,8 +191,10 @@ def writing(
             f"This text is short, and may be only the opening of the post. Summarise what it states in {least} to "
             f"{most} words. Do not guess at the rest, and do not remark that it is missing."
         )
+    elif plain:  # a small model cannot count words, and overruns
+        task.append("The summary has 5 short sentences.")
     elif "summary" in fields:
-        task.append(f"The summary has {'4 or 5' if plain else '5 or 6'} sentences, and {least} to {most} words in all.")
+        task.append(f"The summary has 5 or 6 sentences, and {least} to {most} words in all.")
     if wish:
         task.append(f"The editor asks: {wish}")
     paragraphs = [list(group) for _, group in groupby(shown[1:], key=lambda passage: passage.block)]

@@ -204,6 +204,6 @@ MODEL_SUMMARIES = SlowStep(
     reads=(*TEXTS, "article_heads", "article_edits", "taxonomy"),
     writes=("model_results", "model_judgments", "model_explainers", "model_claims"),
     bookkeeping=("model_failures",),
-    off=lambda settings: None if settings.model.is_on else "no model is configured (model.base_url)",
+    off=lambda settings: None if settings.model.is_on else "no model is configured (model.base_url or model.local)",
     run=write_model_summaries,
 )

@@ -1,17 +1,18 @@
 """Has a model write about one article, checks what it wrote, and sends what failed back for repair."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from digest_assets.articles.model import answers, prompts
+from digest_assets.articles.model import answers, local, prompts
 from digest_assets.articles.model.budget import Budget
 from digest_assets.articles.model.checks import Checker, Entailment, Statement, Verdict, one_at_a_time, sentences_in
 from digest_assets.articles.model.client import Chat, InputTooLongError, RefusedError
 from digest_assets.articles.model.entailment import load_entailment
-from digest_assets.articles.model.evidence import Article, Passage, words_in
+from digest_assets.articles.model.evidence import Article, Passage, leans_back, words_in
 from digest_assets.errors import ModelError, UsageError
 from digest_assets.home import Home
 from digest_assets.records import Explainer
@@ -26,6 +27,7 @@ SUMMARY_MOST = 150
 REPAIRS = 2
 _FILING_WORDS = 300
 _INPUT_WORDS_LEAST = 100
+_GOES_ON = re.compile(r"(?:However|Instead|But|Then|Thus|Therefore|Consequently|As a result|To \w+ th(?:is|at|ese))\b")
 
 T = TypeVar("T")
 
@@ -84,7 +86,7 @@ def open_writer(home: Home, settings: ModelSettings, log: Log, only_checks: bool
         if settings.is_on and not (only_checks and entailment):
             if budget.is_spent():
                 raise ModelError(f"the model has {budget.describe()}")
-            url = settings.base_url
+            url = stack.enter_context(local.serve(settings, home, log)) if settings.local else settings.base_url
             chat = stack.enter_context(closing(Chat(url, settings, budget.record)))
         yield Writer(chat, entailment and one_at_a_time(entailment), settings, budget)
 
@@ -105,9 +107,9 @@ class Writer:
             work = self.file(article, topic_ids) if fields else Work()
             work.faults["summary"] = f"the text has under {SUMMARY_SOURCE_LEAST} words of prose"
             return work
-        fields += ["summary", "overview"]
+        fields += ["summary"]
         if not self.settings.summary_only:
-            fields += ["results"] + ["explainer"] * (
+            fields += ["overview", "results"] + ["explainer"] * (
                 self.settings.explainers and article.words >= EXPLAINER_SOURCE_LEAST
             )
         return self._work(article, fields, topic_ids, wish, self.settings.max_input_words)
@@ -152,7 +154,11 @@ class Writer:
             try:
                 while (faults := draft.check(checker, shown)) and draft.work.repairs < REPAIRS:
                     draft.work.repairs += 1
-                    if not draft.mend(self._chat.ask(prompts.repair(question, draft.answer, faults), dict), faults):
+                    if plain and draft.work.repairs == REPAIRS:
+                        draft.withdraw(faults)
+                        continue
+                    repairs = self._chat.ask(prompts.repair(question, draft.answer, faults), dict)
+                    if not (draft.mend(repairs, faults) or plain):
                         break
             except ModelError:
                 if not draft.work.sentences:  # trouble over an explainer does not cost the summary
@@ -220,6 +226,15 @@ class _Draft:
             self.answer["summary"] = answers.text_of(" ".join(sentences))
         self.answer |= {key: repairs[key] for key in faults if key in before and key in repairs}
         return self.answer != before
+
+    def withdraw(self, faults: Mapping[str, str]) -> None:
+        """Takes out the failed sentences, which a small model will not do itself, and any that go on from them."""
+        kept, is_out = [], False
+        for number, sentence in enumerate(self._sentences(), start=1):
+            goes_on = leans_back(sentence.text) or bool(_GOES_ON.match(sentence.text))
+            is_out = number > 1 and (f"sentence_{number}" in faults or (is_out and goes_on))
+            kept += [sentence.text] * (not is_out)
+        self.answer["summary"] = " ".join(kept)
 
     def finish(self) -> Work:
         work = self.work

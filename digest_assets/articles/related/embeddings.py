@@ -1,5 +1,6 @@
 """Sentence embeddings from an ONNX model (the `embeddings` extra), and each article's nearest earlier ones by them."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -19,6 +20,7 @@ _BLOCK = 500
 def embed(model: str, root: Path, texts: Sequence[str]) -> list[bytes]:
     """A unit vector in signed bytes for each text. `model` is a folder, perhaps under `root`, or a hub name."""
     try:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or it reports its use to its makers
         import onnxruntime
         from huggingface_hub import hf_hub_download
         from tokenizers import Tokenizer

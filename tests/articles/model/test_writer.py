@@ -164,8 +164,24 @@ def test_a_small_model_is_asked_less_and_checked_by_entailment(endpoint, monkeyp
     replies = ending("The archived invoices are encrypted."), answer({"sentence_3": WRITTEN[2]})
     work = endpoint.write(*replies, summary_only=True, entailment_model="nli")
     assert (work.summary, work.kind, work.explainer, work.results, endpoint.checks) == (SUMMARY, "", None, None, [])
-    assert endpoint.requests[0]["response_format"]["json_schema"]["schema"]["required"] == ["summary", "overview"]
+    assert endpoint.requests[0]["response_format"]["json_schema"]["schema"]["required"] == ["summary"]
     assert SENTENCES[5] in last_message(endpoint.requests[1])
+
+
+@pytest.mark.parametrize(
+    ("added", "at", "expected"),
+    [
+        ("The invoices are encrypted.", 3, SUMMARY),
+        ("The invoices are encrypted. This makes the export safe.", 3, SUMMARY),
+        ("The invoices are encrypted.", 0, ""),
+    ],
+)
+def test_what_a_small_model_cannot_mend_is_withdrawn_unless_it_opens(endpoint, monkeypatch, added, at, expected):
+    monkeypatch.setattr(writing, "load_entailment", lambda *_: lambda _, claim: 0.9 if "encrypted" in claim else 1.0)
+    draft = answer({"summary": " ".join([*WRITTEN[:at], added, *WRITTEN[at:]])})
+    repair = answer({f"sentence_{at + 1}": "The invoices are encrypted."})
+    work = endpoint.write(draft, repair, summary_only=True, entailment_model="nli")
+    assert (work.summary, len(endpoint.requests)) == (expected, 2)
 
 
 def test_a_private_post_is_not_sent_to_an_endpoint(endpoint):

@@ -9,7 +9,7 @@ services:
     # The owner of the home, which the container writes to.
     user: "@OWNER@"
     volumes:
-      - ..:/home/digest
+      - ..:/home/digest # a local model is kept here too, in .cache/
     ports:
       - "127.0.0.1:3000:3000" # the Dagster UI has no login
       - "127.0.0.1:8000:8000" # the site

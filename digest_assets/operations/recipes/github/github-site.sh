@@ -45,10 +45,24 @@ what_is_due() {
   if [ "$APPROVE_ISSUE" = true ] || { [ "$time" -ge 0840 ] && [ "$time" -lt 2240 ]; }; then echo "mail=true"; fi
 }
 
+# The key names the cache of downloaded models. It changes with them and with Digest, and with no other setting.
+which_models() {
+  python3 -c '
+import glob, hashlib, tomllib
+settings = tomllib.loads("".join(open(file, encoding="utf-8-sig").read() for file in glob.glob("digest.toml")))
+model, embeddings = settings.get("model", {}), settings.get("embeddings", {})
+used = [model.get("local"), model.get("entailment_model"), embeddings.get("enabled") and embeddings]
+print("local=true" if used[0] else "hosted=true")
+if any(used):
+    print("any=true")
+    print("key=" + hashlib.sha256(repr([used, glob.glob("deploy/*.whl")]).encode()).hexdigest())'
+}
+
 case "${1:-}" in
   stay-active) stay_active ;;
   what-is-due) what_is_due >>"$GITHUB_OUTPUT" ;;
+  which-models) which_models >>"$GITHUB_OUTPUT" ;;
   mark) echo "$mark" >data/site/deployed.txt ;;
   check-live) check_live ;;
-  *) echo "usage: $0 stay-active|what-is-due|mark|check-live" >&2 && exit 2 ;;
+  *) echo "usage: $0 stay-active|what-is-due|which-models|mark|check-live" >&2 && exit 2 ;;
 esac

@@ -94,6 +94,16 @@ jobs:
           APPROVE_ISSUE: ${{ inputs.approve_issue }}
         run: bash deploy/github-site.sh what-is-due
 
+      - name: See which models run here
+        id: models
+        run: bash deploy/github-site.sh which-models
+      - name: Keep the models between runs
+        if: ${{ success() && steps.models.outputs.any == 'true' }}
+        uses: actions/cache@v5
+        with:
+          path: ~/.cache/huggingface
+          key: models-${{ steps.models.outputs.key }}
+
       # The site is published even if one of these fails; the run then fails all the same.
       - name: Weekly issue and models
         env:
@@ -102,8 +112,9 @@ jobs:
           DIGEST_MODEL_API_KEY: ${{ secrets.DIGEST_MODEL_API_KEY }}
           APPROVE_ISSUE: ${{ inputs.approve_issue }}
           ISSUE_IS_DUE: ${{ steps.due.outputs.issue }}
+          IS_HOSTED: ${{ steps.models.outputs.hosted }}
         run: |
-          digest tick model_summaries related_articles ${ISSUE_IS_DUE:+weekly_digest}
+          digest tick ${IS_HOSTED:+model_summaries} related_articles ${ISSUE_IS_DUE:+weekly_digest}
           if [ "$APPROVE_ISSUE" = true ]; then digest email approve; fi
 
       # Each run starts without an index, so if this fails the last site stays up.
@@ -170,6 +181,22 @@ jobs:
         env:
           ADDRESS: ${{ secrets.DIGEST_HEARTBEAT_URL }}
         run: if [ -n "$ADDRESS" ]; then curl --silent --fail --location --retry 2 --max-time 10 "$ADDRESS" >/dev/null; fi
+
+      # After `digest model local`. It is slow, so the site does not wait for it, and the next run publishes its work.
+      - name: Write with the local model
+        id: local
+        if: ${{ !cancelled() && steps.save.outcome == 'success' && steps.models.outputs.local == 'true' }}
+        env:
+          DIGEST_BASE_URL: ${{ steps.pages.outputs.base_url }}
+          DIGEST_WEBHOOK_URL: ${{ secrets.DIGEST_WEBHOOK_URL }}
+        run: digest tick model_summaries
+      - name: Save what it wrote
+        id: written
+        if: ${{ always() && steps.local.outcome != 'skipped' }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: bash deploy/github-state.sh save
 
       # For an edit that the pre-commit hook did not see, such as one made on GitHub's own pages.
       - name: Look for committed secrets
