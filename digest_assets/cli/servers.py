@@ -58,22 +58,22 @@ def serve(arguments: Namespace) -> None:
 
 def desk(arguments: Namespace) -> None:
     home = home_of(arguments)
-    with _desk(home, "127.0.0.1", arguments.port) as link, ProcessGroup(home.root) as group:
+    with _desk(home, "127.0.0.1", arguments.port, "--port") as link, ProcessGroup(home.root) as group:
         print(f"Desk: {link}", flush=True)
         progress("Whoever has this link can edit and send. Ctrl-C stops the desk.")
         group.watch()
 
 
 @contextmanager
-def _desk(home: Home, host: str, port: int | None) -> Iterator[str]:
+def _desk(home: Home, host: str, port: int | None, flag: str) -> Iterator[str]:
     from digest_assets.desk.server import serving_desk
 
     try:
-        listener = _listen("the desk", host, _DESK_PORT if port is None else port)
+        listener = _listen("the desk", host, _DESK_PORT if port is None else port, flag)
     except UsageError:
         if port is not None:
             raise
-        listener = _listen("the desk", host, 0)
+        listener = _listen("the desk", host, 0, flag)
     with listener, serving_desk(home, listener, progress) as link:
         yield link
 
@@ -124,11 +124,11 @@ def _serving(home: Home, arguments: Namespace) -> Iterator[list[str]]:
         raise UsageError(f"`digest up` or `digest dev` is running in {home.root} already")
     host, site_host = arguments.host, arguments.site_host or arguments.host
     with locks.hold(daemon_lock), site_server(home, site_host, arguments.site_port) as server, ExitStack() as stack:
-        with _listen("the UI", host, arguments.port) as probe:
+        with _listen("the UI", host, arguments.port, "--port") as probe:
             port = probe.getsockname()[1]
             link = "as `digest desk` printed it"
             if not locks.is_held(home.locks / "desk.lock"):
-                link = stack.enter_context(_desk(home, arguments.desk_host, arguments.desk_port))
+                link = stack.enter_context(_desk(home, arguments.desk_host, arguments.desk_port, "--desk-port"))
         from digest_assets.defs.instance.runs import DEFINITIONS
         from digest_assets.defs.instance.storage import open_instance, set_aside_damaged_history
 
@@ -144,12 +144,12 @@ def _serving(home: Home, arguments: Namespace) -> Iterator[list[str]]:
             server.shutdown()
 
 
-def _listen(what: str, host: str, port: int) -> socket.socket:
+def _listen(what: str, host: str, port: int, flag: str) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
-        raise UsageError(f"cannot serve {what} on {host}:{port}: {cause}; choose another port") from None
+        raise UsageError(f"cannot serve {what} on {host}:{port}: {cause}; choose another with {flag}") from None
 
 
 def worker(arguments: Namespace) -> None:

@@ -6,6 +6,7 @@ from digest_assets.errors import UsageError
 from digest_assets.feeds.lists.source_list import read_sources, set_enabled
 from digest_assets.files import hold
 from digest_assets.newsletter.approval import approve_issue, withdraw_approval
+from digest_assets.newsletter.step import build_issue
 from tests.desk.conftest import DRAINING, OVERRIDES
 from tests.model_support import answer, error, serving
 from tests.newsroom import WEEK, edit_issue, id_of, override, warnings_of
@@ -164,7 +165,7 @@ def test_the_writer_offers_a_blurb_and_checks_the_editors(home, editor):
         model.replies = lambda _: answer({"summary": DRAINING.partition(" The scheduler")[0], "overview": offered})
         assert f"The writer offers: {offered}" in editor.press("Ask the writer for another", "GPU notes").text
         assert not home.issue_edits.exists()
-        assert "The post bears your blurb out" in editor.press("Use this blurb").text
+        assert "The post bears this blurb out" in editor.press("Use this blurb").text
         model.false.add("never")
         editor.press("Save the blurb", "GPU notes", blurb="A worker never takes a lease on a batch.")
         assert "It says otherwise" in editor.press("Check its meaning").text
@@ -182,3 +183,35 @@ def test_held_posts_are_released_and_held_again(home, editor):
     editor.press("Retry", "gamma").wait_for(lambda _: editor.texts("//*[@id='activity']") == ["Fetching new posts…"])
     home.refresh()
     assert "Casino" not in home.titles()
+
+
+def test_briefs_links_and_a_paid_pick(home, editor):
+    edit_issue(home, "# For Monday\nadd:\n  - nothing-like-this\n")
+    assert "do not apply" in editor.open("week").press("Approve").said
+    editor.press("Take it out").press("In brief", "GPU notes").press("In brief", "Office party")
+    editor.press("Move up", "Office party")
+    assert editor.texts("//li[@class='brief']/h3") == ["Office party", "GPU notes"]
+
+    def add(do, **fields):
+        return editor.open(editor.url, fields | {"do": do, "seen": editor.page.xpath("//*[@name='seen']/@value")[0]})
+
+    assert "starts with https://" in add("add_link", url="javascript:alert(1)", title="A paper").said
+    add("add_link", url="https://papers.example/1", title="A paper").press("Save the blurb", "A paper", blurb="Good.")
+    add("add_paid", url="https://shop.example/?ref=us", title="A book", text="Buy it.")
+    editor.press("Move up", "A paper").press("Drop", "Office party")
+    assert editor.stories[1] == "A paper" and editor.stories[3:] == ["GPU notes", "A book"]
+    shown = editor.stories
+    email = editor.open(editor.page.xpath("//iframe/@src")[0])
+    assert "Good." in email.text and "paid pick" in email.text and "sandbox" in email.headers["Content-Security-Policy"]
+    editor.open("week").press("Drop", "A paper").press("Drop", "A book")
+    assert editor.stories == [shown[0], *shown[2:4]] and "Not applied" not in editor.text
+    assert (home.issue_edits / f"{WEEK}.yaml").read_text().startswith("# For Monday\n")
+
+
+def test_picking_again_brings_in_a_post_whose_kind_was_corrected(home, editor):
+    with home.workspace() as workspace:
+        build_issue(workspace, WEEK)
+    open_post(editor, "Office party").press("Save the corrections", kind="engineering", merit="0.9")
+    assert "Office party" not in editor.open("week").stories
+    assert "Office party" in editor.press("Pick again").stories
+    assert "Office party" not in editor.press("Undo").stories

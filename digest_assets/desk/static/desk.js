@@ -65,6 +65,11 @@ document.addEventListener("submit", async (event) => {
 });
 
 document.addEventListener("click", (event) => event.target.closest(".toast .close")?.closest(".toast").remove());
+document.addEventListener("reset", (event) => {
+  const details = event.target.closest("details");
+  details?.removeAttribute("open");
+  details?.querySelector("summary").focus();
+});
 addEventListener("beforeunload", (event) => unsaved().length && !busy && event.preventDefault());
 
 // The page follows the end of work that the editor set off, but never under their fingers.
