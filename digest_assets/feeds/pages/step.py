@@ -1,12 +1,14 @@
 """Reads the pages behind teasers. Their text feeds topics and summaries and is never published."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime, timedelta
-from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from typing import TypeVar
+
+import loky
 
 from digest_assets.articles.identity.fingerprints import text_print
 from digest_assets.articles.identity.matching import believable
@@ -16,8 +18,7 @@ from digest_assets.errors import FetchError
 from digest_assets.feeds.pages.fetching import Answer, PageFetcher
 from digest_assets.feeds.pages.matching import WALL, Post, describes, objection, speaks_for_itself
 from digest_assets.feeds.pages.queue import brings_new_posts, due_pages, shape_new_texts
-from digest_assets.limits import Limits, SetAside, limited_map
-from digest_assets.parallel import parallel_map
+from digest_assets.limits import Limits, SetAside, limited_map, stop_workers
 from digest_assets.records import Block
 from digest_assets.steps import Step
 from digest_assets.text.blocks import clip, pack_blocks, unpack_blocks
@@ -28,7 +29,6 @@ ATTEMPTS = 5
 SHORTEST_PAUSE = timedelta(hours=1)
 HURRIED_SHARE = 1 / 6  # of the backlog's time, in a run that has new posts to publish
 DESCRIPTION_CHARS = 400  # a description is published, and some generators fill it with the whole text
-_FEW_PAGES = 25  # are read sooner than workers start
 _PAGES_PER_TASK, _PAGES_PER_COMMIT = 5, 250
 _KEPT_COLUMNS = ("body", "word_count", "text_hash", "links", "authors", "stated_at", "description")
 
@@ -62,15 +62,29 @@ def _read_pages(workspace: Workspace, due: Sequence[Row]) -> Counter[bool]:
     settings, failed = workspace.settings, Counter[bool]()
     seconds = settings.fetch.backlog_seconds * (HURRIED_SHARE if brings_new_posts(workspace) else 1)
     fetcher = PageFetcher(settings.fetch, due, seconds)
-    processes = settings.scale.processes if len(due) > _FEW_PAGES else 1
     with closing(fetcher.answers()) as answers:
-        read = parallel_map(partial(_rows, workspace.now), _batches(answers, _PAGES_PER_TASK), processes)
-        for rows in _batches(chain.from_iterable(read), _PAGES_PER_COMMIT):
+        read = _extracted(workspace.now, answers, settings.scale.processes or loky.cpu_count())
+        for rows in _batches(read, _PAGES_PER_COMMIT):
             workspace.store.upsert("full_texts", rows, key="entry_id")
             failed.update("error" in row for row in rows)
     if fetcher.paused:
         _pause(workspace, fetcher.paused)
     return failed
+
+
+def _extracted(now: datetime, answers: Iterator[Answer], cores: int) -> Iterator[Row]:
+    """Each thread only waits for a limited worker, which is forked and so starts at once, unlike a pool's process."""
+    import numpy  # noqa: F401  a worker needs it, and must not be forked while a commit is importing it
+
+    under_way: deque[Future[list[Row]]] = deque()
+    with ThreadPoolExecutor(cores) as threads:
+        for batch in _batches(answers, _PAGES_PER_TASK):
+            under_way.append(threads.submit(_rows, now, batch))
+            if len(under_way) > 3 * cores:
+                yield from under_way.popleft().result()
+        for task in under_way:
+            yield from task.result()
+    stop_workers()  # forked while other threads held locks, they are not fit for other work
 
 
 def _batches(items: Iterator[Item], size: int) -> Iterator[list[Item]]:
