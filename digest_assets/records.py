@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 BlockKind = Literal["paragraph", "heading", "bullet", "step", "quote", "code", "caption", "row", "boilerplate"]
+KINDS = ("engineering", "release", "corporate", "offtopic")
 SummaryMethod = Literal["publisher", "extracted", "model", "editor", "none"]
 Shape = Literal["workflow", "pipeline", "layers", "comparison", "tradeoff"]
 

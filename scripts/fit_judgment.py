@@ -12,6 +12,7 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,10 +21,12 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 from sklearn.linear_model import LogisticRegression
 
+from digest_assets.articles.batch import Batch
 from digest_assets.articles.judgment import scoring
-from digest_assets.articles.judgment.features import FIELDS, SHAPES, Features, features
+from digest_assets.articles.judgment.features import Features, features
+from digest_assets.articles.linear import Linear
 from digest_assets.articles.related.embeddings import embed
-from digest_assets.records import Block, Document
+from digest_assets.records import KINDS, Block, Document
 from digest_assets.text.slugs import short_hash
 
 Array = NDArray[Any]
@@ -31,10 +34,10 @@ Entry = dict[str, Any]
 
 LABELS = Path(__file__).parent.parent / "labels"
 MEANINGS_MODEL = "Xenova/all-MiniLM-L6-v2"
-LEAST_PUBLISHERS = (2, 3, 6)  # by field: a word of fewer publishers says who wrote, and not what
-FIELD_WEIGHTS = (1, 1.5, 1.5)
+LEAST_PUBLISHERS = {"title": 2, "opening": 3, "body": 6}  # a word of fewer publishers says who wrote, and not what
+FIELD_WEIGHTS = {"title": 1, "opening": 1.5, "body": 1.5}
 VIEW_WEIGHTS = (1, 0.5, 0.5)  # words, meanings, cues
-LEAST_WEIGHT = 120  # a word with less to say is not shipped
+LEAST_WEIGHT = 0.2  # a word with less to say is not shipped
 WORTH = (0, 0.3, 0.85, 1.1)
 # By output: the weight of a source's record beside the article's own words. Fitted freely, it learns the quirks of a
 # hundred publishers, such as that good sources announce more.
@@ -84,22 +87,31 @@ def spread(entries: list[Entry], words: Iterable[set[str]]) -> Counter[str]:
     return Counter(word for each in by_publisher.values() for word in each)
 
 
-def word_field(entries: list[Entry], seen: list[Features], field: int, labelled: Array, saved: Path) -> Field:
+def words_of(seen: Features, field: str) -> list[set[str]]:
+    tokens, loudness = seen.fields[field]
+    found = [set[str]() for _ in loudness]
+    for at, word in zip(tokens.line.tolist(), tokens.words(), strict=True):
+        found[at].add(word)
+    return found
+
+
+def word_field(entries: list[Entry], seen: Features, field: str, labelled: Array, saved: Path) -> Field:
     """Two entries are alike by the words that they share, by their words' meanings and by the lines of cues.txt."""
     lines = [line for line in (LABELS / "cues.txt").read_text().splitlines() if not line.startswith("#")]
     cues = [set(line.partition(":")[2].split()) for line in lines]
-    anywhere = spread(entries, (each.words[1] | each.words[2] for each in seen))
+    anywhere = spread(entries, map(set.union, words_of(seen, "opening"), words_of(seen, "body")))
     plain = {word for word, count in anywhere.items() if count >= 3 and word.isascii() and word.isalpha()}
     plain |= set[str]().union(*cues)
-    here = spread(entries, (each.words[field] for each in seen))
+    words = words_of(seen, field)
+    here = spread(entries, words)
     common = {word for word, count in here.items() if count >= LEAST_PUBLISHERS[field]}
     vocabulary = sorted(common | plain)
     columns = {word: at for at, word in enumerate(vocabulary)}
-    rows = [sorted(columns[word] for word in each.words[field] if word in columns) for each in seen]
+    rows = [sorted(columns[word] for word in each if word in columns) for each in words]
     sizes = list(map(len, rows))
-    values = np.repeat([scoring.loudness(len(each.words[field]), field) for each in seen], sizes)
+    values = np.repeat(seen.fields[field].loudness, sizes)
     places = ([at for row in rows for at in row], np.cumsum([0, *sizes]))
-    matrix = sparse.csr_matrix((values, *places), shape=(len(seen), len(vocabulary)), dtype=np.float32)
+    matrix = sparse.csr_matrix((values, *places), shape=(len(words), len(vocabulary)), dtype=np.float32)
     rarity = np.log(len(entries) / (matrix.getnnz(axis=0) + 2), dtype=np.float32)
 
     by_word = sparse.diags(rarity * [word in common for word in vocabulary], dtype=np.float32)
@@ -129,15 +141,15 @@ def records(entries: list[Entry], opinions: Array) -> Array:
 
 
 def fit(entries: list[Entry], labels: dict[str, Entry], saved: Path) -> None:
-    seen = [features(document(entry)) for entry in entries]
+    seen = features(Batch([document(entry) for entry in entries]))
     labelled = np.array([at for at, entry in enumerate(entries) if entry["url"] in labels])
-    kinds = np.array([scoring.KINDS.index(labels[entries[at]["url"]]["kind"]) for at in labelled])
+    kinds = np.array([KINDS.index(labels[entries[at]["url"]]["kind"]) for at in labelled])
     worths = np.array([labels[entries[at]["url"]]["worth"] for at in labelled])
-    targets = np.c_[np.eye(len(scoring.KINDS))[kinds], np.array(WORTH)[worths]]
+    targets = np.c_[np.eye(len(KINDS))[kinds], np.array(WORTH)[worths]]
     targets -= targets.mean(0)
 
     # Ridge regression on the words, solved over pairs of entries since there are fewer of those than of words.
-    fields = [word_field(entries, seen, field, labelled, saved) for field in range(len(FIELDS))]
+    fields = [word_field(entries, seen, field, labelled, saved) for field in seen.fields]
     alike = np.ones((len(entries), len(labelled)), np.float32)
     for placed in (field.matrix @ view for field in fields for view in field.views):
         product = placed @ placed[labelled].T
@@ -155,34 +167,28 @@ def fit(entries: list[Entry], labels: dict[str, Entry], saved: Path) -> None:
     for fold in range(FOLDS):
         known = folds[labelled] != fold
         opinions[folds == fold] = 4 * alike[folds == fold][:, known] @ solve(known)
-    shapes = np.array([each.shape for each in seen])
-    lean = np.where(shapes[:, [SHAPES.index("only a teaser")]], scoring.TEASER_LEAN, 1)
+    shapes = np.array(list(seen.shapes.values()), float).T
+    lean = np.where(seen.shapes["only a teaser"][:, None], scoring.TEASER_LEAN, 1)
     inputs = np.c_[opinions + records(entries, opinions) * lean * RECORD_SHARES, shapes][labelled]
     technical = kinds < 2
     kind = LogisticRegression(C=0.3, max_iter=1000).fit(inputs, kinds)
     worth = LogisticRegression(C=0.3, max_iter=1000).fit(inputs[technical], worths[technical] >= 2)
-    words, shape = np.split(np.r_[kind.coef_, worth.coef_], [len(scoring.OUTPUTS)], axis=1)
+    own = np.c_[np.r_[kind.coef_, worth.coef_], np.r_[kind.intercept_, worth.intercept_]].T
+    votes = own * np.pad(RECORD_SHARES, (0, len(own) - len(RECORD_SHARES)))[:, None]
+    outputs = [*scoring.OUTPUTS, *(f"vote:{output}" for output in scoring.OUTPUTS)]
+    inputs_named = [*(f"opinion:{output}" for output in scoring.OUTPUTS), *seen.shapes, "base"]
+    Linear(outputs, inputs_named, np.c_[own, votes]).save(scoring.WEIGHTS / "mixing.tsv")
 
-    solution = 4 * scoring.UNIT * solve(np.ones(len(labelled), bool))
-    lines = ["\t".join(("field", "word", *scoring.OUTPUTS))]
-    for name, (vocabulary, matrix, views) in zip(FIELDS, fields, strict=True):
+    solution = 4 * solve(np.ones(len(labelled), bool))
+    for name, (vocabulary, matrix, views) in zip(seen.fields, fields, strict=True):
         pull = matrix[labelled].T @ solution
-        for word, weights in zip(vocabulary, sum(view @ (view.T @ pull) for view in views), strict=True):
-            if abs(weights).max() >= LEAST_WEIGHT:
-                lines.append("\t".join((name, word, *(str(round(weight)) for weight in weights))))
-    scoring.WORDS_FILE.write_text("\n".join(lines) + "\n", "utf-8")
-    mixing = {
-        "words": words,
-        "record": words * RECORD_SHARES,
-        "shapes": shape,
-        "base": np.r_[kind.intercept_, worth.intercept_],
-    }
-    kept = {name: values.round(3).tolist() for name, values in mixing.items()} | {"words_hash": short_hash(*lines)}
-    scoring.MIXING_FILE.write_text("{\n" + ",\n".join(f'"{k}": {json.dumps(v)}' for k, v in kept.items()) + "\n}\n")
-    print(f"fitted {len(lines) - 1:,} words to {len(labelled):,} labels")
+        weights = np.sum([view @ (view.T @ pull) for view in views], axis=0)
+        kept = abs(weights).max(1) >= LEAST_WEIGHT
+        Linear(scoring.OUTPUTS, list(compress(vocabulary, kept)), weights[kept]).save(scoring.WEIGHTS / f"{name}.tsv")
+        print(f"fitted {kept.sum():,} words of the {name} to {len(labelled):,} labels")
 
 
 if __name__ == "__main__":
     every_label = map(json.loads, (LABELS / "kinds.jsonl").read_text("utf-8").splitlines())
-    of_posts = {each["url"]: each for each in every_label if each["kind"] in scoring.KINDS}
+    of_posts = {each["url"]: each for each in every_label if each["kind"] in KINDS}
     fit(read_entries(Path(sys.argv[1])), of_posts, Path(tempfile.gettempdir()) / "digest-word-meanings.npz")

@@ -44,7 +44,7 @@ class Annotator(ABC):
 
     def __init__(self, workspace: Workspace) -> None:
         # Every article is read again when this changes, as it does with any edit of the code or its weights.
-        self.version = code_version(self.folder(), PACKAGE / "text", PACKAGE / "articles/doc.py")
+        self.version = code_version(self.folder(), PACKAGE / "text", *sorted((PACKAGE / "articles").glob("*.py")))
 
     @classmethod
     def folder(cls) -> Path:

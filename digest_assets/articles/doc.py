@@ -38,32 +38,15 @@ class Doc(Document):
         return {}
 
     @cached_property
-    def blocks(self) -> tuple[Block, ...]:
-        """The body, or else the description."""
-        return self.body or (Block("paragraph", self.description),)
-
-    @property
     def sentences(self) -> list[str]:
-        """Verbatim. A heading counts as one; code, tables and captions are left out."""
-        return self._split[0]
-
-    @property
-    def places(self) -> list[int]:
-        """Of each sentence's block in `blocks`."""
-        return self._split[1]
-
-    @cached_property
-    def _split(self) -> tuple[list[str], list[int]]:
+        """Verbatim, of the body or else the description. A heading is one; code, tables and captions are left out."""
         sentences: list[str] = []
-        places: list[int] = []
         room = _CHARACTERS_IN_SENTENCES
-        for place, (kind, text, _) in enumerate(self.blocks):
+        for kind, text, _ in self.body or [Block("paragraph", self.description)]:
             if room > 0 and (kind in PROSE or kind == "heading"):
-                found = [text[:room]] if kind == "heading" else split_sentences(text[:room])
-                sentences += found
-                places += [place] * len(found)
+                sentences += [text[:room]] if kind == "heading" else split_sentences(text[:room])
                 room -= len(text)
-        return sentences, places
+        return sentences
 
 
 def stored_texts(store: Store, article_ids: Sequence[str]) -> list[Row]:

@@ -52,7 +52,7 @@ class Linear:
 
     def dense(self, columns: Mapping[str, ArrayLike]) -> Array:
         """Scores things that all have a value for each named feature."""
-        values = _whole(list(columns.values()), _VALUE_UNIT)
+        values = _whole(np.array(list(columns.values()), float), _VALUE_UNIT)
         scores: Array = values.T @ self._weights[self.rows(columns)] / (_WEIGHT_UNIT * _VALUE_UNIT)
         return scores
 

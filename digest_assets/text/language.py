@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from digest_assets.records import Document
+from digest_assets.text.words import word_set
 
 UNKNOWN = "und"
 _SAMPLE_LENGTH = 300
@@ -16,8 +17,16 @@ _LATIN_WORD = re.compile(r"[!-~]+ ?")
 _BEYOND_LATIN = re.compile(r"[\u0370-\u1cff\u3040-\ud7ff]")
 # How much likelier, in log odds, another language must be than the expected one. A bare title is mostly names.
 _LEAD = 25.0
-# Most posts are plainly English, and the model takes a second to load and half a millisecond a post.
-_PLAIN_ENGLISH = frozenset(("the", "and", "with", "that", "this", "from", "you", "your", "our", "how", "what", "which"))
+# The model takes most of a second to load and longer for a post than all else, so plain cases do without it.
+_OWN_SCRIPTS = {"ja": re.compile(r"[ぁ-ゖ]"), "ko": re.compile(r"[가-힣]")}
+_ACCENTED = re.compile(r"[ß-öø-\u1fff\u3040-\ud7ff]")
+_ENGLISH = word_set("the and with that this from you your our how what which why are new using")
+_NOT_ENGLISH = word_set(
+    """af al als att auf auch avec che con da dan dans das de dei del della dem den der des det di die du een ein eine
+    el en es est et ett och og het ich il ile im ist je ja kwa la las le les los mit na nicht nie nu para pe per por
+    pour que se si sur um uma un una und une untuk van ve von voor wir y yang za zu zum zur"""
+)
+_TITLE_WORDS = 12
 
 
 @cache
@@ -38,12 +47,21 @@ def language(document: Document) -> str:
         return declared or UNKNOWN
     if not sample.isascii() and 6 * len(_BEYOND_LATIN.findall(sample)) > len(sample):
         sample = _LATIN_WORD.sub("", sample)
-    elif len(_PLAIN_ENGLISH.intersection(sample.split())) >= 3:
+        if code := next((code for code, script in _OWN_SCRIPTS.items() if script.search(sample)), None):
+            return code
+    elif _is_plainly_english(sample, declared):
         return "en"
     ranked = _identifier().rank(sample)
     scores, (best, top) = dict(ranked), ranked[0]
     expected = (code for code in (declared, "en") if code in scores and top - scores[code] < _LEAD)
     return str(next(expected, best))
+
+
+def _is_plainly_english(sample: str, declared: str) -> bool:
+    words = sample.split()
+    signs = len(_ENGLISH.intersection(words))
+    is_expected = declared in ("", "en") and _NOT_ENGLISH.isdisjoint(words) and not _ACCENTED.search(sample)
+    return signs >= 3 or (is_expected and (signs > 0 or len(words) <= _TITLE_WORDS))
 
 
 def _sample(document: Document) -> str:

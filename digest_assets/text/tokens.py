@@ -10,9 +10,11 @@ import re
 import sys
 import unicodedata
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain, count, islice
 from threading import RLock
 from typing import Any
 
@@ -25,6 +27,10 @@ Array = NDArray[Any]
 
 # Korean has spaces, but joins its particles to Latin names as Japanese does.
 UNSPACED_LETTER = re.compile(rf"[{UNSPACED}\uac00-\ud7af]")
+_PLAIN_WORD = re.compile(r"^\.net\b|[^\W_][^-‐‑·.,'’_+]*\+*")
+_WIDE_SIGNS = str.maketrans("♯＃＋", "##+")
+_PLAIN_MARKS = {"/": [], "&": ["and"]}
+_SLOT_BITS = 19
 _MOST_WORDS = 200_000  # in a vocabulary, before the next batch starts a new one
 _SPACE, _LETTER, _UNSPACED, _MARK, _DIGIT, _S, _JOINT, _APOSTROPHE, _DOT, _COMMA, _SIGN, _BRACKET = (
     1 << n for n in range(12)
@@ -85,51 +91,51 @@ def _token_bounds(characters: Array) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=1)
-def _powers(count: int) -> list[Array]:
-    return [np.full(count, base, np.uint64).cumprod() for base in (_BASE, pow(_BASE, -1, 2**64))]
+def _powers(size: int) -> list[Array]:
+    return [np.full(size, base, np.uint64).cumprod() for base in (_BASE, pow(_BASE, -1, 2**64))]
 
 
 def _hashes(characters: Array, starts: Array, ends: Array) -> Array:
     """Each token as a polynomial in _BASE, modulo 2**64."""
     powers, inverses = _powers(max(len(characters), 2**17))
     sums = (powers[: len(characters)] * characters).cumsum()
-    hashes: Array = (sums[ends - 1] - sums[starts - 1]) * inverses[starts]
+    hashes: Array = (sums[ends - 1] - sums[starts - 1]) * inverses[starts - 1]
     return hashes
 
 
-class Vocabulary(dict[str, int]):
-    """Numbers each word on first sight. Tokens are looked up by their hashes, so only a new one becomes a string."""
+class Vocabulary(defaultdict[str, int]):
+    """Numbers each word on first sight. Tokens are looked up by their hashes, so few of them become strings."""
 
     def __init__(self) -> None:
-        self.words = [""]
-        self[""] = 0
-        self._hashes, self._numbers = np.array([2**64 - 1], np.uint64), np.array([0], np.int32)  # sorted by hash
+        super().__init__(count(1).__next__, {"": 0})
+        self._words: list[str] = []
+        # Each slot holds the last word whose hash led to it.
+        self._hashes, self._numbers = np.ones(1 << _SLOT_BITS, np.uint64), np.zeros(1 << _SLOT_BITS, np.int32)
 
-    def __missing__(self, word: str) -> int:
-        number = self[word] = len(self.words)
-        self.words.append(word)
-        return number
+    @property
+    def words(self) -> list[str]:
+        with _LOCK:
+            self._words += reversed([*islice(reversed(self), len(self) - len(self._words))])
+        return self._words
 
     def encode(self, lines: Sequence[str]) -> Array:
         """The arrays of `Tokens`, as the rows of one."""
         text = "\n".join([_MARGIN, *lines, _MARGIN])
         characters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
         starts, ends = _token_bounds(characters)
-        hashes, spelling = np.unique(_hashes(characters, starts, ends), return_inverse=True)
-        example = np.empty(len(hashes), int)
-        example[spelling] = np.arange(len(starts))
+        hashes = _hashes(characters, starts, ends)
+        slots = (hashes >> (64 - _SLOT_BITS)).view(np.int64)
         with _LOCK:
-            places = self._hashes.searchsorted(hashes)
-            numbers, is_new = self._numbers[places], self._hashes[places] != hashes
-            if len(new := example[is_new]):
-                numbers[is_new] = [
-                    self[text[a:b]] for a, b in zip(starts[new].tolist(), ends[new].tolist(), strict=True)
-                ]
-                self._hashes = np.insert(self._hashes, places[is_new], hashes[is_new])
-                self._numbers = np.insert(self._numbers, places[is_new], numbers[is_new])
+            ids, missed = self._numbers.take(slots), np.flatnonzero(self._hashes.take(slots) != hashes)
+            spellings, spelling = np.unique(hashes[missed], return_inverse=True)
+            new = np.empty(len(spellings), int)
+            new[spelling] = missed
+            found = [self[text[start:end]] for start, end in zip(starts[new].tolist(), ends[new].tolist(), strict=True)]
+            ids[missed] = np.array(found, np.int32)[spelling]
+            self._hashes[slots[new]], self._numbers[slots[new]] = spellings, ids[new]
         line_starts = np.cumsum([len(_MARGIN) + 1, *[len(line) + 1 for line in lines]])
         line = np.arange(len(lines)).repeat(np.diff(starts.searchsorted(line_starts)))
-        return np.array([numbers[spelling], starts == np.roll(ends, 1), line, starts - line_starts[line]], np.int32)
+        return np.array([ids, starts == np.roll(ends, 1), line, starts - line_starts[line]], np.int32)
 
 
 _shared = Vocabulary()
@@ -165,6 +171,8 @@ class Tokens:
         return len(self.ids)
 
     def __getitem__(self, which: Array | slice) -> "Tokens":
+        if isinstance(which, np.ndarray) and which.dtype == bool:
+            which = np.flatnonzero(which)
         return Tokens(self.vocabulary, self.ids[which], self.glued[which], self.line[which], self.start[which])
 
     def words(self) -> list[str]:
@@ -201,7 +209,7 @@ class WordFact:
                 self._known = np.concatenate([self._known, np.zeros(len(words), bool)])
                 self._values = np.concatenate([self._values, np.zeros(len(words), self._dtype)])
             if len(new := distinct(tokens.ids[~self._known[tokens.ids]])):
-                self._values[new] = [self._fact(words[number]) for number in new.tolist()]
+                self._values[new] = list(map(self._fact, map(words.__getitem__, new.tolist())))
                 self._known[new] = True
             return self._values.take(tokens.ids, axis=0)
 
@@ -215,21 +223,39 @@ class WordParts:
 
     def __call__(self, tokens: Tokens) -> tuple[Tokens, Array]:
         """The parts, and for each the place of its token."""
+        vocabulary = tokens.vocabulary
         with _LOCK:
-            if self._vocabulary is not tokens.vocabulary:
-                self._vocabulary, self._spans = tokens.vocabulary, WordFact(self._span, (np.int32, 2))
-                self._numbers = array("q")
-            starts, sizes = self._spans(tokens).T
+            if self._vocabulary is not vocabulary:
+                self._vocabulary, self._spans, self._numbers = vocabulary, np.zeros((2, 0), np.int32), array("q")
+            if self._spans.shape[1] < len(vocabulary):
+                self._spans = np.hstack([self._spans, np.full((2, len(vocabulary)), -1, np.int32)])
+            new = distinct(tokens.ids[self._spans[0].take(tokens.ids) < 0])
+            parts = list(map(self._parts, map(vocabulary.words.__getitem__, new.tolist())))
+            sizes = np.fromiter(map(len, parts), int, len(parts))
+            self._spans[:, new] = len(self._numbers) + sizes.cumsum() - sizes, sizes
+            self._numbers.extend(map(vocabulary.__getitem__, chain.from_iterable(parts)))
+            starts, sizes = self._spans.take(tokens.ids, axis=1)
             source, places = spans(starts, sizes)
             ids = np.frombuffer(self._numbers, np.int64)[places]
         glued = tokens.glued[source] | (places > starts[source])
-        return Tokens(tokens.vocabulary, ids, glued, tokens.line[source], tokens.start[source]), source
+        return Tokens(vocabulary, ids, glued, tokens.line[source], tokens.start[source]), source
 
-    def _span(self, word: str) -> tuple[int, int]:
-        assert self._vocabulary is not None
-        start, parts = len(self._numbers), self._parts(word)
-        self._numbers.extend(map(self._vocabulary.__getitem__, parts))
-        return start, len(parts)
+
+@WordParts
+def plain(word: str) -> list[str]:
+    """Lower-case words without their joints: `Node.js` is `node js`, though `c++` and `.net` stay. A mark is "".
+
+    In a script without spaces, each letter starts a word of two.
+    """
+    if UNSPACED_LETTER.match(word):
+        return [word[at : at + 2] for at in range(len(word))]
+    if (word := word.lower()).isalnum():
+        return [word]
+    return (
+        _PLAIN_MARKS[word]
+        if word in _PLAIN_MARKS
+        else _PLAIN_WORD.findall(word.replace("\xad", "").translate(_WIDE_SIGNS)) or [""]
+    )
 
 
 def spans(starts: Array, sizes: Array) -> tuple[Array, Array]:

@@ -7,23 +7,13 @@ _ASCII_GAPS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.pun
 _WIDE_GAPS = "’‘“”—–‑…·«»„¿¡、。，！？：「」（）"
 
 
-def _spaced(text: str) -> str:
+def plain_words(text: str) -> list[str]:
+    """Lower-case words without punctuation, for comparing single sentences: "We're on v2.5" is `we re on v2 5`."""
     if not text.isascii():
         for mark in _WIDE_GAPS:
             text = text.replace(mark, " ")
     # Several times as fast as str.translate or a regex.
-    return text.lower().encode(errors="replace").translate(_ASCII_GAPS).decode()
-
-
-def plain_words(text: str) -> list[str]:
-    """Lower-case words without punctuation: "We're on v2.5" is `we re on v2 5`."""
-    return _spaced(text).split()
-
-
-def words_by_line(lines: list[str]) -> list[list[str]]:
-    """The `plain_words` of many lines at once."""
-    spaced = _spaced("\n".join(lines)).split("\n")
-    return list(map(str.split, spaced) if len(spaced) == len(lines) else map(plain_words, lines))
+    return text.lower().encode(errors="replace").translate(_ASCII_GAPS).decode().split()
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -51,10 +51,10 @@ def test_a_fact_is_worked_out_once_a_word_and_outlives_a_full_vocabulary(monkeyp
     assert (pieces.words(), source.tolist()) == (["dddd", "e", "a", "bb", "c", "a"], [0, 0, 1, 2, 2, 3])
 
 
-def test_sentences_keep_their_block_and_come_from_the_description_without_a_body():
+def test_sentences_leave_out_code_and_come_from_the_description_without_a_body():
     body = (Block("heading", "Why? Speed", 2), Block("code", "run()"), Block("paragraph", "We’re on v2.5. It is fast."))
     doc = Doc("A", "Unread.", body)
-    assert (doc.sentences, doc.places) == (["Why? Speed", "We’re on v2.5.", "It is fast."], [0, 2, 2])
+    assert doc.sentences == ["Why? Speed", "We’re on v2.5.", "It is fast."]
     assert Doc.of(doc) is doc
     assert pickle.loads(pickle.dumps(doc)) == doc
     assert Doc.of(Document("A", "One fish. Two fish.", ())).sentences == ["One fish.", "Two fish."]

@@ -213,3 +213,22 @@ def test_one_companys_post_on_two_blogs(tmp_path):
     assert heads(home, sql) == []
     home.list_sources(*(SourceRow(f"{name}.xml", name, company="Acme") for name in ("main", "labs")))
     assert heads(home, sql) == [("Streaming joins without a shuffle",)]
+
+
+@pytest.mark.parametrize(
+    ("traits", "odds", "kind"),
+    [
+        ("only a teaser", [0, -3000, 800, -3000], "engineering"),
+        ("length", [0, -3000, 800, -3000], "corporate"),
+        ("only a teaser", [0, -3000, 1500, -3000], "corporate"),
+        ("only a teaser", [-3000, 0, 800, -3000], "corporate"),
+    ],
+)
+def test_a_teaser_in_doubt_stays_engineering(home, traits, odds, kind):
+    with home.workspace() as workspace:
+        store = workspace.store
+        scores = {"own": [*odds, 0], "vote": [0] * 5, "traits": traits}
+        rows = [row | scores for row in store.table("annotations.article_judgments")]
+        store.upsert("annotations.article_judgments", rows, key="article_id")
+        workspace.marts.build("article_judgments")
+        assert store.column("select distinct kind from marts.article_judgments") == [kind]

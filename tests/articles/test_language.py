@@ -45,3 +45,13 @@ def test_the_text_decides(expected, text, declared):
 )
 def test_the_declared_language_settles_a_short_text(title, declared, expected):
     assert language(Document(title, "", (), language=declared)) == expected
+
+
+@pytest.mark.parametrize("title", ["Paging a B-tree to disk", "Lantern 2.4", "キューを移行しました"])
+def test_a_plain_case_does_not_load_the_model(title, monkeypatch):
+    monkeypatch.delattr("digest_assets.text.language._identifier")
+    assert language(Document(title, "", ())) in ("en", "ja")
+
+
+def test_a_short_title_without_accents_may_still_be_foreign():
+    assert language(Document("Wir haben die Warteschlange verschoben", "", ())) == "de"

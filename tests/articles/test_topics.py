@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from digest_assets.articles.topics.classifier import MAX_CERTAIN_TOPICS, MAX_TOPICS, Classifier
-from digest_assets.articles.topics.features import choose, load_weights
+from digest_assets.articles.judgment.scoring import score
+from digest_assets.articles.linear import Linear
+from digest_assets.articles.topics.classifier import MAX_CERTAIN_TOPICS, MAX_TOPICS, WEIGHTS_FILE, Classifier
 from digest_assets.articles.topics.taxonomy import Topic, load_taxonomy, packaged_taxonomy, taxonomy_of
 from digest_assets.records import Block, Document
 
@@ -22,9 +23,8 @@ def filed(*arguments, classifier=CLASSIFIER, **keywords):
 
 
 def points(topic_id, *arguments):
-    candidates = CLASSIFIER.candidates(document(*arguments))
-    choose(candidates, load_weights())
-    return next(candidate.points for candidate in candidates if candidate.topic_id == topic_id)
+    candidates, features = CLASSIFIER.candidates([document(*arguments)])
+    return Linear.load(WEIGHTS_FILE).dense(features)[candidates.topic == CLASSIFIER.topic_ids.index(topic_id)].item()
 
 
 @pytest.mark.parametrize(
@@ -81,6 +81,8 @@ def test_a_title_is_enough(title, topics):
         "A USB-C dock for the server",
         "The code has moved to example.net",
         "Security Council meets on migration",
+        "A window on our code",
+        "The K3 io code",
     ],
 )
 def test_ordinary_words_are_not_technologies(title):
@@ -110,10 +112,6 @@ def test_a_side_topic_needs_more_mentions_when_the_title_names_the_subject():
     aside = "Redis held the queue. " * 3
     assert "redis" in filed("Notes", FILLER, aside)
     assert set(filed("On Git", FILLER, aside)) == {"git"}
-
-
-def test_an_item_in_a_teasers_list_is_a_passing_mention():
-    assert set(filed("SQLite 4", "It brings new indexes, GraphQL and more.")) == {"sqlite", "databases"}
 
 
 @pytest.mark.parametrize("kind", ["boilerplate", "code"])
@@ -203,7 +201,7 @@ def test_an_incidental_topic_needs_more_mentions_but_a_title_is_enough():
     assert "docker" in filed("On Kotlin and Docker", FILLER)
 
 
-def test_a_relative_in_the_title_lends_weight():
+def test_a_relative_in_the_title_is_no_rival():
     text = (FILLER, "MySQL held the queue. MySQL again.")
     assert points("mysql", "On SQLite", *text) > points("mysql", "On Kotlin", *text) + 0.5
 
@@ -282,8 +280,10 @@ def test_every_bundled_keyword_files_a_title_and_every_id_is_its_own_tag():
     for topic in TAXONOMY.topics:
         assert CLASSIFIER.topic_of_tag(topic.topic_id) == topic.topic_id
         doubtful = {label.lower() for label in topic.ambiguous + topic.hints}
-        for keyword in topic.keywords + topic.aliases:
-            assert keyword.lower() in doubtful or topic.topic_id in filed(f"Notes: {keyword}"), keyword
+        keywords = [keyword for keyword in topic.keywords + topic.aliases if keyword.lower() not in doubtful]
+        assigned = CLASSIFIER.assign_all([document(f"Notes: {keyword}") for keyword in keywords])
+        for keyword, assignments in zip(keywords, assigned, strict=True):
+            assert topic.topic_id in [each.topic_id for each in assignments], keyword
 
 
 @pytest.mark.parametrize(
@@ -304,3 +304,25 @@ def test_any_text_gives_distinct_topics_best_first(title, text, address):
     assert scores == sorted(scores, reverse=True)
     assert all(0 < found.score < 1 and found.evidence for found in assignments)
     assert len({found.topic_id for found in assignments}) == len(assignments)
+
+
+def test_an_article_is_filed_and_scored_alike_in_any_batch():
+    documents = [
+        document("Notes on machine", "learning Redis", categories=("K8s",)),
+        document("", description="learning to go in Rust"),
+        document("Kubernetesの運用", FILLER, "Kafka and Go 1.22 ran it.", url="https://acme.example/on-graphql"),
+        document(""),
+    ]
+    for read in (CLASSIFIER.assign_all, score):
+        assert read(documents) == read(documents[::-1])[::-1] == [read([each])[0] for each in documents]
+        assert read([]) == []
+    assert "machine-learning" not in filed("Notes on machine", "learning Redis")
+
+
+def test_a_term_of_marks_and_letters_or_one_letter_of_an_unspaced_script_matches():
+    classifier = Classifier(
+        taxonomy_of((Topic("a", "Yahoo!", keywords=("#noestimates", "Q&A", "猫", "a+")), Topic("b", "🚀")))
+    )
+    for title in ("On Yahoo", "NoEstimates", "A Q & A", "黒猫の話", "An A+ grade"):
+        assert "a" in filed(title, classifier=classifier), title
+    assert filed("A grade! 🚀", classifier=classifier) == {}

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from digest_assets.articles.editorial import patterns
-from digest_assets.articles.judgment.scoring import KINDS
+from digest_assets.records import KINDS
 from digest_assets.text.links import host_of
 from digest_assets.text.sentences import count_words, first_words, split_sentences
 from digest_assets.text.typed_files import YamlValue, parse_yaml, read_typed, suggestion

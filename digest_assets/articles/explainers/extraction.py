@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from digest_assets.articles.doc import Doc
 from digest_assets.articles.explainers.parts import Side, content_stems, is_claim, item_part, section_part
 from digest_assets.articles.explainers.rules import PARTS_LEAST, PARTS_MOST, SIDE_MOST, shape_fault
 from digest_assets.articles.summaries.extractive import summarize
 from digest_assets.records import Block, Document, Explainer, ExplainerPart, Shape
-from digest_assets.text.reading import read
 from digest_assets.text.sentences import split_sentences
 from digest_assets.text.words import FUNCTION_WORDS, plain_words, word_set
 
@@ -153,7 +153,7 @@ def _blurb(outline: Explainer, document: Document) -> str:
         overview = summarize(document).overview
         if len(content_stems(overview) & subject) >= 2 and all(it.claim not in overview for it in outline.parts):
             return overview
-    before = takewhile(lambda sentence: outline.parts[0].passage not in sentence, read(document).sentences)
+    before = takewhile(lambda sentence: outline.parts[0].passage not in sentence, Doc.of(document).sentences)
     sentences = [*split_sentences(document.description), *before]
     if outline.title != document.title and outline.title in sentences:
         sentences = sentences[sentences.index(outline.title) :]

@@ -1,6 +1,7 @@
 """Says what kind of post an article is, from its title, its categories and its opening."""
 
 import re
+from functools import lru_cache
 
 from digest_assets.records import Document
 from digest_assets.text.slugs import slugify
@@ -83,11 +84,8 @@ _NEWS_ADDRESS = re.compile(r"/(?:news|press-releases?|newsroom)/|://news\.")
 def content_type(document: Document) -> str:
     """One of CONTENT_TYPES; "article" unless something says otherwise."""
     title = document.title[:200].lower().strip()
-    for kind, pattern in _TITLE_RULES:
-        if pattern.search(title):
-            return kind
-    if _NAME_AND_VERSION.match(title) and not title.startswith(("how ", "why ", "upgrading ", "migrating ", "using ")):
-        return "release"
+    if kind := _by_title(title):
+        return kind
     tagged = {_CATEGORIES.get(slugify(category)) for category in document.categories}
     for kind in ("release", "tutorial", "comparison", "opinion"):
         if kind in tagged:
@@ -101,6 +99,15 @@ def content_type(document: Document) -> str:
     # Some sites keep every post under /news/, their long reads too.
     is_long_read = title.startswith(("how ", "why ")) or len(document.body) > _LONG_READ_BLOCKS
     return "news" if "news" in tagged or (_NEWS_ADDRESS.search(document.url) and not is_long_read) else "article"
+
+
+@lru_cache(maxsize=1024)  # both the topics and the judgment ask
+def _by_title(title: str) -> str:
+    for kind, pattern in _TITLE_RULES:
+        if pattern.search(title):
+            return kind
+    is_about_it = title.startswith(("how ", "why ", "upgrading ", "migrating ", "using "))
+    return "release" if _NAME_AND_VERSION.match(title) and not is_about_it else ""
 
 
 def _opening(document: Document) -> str:

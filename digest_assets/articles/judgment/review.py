@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from math import exp
 
-from digest_assets.articles.judgment.features import features
-from digest_assets.articles.judgment.scoring import evidence
 from digest_assets.records import Document
 from digest_assets.warehouse.connection import Connection, Row, fetch_rows
 
@@ -17,8 +15,10 @@ def judgment_of(connection: Connection, article_id: str) -> Row:
 
 def judgment_lines(article: Row, judgment: Row) -> Iterator[str]:
     """Why it has its kind and merit. An indented line belongs to the one above."""
+    from digest_assets.articles.judgment.scoring import evidence  # imports NumPy
+
     # The snapshot has no full text, so the words shown are those of the title and the excerpt.
-    seen = features(Document(article["title"], article["excerpt"][:500], (), url=article["url"] or ""))
+    seen = Document(article["title"], article["excerpt"][:500], (), url=article["url"] or "")
     traits = (judgment["traits"] or "").split(",")
     kind, sure = article["kind"], judgment["confidence"]
     folded = kind in ("corporate", "offtopic")

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 from digest_assets.articles.annotators import Annotator
-from digest_assets.articles.judgment.features import features
-from digest_assets.articles.judgment.scoring import score
 from digest_assets.records import Document
 from digest_assets.warehouse.connection import Row
 
@@ -15,4 +13,6 @@ class ArticleJudgments(Annotator):
     name = "article_judgments"
 
     def annotate(self, docs: Sequence[Document]) -> list[Row]:
-        return [score(features(doc))._asdict() for doc in docs]
+        from digest_assets.articles.judgment.scoring import score  # imports NumPy
+
+        return score(docs)

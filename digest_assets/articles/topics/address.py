@@ -1,13 +1,15 @@
 """Reads what an article's address says: the subject of the blog or its section, and the words of the slug."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 from digest_assets.articles.topics.tags import label_key, spelling_key
 from digest_assets.articles.topics.taxonomy import Topic
-from digest_assets.articles.topics.terms import Kind, TermMatcher, fold, is_overruled, words_of
+from digest_assets.articles.topics.terms import Kind, Terms
+from digest_assets.records import Document
+from digest_assets.text.tokens import Tokens, Vocabulary
 
 MAX_ADDRESS = 500
 _ADDRESS = re.compile(r"https?://(?:[^/?#@]*@)?([^/?#:]*)[^/?#]*([^?#]*)")
@@ -34,10 +36,10 @@ class AddressTerm(NamedTuple):
 
 
 class AddressReader:
-    def __init__(self, topics: Iterable[Topic], matcher: TermMatcher) -> None:
-        self._matcher = matcher
-        self._subjects: dict[str, dict[str, AddressTerm]] = {}
-        for topic in topics:
+    def __init__(self, topics: Sequence[Topic], terms: Terms) -> None:
+        self._terms = terms
+        self._subjects: dict[str, dict[int, AddressTerm]] = {}
+        for number, topic in enumerate(topics):
             doubtful = {label_key(label) for label in topic.ambiguous + topic.hints}
             for clue, labels in (
                 (Clue.AMBIGUOUS, (topic.topic_id, *sorted(topic.ambiguous))),
@@ -47,35 +49,35 @@ class AddressReader:
                 for label in labels:
                     if len(key := label_key(label)) > 1:  # forums have their /c/ and /r/
                         term = AddressTerm(Clue.AMBIGUOUS if key in doubtful else clue, label)
-                        self._subjects.setdefault(key, {})[topic.topic_id] = term
+                        self._subjects.setdefault(key, {})[number] = term
 
-    def read(self, url: str, title: str) -> dict[str, AddressTerm]:
-        """The surest term of each topic that the address holds."""
-        if not (address := _ADDRESS.match(url[:MAX_ADDRESS].lower())):
-            return {}
-        *sections, slug = _PAGE_ENDING.sub("", address[2]).strip("/").split("/")
-        # The first name is the blog's own; what follows may be only its host's, as in ada.wordpress.com.
-        site = next((label for label in address[1].split(".")[:-1] if label not in _PLUMBING), "")
-        found: dict[str, AddressTerm] = {}
-        for name in (site, *sections):
-            if name and name not in _PLUMBING:
-                for topic_id, term in self._named_by(name).items():
-                    found[topic_id] = max(term, found.get(topic_id, term))
-        for topic_id, term in self._added_by_slug(slug, title):
-            found.setdefault(topic_id, term)
+    def read(self, documents: Sequence[Document], vocabulary: Vocabulary) -> dict[tuple[int, int], AddressTerm]:
+        """For each article and topic, the surest term that the address holds."""
+        found: dict[tuple[int, int], AddressTerm] = {}
+        titles, slugs = [each.title[:MAX_ADDRESS].lower() for each in documents], [""] * len(documents)
+        for at, document in enumerate(documents):
+            if address := _ADDRESS.match(document.url[:MAX_ADDRESS].lower()):
+                *sections, slug = _PAGE_ENDING.sub("", address[2]).strip("/").split("/")
+                for name in (_site(address[1]), *sections):
+                    for topic, term in self._named_by(name).items():
+                        found[at, topic] = max(term, found.get((at, topic), term))
+                if _WORDY_SLUG.fullmatch(slug) and not all(word in titles[at] for word in slug.split("-")):
+                    slugs[at] = slug.replace("-", " ")
+        tokens, terms = Tokens.of(slugs, vocabulary), self._terms
+        words, (first, last, term_at, is_overruled) = tokens.words(), terms.find(tokens)
+        for match in ((terms.kinds[term_at] == Kind.KEYWORD) & ~is_overruled).nonzero()[0].tolist():
+            at, number = int(tokens.line[first[match]]), term_at[match]
+            # Words that the title has too are judged there, with their capitals and symbols: libc++ is not libc.
+            if not all(word in titles[at] for word in words[first[match] : last[match] + 1]):
+                found.setdefault((at, int(terms.topics[number])), AddressTerm(Clue.SLUG, terms.labels[number]))
         return found
 
-    def _added_by_slug(self, slug: str, title: str) -> Iterator[tuple[str, AddressTerm]]:
-        """Words that the title has too are judged there, with their capitals and symbols: libc++ is not libc."""
-        title = title[:MAX_ADDRESS].lower()
-        if not _WORDY_SLUG.fullmatch(slug) or all(word in title for word in slug.split("-")):
-            return
-        text = fold(f" {slug} ")
-        for start, end, phrase, enclosing in self._matcher.find(text):
-            if not all(word in title for word in words_of(text[start:end]).split()):
-                for term in phrase.terms:
-                    if term.kind is Kind.KEYWORD and not is_overruled(term, enclosing):
-                        yield term.topic_id, AddressTerm(Clue.SLUG, term.label)
-
-    def _named_by(self, name: str) -> dict[str, AddressTerm]:
+    def _named_by(self, name: str) -> dict[int, AddressTerm]:
+        if name in _PLUMBING or name.isdigit():
+            return {}
         return self._subjects.get(spelling_key(name)) or self._subjects.get(spelling_key(_SITE_AFFIX.sub("", name)), {})
+
+
+def _site(host: str) -> str:
+    """The first name is the blog's own; what follows may be only its host's, as in ada.wordpress.com."""
+    return next((label for label in host.split(".")[:-1] if label not in _PLUMBING), "")

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from digest_assets.articles.topics.tags import spelling_key
+from digest_assets.articles.topics.tags import label_key
 from digest_assets.articles.topics.taxonomy import Topic
-from digest_assets.text.slugs import slugify
 
 
 class Lineage:
@@ -48,7 +47,7 @@ def successors(former: Mapping[str, FormerTopic], topics: Sequence[Topic]) -> di
         labelled = [(label, topic) for topic in topics for label in (topic.name, topic.topic_id)]
         labelled += [(label, topic) for topic in topics for label in topic.aliases]
         labelled += [(label, topic) for topic in topics for label in topic.keywords]
-        named = {key: topic.topic_id for label, topic in reversed(labelled) if (key := _key(label))}
+        named = {key: topic.topic_id for label, topic in reversed(labelled) if (key := label_key(label))}
 
     def follow(old_id: str, seen: tuple[str, ...]) -> str:
         if found := known.get(old_id) or declared.get(old_id):
@@ -56,10 +55,6 @@ def successors(former: Mapping[str, FormerTopic], topics: Sequence[Topic]) -> di
         if old_id not in former or old_id in seen:
             return ""
         name, heir_id = former[old_id]
-        return named.get(_key(name)) or named.get(_key(old_id)) or follow(heir_id, (*seen, old_id))
+        return named.get(label_key(name)) or named.get(label_key(old_id)) or follow(heir_id, (*seen, old_id))
 
     return {old_id: follow(old_id, ()) for old_id in sorted({*former, *declared} - known.keys())}
-
-
-def _key(label: str) -> str:
-    return spelling_key(slugify(label))

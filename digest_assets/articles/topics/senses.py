@@ -2,6 +2,9 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
+
+from digest_assets.text.words import word_set
 
 
 def _terms(text: str) -> tuple[str, ...]:
@@ -41,63 +44,49 @@ class Sense(IntEnum):
     TECHNOLOGY = 4  # "Go 1.22", "Swift compiler"
 
 
-_VERSION = re.compile(rb"[ -]v?\d{1,2}\.\d")
-_MAJOR_VERSION = re.compile(rb" [vKMRV]?\d{1,2}(?![\w,%-])(?! [A-Za-z]+s\b)")
-_PREVIOUS_WORD = re.compile(rb"([A-Za-z]+)(,?) \(?$")
-_NEXT_WORD = re.compile(rb" ([A-Za-z]+)")
-_LIST_BEFORE = re.compile(rb"(?:,| and| or|such as| like|including) $")
-_JOINED = re.compile(rb"[&_]\w|\.[a-z]|://|-[Tt]o\b")
-_LEADS_TO_TOOL = frozenset(b"in with using learning idiomatic modern async embedded apache".split())
-_LEADS_TO_NAME = frozenset(
-    b"for from of on and vs versus why announcing introducing about into the our chose love".split()
-)
-_TECHNICAL = frozenset(form.encode() for word in TECHNICAL_WORDS for form in (word, f"{word}s"))
-_FOLLOWS_TOOL = frozenset(
-    b"""code compiler runtime library libraries service services module modules package packages program programs
+_VERSION = re.compile(r"-?v?\d{1,2}\.\d")
+_MAJOR_VERSION = re.compile(r"[vKMRV]?\d{1,2}")
+_ADDRESS = re.compile(r"_|\.[a-z]|-[Tt]o\b")
+_LEADS_TO_TOOL = word_set("in with using learning idiomatic modern async embedded apache")
+_LEADS_TO_NAME = word_set("for from of on and vs versus why announcing introducing about into the our chose love")
+_TECHNICAL = frozenset(form for word in TECHNICAL_WORDS for form in (word, f"{word}s"))
+_FOLLOWS_TOOL = word_set(
+    """code compiler runtime library libraries service services module modules package packages program programs
     programming language developer developers app apps application applications sdk api client server toolchain
     project projects team binary binaries bindings version release ecosystem community codebase framework cluster
-    clusters job jobs generics interfaces vs""".split()
+    clusters job jobs generics interfaces vs"""
 )
 
 
-def is_part_of_address(text: bytes, start: int, end: int) -> bool:
-    """Whether the word is a piece of a URL, a file name, an identifier or "go-to"."""
-    return text[start - 1] in b"._&@" or _JOINED.match(text, end) is not None
+def is_address(token: str) -> bool:
+    """Whether the words in it are pieces of a URL, a file name, an identifier or "go-to"."""
+    return bool(_ADDRESS.search(token))
 
 
-def is_in_list(text: bytes, start: int, end: int) -> bool:
-    """Whether the term is one item of an enumeration, such as a release's features."""
-    return text[end : end + 1] == b"," or _LIST_BEFORE.search(text, max(0, start - 10), start) is not None
-
-
-def sense_of_name(text: bytes, start: int, end: int, typed: bytes) -> Sense:
-    word = text[start:end]
-    if is_part_of_address(text, start, end) or (
-        len(word) == 1 and b"-" in (text[start - 1 : start], text[end : end + 1])
-    ):
+@lru_cache(maxsize=4096)
+def sense_of_name(label: str, previous: str, token: str, following: str) -> Sense:
+    """The token holds the label's first word, in some case."""
+    name = label.split()[0]
+    if len(name) == 1 and token != name:
         return Sense.OTHER
-    if word != typed:
+    has_version = len(label) > 1 and bool(_VERSION.match(token.partition("-")[2] or following))
+    if name not in token:
         # Some authors write no capitals at all.
-        is_plain = len(word) > 1 and word.islower() and typed.istitle()
-        return (
-            Sense.UNSURE
-            if is_plain and (_VERSION.match(text, end) or text.endswith(b" in ", 0, start))
-            else Sense.OTHER
-        )
-    before = _PREVIOUS_WORD.search(text, max(0, start - 24), start)
-    after = _NEXT_WORD.match(text, end)
-    previous, following = before[1] if before else b"", after[1] if after else b""
-    if len(word) > 1 and word.isupper():
+        is_plain = token.islower() and name.istitle()
+        return Sense.UNSURE if is_plain and (has_version or previous == "in") else Sense.OTHER
+    previous = previous if previous.isalpha() and token.startswith(name) else ""
+    following = following if token.endswith(name) or " " in label else ""
+    if len(label) > 1 and label.isupper():
         return Sense.UNSURE if len(previous) > 3 and previous.isupper() else Sense.NAME
-    if following.lower() in _FOLLOWS_TOOL or (len(word) > 1 and _VERSION.match(text, end)):
+    if following.lower() in _FOLLOWS_TOOL or has_version:
         return Sense.TECHNOLOGY
-    if before and previous.lower() in _LEADS_TO_TOOL and not before[2]:
+    if previous.lower() in _LEADS_TO_TOOL or following.lower() in _TECHNICAL:
         return Sense.LIKELY
-    if following.lower() in _TECHNICAL or (len(word) > 1 and _MAJOR_VERSION.match(text, end)):
+    if len(label) > 1 and _MAJOR_VERSION.fullmatch(following):
         return Sense.LIKELY
     if previous.islower() and following[:1].isupper():
         # "to Go Faster", "by Julia Roberts"
-        return Sense.NAME if previous in _LEADS_TO_NAME and len(word) > 2 and previous != b"the" else Sense.UNSURE
-    if previous.islower() or previous.lower() in _LEADS_TO_NAME or previous.endswith(b"ing"):
+        return Sense.NAME if previous in _LEADS_TO_NAME and len(label) > 2 and previous != "the" else Sense.UNSURE
+    if previous.islower() or previous.lower() in _LEADS_TO_NAME or previous.endswith("ing"):
         return Sense.NAME
-    return Sense.NAME if following in (b"is", b"and", b"has") or text[end : end + 2] == b"'s" else Sense.UNSURE
+    return Sense.NAME if following in ("is", "and", "has", "'s", "’s") else Sense.UNSURE

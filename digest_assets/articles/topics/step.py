@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from digest_assets.articles.annotators import Annotator
 from digest_assets.articles.judgment.content_type import content_type
-from digest_assets.articles.topics.classifier import Classifier
 from digest_assets.articles.topics.lineage import FormerTopic, Lineage, successors
-from digest_assets.articles.topics.tags import spelling_key, tags_of
-from digest_assets.articles.topics.taxonomy import Topic, load_taxonomy
+from digest_assets.articles.topics.tags import spelling_key, tags_of, topics_by_tag
+from digest_assets.articles.topics.taxonomy import Taxonomy, Topic, load_taxonomy
 from digest_assets.files import code_version
 from digest_assets.records import Document
 from digest_assets.steps import Step
@@ -18,7 +18,15 @@ from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
 from digest_assets.workspace import Report, Workspace
 
-_classifier = lru_cache(maxsize=1)(Classifier)
+if TYPE_CHECKING:
+    from digest_assets.articles.topics.classifier import Classifier
+
+
+@lru_cache(maxsize=1)
+def _classifier(taxonomy: Taxonomy) -> "Classifier":
+    from digest_assets.articles.topics.classifier import Classifier  # imports NumPy
+
+    return Classifier(taxonomy)
 
 
 def sync_topics(workspace: Workspace) -> Report:
@@ -63,14 +71,13 @@ class ArticleTopics(Annotator):
         self.version += self.taxonomy.version + code_version(self.folder().parent / "judgment/content_type.py")
 
     def annotate(self, docs: Sequence[Document]) -> list[Row]:
-        classifier = _classifier(self.taxonomy)
         return [
             {
                 "content_type": content_type(doc),
                 "language": language(doc),
-                "topics": [assignment._asdict() for assignment in classifier.assign(doc)],
+                "topics": [assignment._asdict() for assignment in topics],
             }
-            for doc in docs
+            for doc, topics in zip(docs, _classifier(self.taxonomy).assign_all(docs), strict=True)
         ]
 
 
@@ -82,8 +89,8 @@ def tag_articles(workspace: Workspace) -> Report:
         marts.build("article_tags")
         frequent = store.column("select tag from marts.article_tags group by tag having count(*) >= 3 order by tag")
         if store.inputs_changed("covered_tags", topics.version, *frequent):
-            covered = filter(_classifier(topics.taxonomy).topic_of_tag, frequent)
-            store.replace("covered_tags", [{"tag": tag} for tag in covered])
+            known = topics_by_tag(topics.taxonomy.topics)
+            store.replace("covered_tags", [{"tag": tag} for tag in frequent if spelling_key(tag) in known])
     return {}
 
 

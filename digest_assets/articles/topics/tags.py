@@ -1,8 +1,9 @@
 """Publishers' categories to tags."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from digest_assets.articles.topics.taxonomy import Topic
 from digest_assets.text.slugs import slugify
 
 MAX_TAGS = 30
@@ -71,3 +72,12 @@ def _singular(key: str) -> str:
 def label_key(label: str) -> str:
     """The spelling key of the tag that a taxonomy's term would be."""
     return spelling_key(slugify(label))
+
+
+def topics_by_tag(topics: Sequence[Topic]) -> dict[str, str]:
+    """The topic that each spelling key means. An id comes before a name, an alias and a keyword."""
+    topics = sorted(topics, key=lambda topic: topic.topic_id)
+    labelled = [(topic.topic_id, topic) for topic in topics] + [(topic.name, topic) for topic in topics]
+    labelled += [(label, topic) for topic in topics for label in topic.aliases]
+    labelled += [(label, topic) for topic in topics for label in topic.keywords + topic.ambiguous]
+    return {key: topic.topic_id for label, topic in reversed(labelled) if (key := label_key(label))}

@@ -34,6 +34,8 @@ judged as (
         coalesce(edits.kind, verdict.kind) as given_kind,
         case when edits.kind is not null then 'editor' when verdict.kind is not null then 'model' end as given_by,
         case
+            -- A teaser shows too little to be folded away while in doubt.
+            when contains(traits, 'only a teaser') and engineering > greatest(0.25, release) then 'engineering'
             when corporate + offtopic > 0.6 then if(offtopic > corporate, 'offtopic', 'corporate')
             when release > engineering then 'release'
             else 'engineering'
