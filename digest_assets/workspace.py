@@ -9,9 +9,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from digest_assets import files as locks
 from digest_assets.errors import DamagedStateError, StateError, is_shortage
-from digest_assets.files import ensure_folder, remove
+from digest_assets.files import ensure_folder, hold, remove, writer_lock
 from digest_assets.home import Home, utc_now
 from digest_assets.settings import Settings, load_settings
 from digest_assets.warehouse.connection import DatabaseError
@@ -86,7 +85,7 @@ def open_workspace(
 ) -> Iterator[Workspace]:
     """Waits for the writer's lock and holds it until the end of the block."""
     home.require()
-    with locks.hold(locks.writer_lock(home), on_wait=lambda: log(WAITING)):
+    with hold(writer_lock(home), on_wait=lambda: log(WAITING)):
         settings = load_settings(home.settings_file)
         now = now or utc_now()
         if not start_empty:

@@ -4,11 +4,11 @@ from argparse import Namespace
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from digest_assets import files as locks
 from digest_assets.articles.model.budget import Budget
 from digest_assets.cli.console import add_command, counted, home_of, quoted
 from digest_assets.clients.alerts import waiting_alerts
 from digest_assets.feeds.entries.step import NEEDS_A_LOOK
+from digest_assets.files import is_held, writer_lock
 from digest_assets.home import Home, utc_now
 from digest_assets.newsletter.approval import status_notice
 from digest_assets.settings import load_settings
@@ -32,7 +32,7 @@ def declare(commands: Any) -> None:
 
 def status(arguments: Namespace) -> None:
     home = home_of(arguments)
-    if locks.is_held(locks.writer_lock(home)):
+    if is_held(writer_lock(home)):
         print("A run is under way.")
     if waiting := waiting_alerts(home):
         print(f"{counted(len(waiting), 'alert is', 'alerts are')} waiting for the webhook.")

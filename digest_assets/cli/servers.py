@@ -13,12 +13,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from digest_assets import files as locks
 from digest_assets.cli.console import add_command, home_of, port, positive, progress
 from digest_assets.cli.processes import ProcessGroup
 from digest_assets.cli.site_server import site_server
 from digest_assets.defs import REFRESH
 from digest_assets.errors import DigestError, UsageError
+from digest_assets.files import hold, is_held
 from digest_assets.home import Home
 from digest_assets.settings import load_settings
 

@@ -7,18 +7,21 @@ import re
 import time
 from contextlib import suppress
 from dataclasses import asdict
+from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
+from urllib.error import HTTPError, URLError
+from urllib.request import Request, urlopen
 
-from digest_assets import files as locks
-from digest_assets.clients.webhook import post_alert, send_heartbeat
 from digest_assets.errors import FetchError, InputError
-from digest_assets.files import ensure_folder, write_atomically
+from digest_assets.files import ensure_folder, hold, write_atomically
 from digest_assets.home import Home
 from digest_assets.settings import load_settings
 from digest_assets.text.typed_files import read_typed
 
 _KEY_AND_ADDRESS = re.compile(r"""^[^#\n]*?([\w-]+)["']?\s*[=:]?\s*["'“”‘’]*(https?://[^\s"'“”‘’]+)""", re.MULTILINE)
+PAUSES = (1.0, 3.0)
+_TIMEOUT_SECONDS = 10
 KEPT_SECONDS = 24 * 3600
 # The webhook will never take this one, which must not hold up the others.
 _UNFIT = (400, 413, 422)
@@ -58,7 +61,7 @@ def report_failure(home: Home, job: str, run_id: str, cause: str) -> None:
     file = home.alerts / f"{run_id}.json"
     try:
         ensure_folder(home.alerts)
-        with locks.hold(home.locks / "alerts.lock"):
+        with hold(home.locks / "alerts.lock"):
             if not file.with_suffix(".done").exists():
                 write_atomically(file, json.dumps(alert).encode())
     except OSError:  # a full disk may be the very thing to report
@@ -76,7 +79,7 @@ def deliver_waiting(home: Home) -> int:
     if not home.alerts.is_dir():
         return 0
     url, delivered = alert_settings(home.settings_file)[1].webhook_url, 0
-    with locks.hold(home.locks / "alerts.lock"):
+    with hold(home.locks / "alerts.lock"):
         for written, file in sorted((file.stat().st_mtime, file) for file in home.alerts.iterdir() if file.is_file()):
             if time.time() - written > KEPT_SECONDS:
                 file.unlink()
@@ -96,7 +99,29 @@ def report_good_refresh(home: Home) -> str:
     """Calls the heartbeat address. Returns why that failed, if it did, which does not fail the refresh."""
     try:
         if url := alert_settings(home.settings_file)[1].heartbeat_url:
-            send_heartbeat(url)
+            _call("the heartbeat address", url, None)
     except FetchError as error:
         return str(error)
     return ""
+
+
+def post_alert(url: str, text: str, **details: str) -> None:
+    """`text` is what Slack and Mattermost show, and `content` what Discord shows."""
+    _call("the alert webhook", url, json.dumps({"text": text, "content": text[:2000], **details}).encode())
+
+
+def _call(name: str, url: str, payload: bytes | None) -> None:
+    """Tries again where the server says that it is busy. The addresses are secrets, so no error quotes them."""
+    headers = {"User-Agent": "Digest"} | ({"Content-Type": "application/json"} if payload else {})
+    for pause in (*PAUSES, None):
+        try:
+            urlopen(Request(url, payload, headers), timeout=_TIMEOUT_SECONDS).close()
+            return
+        except HTTPError as error:
+            error.close()
+            if pause is None or (error.code < 500 and error.code != 429):
+                raise FetchError(f"{name} answered {error.code}", error.code) from None
+            time.sleep(pause)
+        except (OSError, HTTPException, ValueError) as error:
+            cause = error.reason if isinstance(error, URLError) else error
+            raise FetchError(f"{name} could not be reached ({type(cause).__name__})") from None

@@ -69,54 +69,26 @@ def backup(context: dg.OpExecutionContext, runtime: Runtime) -> None:
 
 def all_jobs(graph: Graph) -> list[Any]:
     """Refreshing and republishing use the project's executor; the small jobs always run in one process."""
-    here: dict[str, Any] = {"executor_def": dg.in_process_executor}
+    here = dg.in_process_executor
     # The sensor evaluates typed_files: a run with such a mistake fails before it gets there.
     everything, offline = (
         dg.AssetSelection.assets(*(step.name for step in graph.refresh(polling)))
         - dg.AssetSelection.checks(TYPED_FILES)
         for polling in (True, False)
     )
-    weekly = ["weekly_digest", *(s.name for s in graph.refresh() if s.name in graph.descendants("weekly_digest"))]
-
-    @dg.job(name=defs.EMAIL, description=send_email.description, **here)
-    def send_email_job() -> None:
-        send_email()
-
-    @dg.job(name=defs.BACKFILL, description=backfill.description, **here)
-    def backfill_job() -> None:
-        backfill()
-
-    @dg.job(name=defs.PRUNE, description=prune_history.description, **here)
-    def prune_history_job() -> None:
-        prune_history()
-
-    @dg.job(name=defs.BACKUP, description=backup.description, **here)
-    def backup_job() -> None:
-        backup()
-
+    after_picks = [step.name for step in graph.refresh() if step.name in graph.descendants("weekly_digest")]
+    confirming = "Republishes even if that unpublishes most of the site, which any other run holds back."
+    small = {
+        defs.MODEL: (["model_summaries"], "Asks the language model for summaries."),
+        defs.RELATED: (["related_articles"], "Relates articles by embeddings."),
+        defs.SEARCH: (["search_index"], "Rebuilds the search index."),
+        defs.WEEKLY: (["weekly_digest", *after_picks], "Picks a week's articles, and publishes the issue."),
+    }
+    ops = {defs.EMAIL: send_email, defs.BACKFILL: backfill, defs.PRUNE: prune_history, defs.BACKUP: backup}
     return [
-        dg.define_asset_job(
-            defs.REFRESH, everything, description="Polls, deduplicates, enriches, aggregates and publishes."
-        ),
-        dg.define_asset_job(
-            defs.REPUBLISH, offline, description="Re-files and republishes what is stored, without polling."
-        ),
-        dg.define_asset_job(
-            defs.CONFIRM,
-            offline,
-            description="Republishes even if that unpublishes most of the site, which any other run holds back.",
-            run_tags={defs.UNPUBLISH_TAG: "true"},
-        ),
-        dg.define_asset_job(
-            defs.MODEL, ["model_summaries"], description="Asks the language model for summaries.", **here
-        ),
-        dg.define_asset_job(defs.RELATED, ["related_articles"], description="Relates articles by embeddings.", **here),
-        dg.define_asset_job(defs.SEARCH, ["search_index"], description="Rebuilds the search index.", **here),
-        dg.define_asset_job(
-            defs.WEEKLY, weekly, description="Picks a week's articles, and publishes the issue.", **here
-        ),
-        send_email_job,
-        backfill_job,
-        prune_history_job,
-        backup_job,
+        dg.define_asset_job(defs.REFRESH, everything, description="Polls, deduplicates, enriches and publishes."),
+        dg.define_asset_job(defs.REPUBLISH, offline, description="Republishes what is stored, without polling."),
+        dg.define_asset_job(defs.CONFIRM, offline, description=confirming, run_tags={defs.UNPUBLISH_TAG: "true"}),
+        *(dg.define_asset_job(job, keys, description=about, executor_def=here) for job, (keys, about) in small.items()),
+        *(dg.GraphDefinition(job, op.description, node_defs=[op]).to_job(executor_def=here) for job, op in ops.items()),
     ]

@@ -7,8 +7,8 @@ from typing import Any
 import dagster as dg
 
 from digest_assets import defs
-from digest_assets import files as locks
 from digest_assets.errors import DigestError
+from digest_assets.files import is_busy
 from digest_assets.home import Home
 from digest_assets.newsletter.approval import announce_draft
 from digest_assets.newsletter.ledger import Ledger
@@ -20,6 +20,7 @@ from digest_assets.workspace import kept_backups
 Decision = dg.RunRequest | dg.SkipReason
 # Each schedule's job and decision, for `digest tick`.
 DECIDERS: dict[str, tuple[str, Callable[[Home, datetime], Decision]]] = {}
+SCHEDULES: list[dg.ScheduleDefinition] = []
 
 
 def _schedule(job_name: str, cron: str) -> Callable[[Callable[[Home, datetime], Decision]], dg.ScheduleDefinition]:
@@ -35,7 +36,7 @@ def _schedule(job_name: str, cron: str) -> Callable[[Callable[[Home, datetime], 
             except DigestError as error:
                 return dg.SkipReason(str(error))
 
-        return dg.ScheduleDefinition(
+        schedule = dg.ScheduleDefinition(
             name=decide.__name__,
             description=decide.__doc__,
             job_name=job_name,
@@ -44,6 +45,8 @@ def _schedule(job_name: str, cron: str) -> Callable[[Callable[[Home, datetime], 
             execution_timezone="UTC",
             default_status=dg.DefaultScheduleStatus.RUNNING,
         )
+        SCHEDULES.append(schedule)
+        return schedule
 
     return define
 
@@ -51,7 +54,7 @@ def _schedule(job_name: str, cron: str) -> Callable[[Callable[[Home, datetime], 
 @_schedule(defs.REFRESH, "*/15 * * * *")
 def refresh_schedule(home: Home, now: datetime) -> Decision:
     """Every 15 minutes, polls the feeds that are due and publishes what is new."""
-    if locks.is_busy(home):
+    if is_busy(home):
         return dg.SkipReason("Another run is writing to the warehouse.")
     return dg.RunRequest()
 
@@ -119,15 +122,3 @@ def backup_schedule(home: Home, now: datetime) -> Decision:
     if any(f"-{now:%Y%m%d}-" in backup.name for backup in kept_backups(home)):
         return dg.SkipReason("Today's backup is made.")
     return dg.RunRequest()
-
-
-SCHEDULES = (
-    refresh_schedule,
-    model_summaries_schedule,
-    related_articles_schedule,
-    search_index_schedule,
-    weekly_digest_schedule,
-    send_email_schedule,
-    prune_history_schedule,
-    backup_schedule,
-)

@@ -2,8 +2,7 @@
 
 from datetime import date
 
-from digest_assets.clients.alerts import alert_settings
-from digest_assets.clients.webhook import post_alert
+from digest_assets.clients.alerts import alert_settings, post_alert
 from digest_assets.errors import FetchError, UsageError
 from digest_assets.files import write_atomically
 from digest_assets.home import Home, utc_now

@@ -8,8 +8,8 @@ from datetime import date
 from email.utils import make_msgid
 from functools import partial
 
-from digest_assets import files as locks
 from digest_assets.errors import MailError, UsageError
+from digest_assets.files import hold
 from digest_assets.home import Home
 from digest_assets.newsletter.approval import release_issue
 from digest_assets.newsletter.campaigns import hand_over, provider_for
@@ -64,7 +64,7 @@ def send_issue(home: Home, week: date, log: Log, resend_unsure: bool = False) ->
     settings = load_settings(home.settings_file)
     everyone = recipients(home, settings)
     report = {"week": str(week), **dict.fromkeys(("sent", "sent_before", "refused", "unsure", "paused"), 0)}
-    with locks.hold(mail_lock(home), on_wait=lambda: log("Waiting for another send to finish")):
+    with hold(mail_lock(home), on_wait=lambda: log("Waiting for another send to finish")):
         ledger = Ledger(home, week)
         if ledger.is_lost:
             if not resend_unsure:

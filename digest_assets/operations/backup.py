@@ -11,10 +11,9 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from digest_assets import files as locks
 from digest_assets.errors import InputError, StateError, UsageError, is_shortage
 from digest_assets.feeds.lists.source_list import read_sources
-from digest_assets.files import ensure_folder, remove, replace_durably, write_atomically
+from digest_assets.files import ensure_folder, hold, remove, replace_durably, write_atomically, writer_lock
 from digest_assets.home import Home, utc_now
 from digest_assets.newsletter.ledger import mail_lock, merge_ledgers
 from digest_assets.newsletter.mailed_issues import carry_over
@@ -33,7 +32,7 @@ def back_up(home: Home, archive: Path, log: Log) -> int:
         workspace.store.read_everything()  # a damaged state must not push the good backups out
     archive.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with locks.hold(locks.writer_lock(home), on_wait=lambda: log(WAITING)):
+        with hold(writer_lock(home), on_wait=lambda: log(WAITING)):
             files = sorted(set(_precious_files(home)))
             draft.unlink(missing_ok=True)
             draft.touch(mode=0o600)
@@ -49,7 +48,7 @@ def back_up(home: Home, archive: Path, log: Log) -> int:
 def back_up_in_rotation(home: Home, log: Log) -> tuple[Path, int]:
     """Adds one to backups/, and only then deletes the oldest."""
     keep = max(1, load_settings(home.settings_file).retention.backups)
-    with locks.hold(home.locks / "backups.lock"):
+    with hold(home.locks / "backups.lock"):
         home.backups.mkdir(mode=0o700, exist_ok=True)
         for killed in home.backups.glob(".[0-9]*.part"):
             killed.unlink()
@@ -88,8 +87,8 @@ def restore(archive: Path, home: Home, replace: bool, log: Log, state_only: bool
             f"{home.root} is a home already; pass --state-only to keep its typed files, or --force to replace them too"
         )
     with (
-        locks.hold(mail_lock(home), on_wait=lambda: log("Waiting for a send to finish")),
-        locks.hold(locks.writer_lock(home), on_wait=lambda: log(WAITING)),
+        hold(mail_lock(home), on_wait=lambda: log("Waiting for a send to finish")),
+        hold(writer_lock(home), on_wait=lambda: log(WAITING)),
     ):
         unpacked = Home(home.state / "restoring")
         remove(unpacked.root)

@@ -97,7 +97,6 @@ class Stamp:
     warning: str
     look: str = ""  # the settings, the theme and the code
     content: str = ""  # of the snapshot
-    snapshot: str = ""  # the very file
 
     @classmethod
     def read(cls, file: Path) -> "Stamp | None":

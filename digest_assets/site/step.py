@@ -4,7 +4,6 @@ import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from digest_assets.files import code_version
 from digest_assets.home import Home
@@ -60,7 +59,7 @@ def publish_site(home: Home, settings: Settings, addresses: Addresses) -> dict[s
 
 
 def _bring_up_to_date(home: Home, settings: Settings, addresses: Addresses, last: Stamp | None) -> Stamp:
-    theme, file = Theme.load(home.theme), _identity(home.snapshot)
+    theme = Theme.load(home.theme)
     look = short_hash(
         settings.site,
         settings.publication,
@@ -71,21 +70,13 @@ def _bring_up_to_date(home: Home, settings: Settings, addresses: Addresses, last
     )
     if last and not (last.look == look and last.describes(home.site)):
         last = None
-    if last and last.snapshot == file:
-        return last
     with open_snapshot(home.snapshot, home.scratch / "site/spill", settings.scale.memory_megabytes) as connection:
         content = content_version(connection)
         if last and last.content == content:
-            return replace(last, snapshot=file)
+            return last
         stamp = build_site(connection, home, settings, theme, addresses, trusted=last is not None)
     withdraw_from_search(home, settings)
-    return replace(stamp, look=look, content=content, snapshot=file)
-
-
-def _identity(file: Path) -> str:
-    """Saves opening the same snapshot for each output."""
-    status = file.stat() if file.exists() else None
-    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}" if status else "missing"
+    return replace(stamp, look=look, content=content)
 
 
 def build_pages(workspace: Workspace, names: Sequence[str]) -> dict[str, Report]:

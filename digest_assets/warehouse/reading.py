@@ -11,6 +11,7 @@ import duckdb
 from digest_assets.errors import DigestError, UsageError
 from digest_assets.home import Home
 from digest_assets.warehouse.connection import Connection, Row, connect, fetch_rows, literal
+from digest_assets.warehouse.texts import as_dataset
 
 if TYPE_CHECKING:
     import pandas
@@ -42,8 +43,6 @@ def open_snapshot(path: Path) -> Iterator[Connection]:
 
 
 def add_texts(connection: Connection, snapshot: Path) -> None:
-    from digest_assets.warehouse.texts import as_dataset
-
     connection.register(TEXTS, as_dataset(Home(snapshot.parents[1]).texts))
 
 

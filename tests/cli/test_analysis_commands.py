@@ -7,7 +7,7 @@ import json
 import pyarrow.parquet
 import pytest
 
-from digest_assets import files as locks
+from digest_assets.files import hold, writer_lock
 from tests.newsroom import id_of, override, run
 from tests.support import NOW, TestHome, post, prose, rss
 
@@ -143,7 +143,7 @@ def test_explain_says_why_an_article_is_missing(digest):
 
 def test_status(shared, digest, home, capsys, monkeypatch):
     monkeypatch.setenv("DIGEST_NOW", str(NOW.replace(hour=15)))
-    with locks.hold(locks.writer_lock(shared)):
+    with hold(writer_lock(shared)):
         code, output, _ = digest("status")
     assert code == 0
     assert output.split("\n")[:4] == [

@@ -6,10 +6,10 @@ from urllib.request import urlopen
 
 import pytest
 
-from digest_assets import files as locks
 from digest_assets.cli.main import main
 from digest_assets.cli.site_server import site_server
 from digest_assets.feeds.lists.source_list import read_sources
+from digest_assets.files import hold, writer_lock
 from tests.support import TestHome, post, rss
 
 
@@ -76,7 +76,7 @@ def test_reading_commands_do_not_import_dagster(home):
 
 def test_two_refreshes_at_once_queue(home):
     home.write_feeds(a=rss(post("One")))
-    with locks.hold(locks.writer_lock(home)):
+    with hold(writer_lock(home)):
         runs = [subprocess.Popen(home.command("refresh"), stderr=subprocess.PIPE, text=True) for _ in range(2)]
         assert all("Waiting for another run" in run.stderr.readline() for run in runs)
     assert [run.communicate() and run.returncode for run in runs] == [0, 0]

@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from digest_assets import files as locks
 from digest_assets.cli.main import main
 from digest_assets.cli.processes import ProcessGroup
 from digest_assets.errors import DigestError
+from digest_assets.files import hold
 from tests.support import post, rss
 
 LASTING = [sys.executable, "-c", "import os, time; open('pid', 'w').write(str(os.getpid())); time.sleep(600)"]
@@ -18,7 +18,7 @@ def test_a_taken_port_or_a_second_daemon_is_refused(home, web, capsys, command):
     words = [command, "--port", str(web.server_port), "--site-port", "0", "--home", str(home.root)]
     assert main(words) == 2
     assert f"cannot serve the UI on 127.0.0.1:{web.server_port}: Address already in use" in capsys.readouterr().err
-    with locks.hold(home.locks / "daemon.lock"):
+    with hold(home.locks / "daemon.lock"):
         assert main(words) == 2
     assert "is running in" in capsys.readouterr().err
 

@@ -9,12 +9,12 @@ import dagster as dg
 import pytest
 
 from digest_assets import defs
-from digest_assets import files as locks
 from digest_assets.defs import schedules, sensors
 from digest_assets.defs.instance.history import fail_orphaned_runs, failure_cause, mark_alive, prune_runs
 from digest_assets.defs.instance.runs import open_instance, run_job
 from digest_assets.defs.project import build_definitions
 from digest_assets.errors import DigestError
+from digest_assets.files import hold, writer_lock
 from digest_assets.newsletter.ledger import Ledger
 from digest_assets.newsletter.step import build_issue
 from tests.support import post, rss
@@ -109,7 +109,7 @@ def test_materialising_everything_in_one_run_does_not_wait_on_its_own_lock(home)
 
 def test_the_refresh_schedule_skips_only_while_a_run_writes(home):
     assert schedules.refresh_schedule.cron_schedule == "*/15 * * * *"
-    with locks.hold(locks.writer_lock(home)):
+    with hold(writer_lock(home)):
         assert "Another run" in tick(schedules.refresh_schedule).skip_message
     assert len(tick(schedules.refresh_schedule).run_requests) == 1
 

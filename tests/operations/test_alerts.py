@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from digest_assets.clients import alerts, webhook
+from digest_assets.clients import alerts
 from digest_assets.errors import FetchError, InputError
 from digest_assets.settings import load_settings
 
@@ -27,7 +27,7 @@ class Hook:
 
 @pytest.fixture
 def hook(home, web, monkeypatch):
-    monkeypatch.setattr(webhook, "PAUSES", (0, 0))
+    monkeypatch.setattr(alerts, "PAUSES", (0, 0))
     hook = Hook(web)
     home.configure(f'[alerts]\nwebhook_url = "{hook.url}"\nheartbeat_url = "{hook.url}"')
     return hook

@@ -8,7 +8,6 @@ from typing import Any
 
 import dagster as dg
 
-from digest_assets import files as locks
 from digest_assets.defs.assets import (
     WAREHOUSE_QUEUE,
     PollConfig,
@@ -22,6 +21,7 @@ from digest_assets.defs.graph import Graph
 from digest_assets.defs.instance.history import mark_alive
 from digest_assets.defs.resources import Runtime, plain_failures
 from digest_assets.extras import missing_extra
+from digest_assets.files import hold, spread_run_lock
 from digest_assets.home import Home
 from digest_assets.settings import ScaleSettings
 from digest_assets.steps import Sharded, Step, run_steps
@@ -159,7 +159,7 @@ class _SpreadExecutor(CeleryExecutor):  # type: ignore[misc]
         home = Home.locate()
         with (
             mark_alive(home, plan_context.run_id),
-            locks.hold(locks.spread_run_lock(home), on_wait=lambda: plan_context.log.info(WAITING)),
+            hold(spread_run_lock(home), on_wait=lambda: plan_context.log.info(WAITING)),
         ):
             yield from core_celery_execution_loop(plan_context, execution_plan, submit)
 

@@ -11,8 +11,8 @@ from dagster._core.storage.event_log import SqlEventLogStorage, SqliteEventLogSt
 from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable
 from dagster_shared.error import SerializableErrorInfo
 
-from digest_assets import files as locks
 from digest_assets.errors import QUERY_INTERRUPTED
+from digest_assets.files import hold, is_held
 from digest_assets.home import Home
 
 Status = dg.DagsterRunStatus
@@ -34,11 +34,11 @@ def _run_lock(home: Home, run_id: str) -> Path:
 def mark_alive(home: Home, run_id: str) -> Iterator[None]:
     """A lock file that exists but is not held is the trace of a killed run."""
     path = _run_lock(home, run_id)
-    if locks.is_held(path):  # a step on a Celery worker, whose run holds it
+    if is_held(path):  # a step on a Celery worker, whose run holds it
         yield
         return
     draft = path.with_suffix(".new")
-    with locks.hold(draft):
+    with hold(draft):
         draft.replace(path)
         try:
             yield
@@ -51,7 +51,7 @@ def fail_orphaned_runs(instance: dg.DagsterInstance, home: Home) -> None:
     for record in instance.get_run_records(dg.RunsFilter(statuses=UNDER_WAY)):
         run = record.dagster_run
         path = _run_lock(home, run.run_id)
-        if locks.is_held(path):
+        if is_held(path):
             continue
         if not path.exists():
             events = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records

@@ -16,9 +16,8 @@ from dagster._core.scheduler.instigation import SensorInstigatorData
 from dagster._core.storage.event_log.sqlite.sqlite_event_log import INDEX_SHARD_NAME, SqliteEventLogStorage
 from sqlalchemy import Engine, create_engine, event
 
-from digest_assets import files as locks
 from digest_assets.errors import UsageError
-from digest_assets.files import ensure_folder, remove
+from digest_assets.files import ensure_folder, hold, remove
 from digest_assets.home import Home
 from digest_assets.text.slugs import short_hash
 from digest_assets.text.typed_files import read_yaml
@@ -64,7 +63,7 @@ class OpenEventLog(SqliteEventLogStorage):
 def open_instance(home: Home) -> dg.DagsterInstance:
     folder = _plain_path(home.root)
     os.environ.update(DIGEST_HOME=str(home.root), DAGSTER_HOME=folder, DAGSTER_DISABLE_TELEMETRY="1")
-    with locks.hold(home.locks / "dagster.lock"):
+    with hold(home.locks / "dagster.lock"):
         is_new = _keeps_its_own(home) and not (home.root / "history").is_dir()
         if is_new:
             _create_history(home)
@@ -128,7 +127,7 @@ def _rewind_failure_sensor(instance: dg.DagsterInstance) -> None:
 
 def set_aside_damaged_history(home: Home, log: Log) -> bool:
     """Reads every database whole, so it is for a server's start and for after a failure. True if any was damaged."""
-    with locks.hold(home.locks / "dagster.lock"):
+    with hold(home.locks / "dagster.lock"):
         damaged = [name for name in _TABLES if _keeps_its_own(home) and _is_damaged(home.root / name)]
         for name in damaged:
             remove(aside := home.root / f"{name}.damaged")

@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from digest_assets import files as locks
 from digest_assets.clients.bodies import read_file
 from digest_assets.clients.http import HttpClient, Response, open_client
 from digest_assets.errors import DigestError, FeedError, UsageError
@@ -23,6 +22,7 @@ from digest_assets.feeds.sites.scope import AUTO
 from digest_assets.feeds.sites.visit import Visit, Visitor
 from digest_assets.feeds.sources.private import read_feed
 from digest_assets.feeds.stored import Source, load_sources, load_states, save_states
+from digest_assets.files import hold
 from digest_assets.home import Home, utc_now
 from digest_assets.records import ParsedFeed, SourceRow
 from digest_assets.settings import FetchSettings, load_settings
@@ -87,7 +87,7 @@ def parse_response(response: Response) -> ParsedFeed:
 
 def add_sources(home: Home, rows: Sequence[SourceRow]) -> tuple[list[SourceRow], list[str]]:
     """The rows added, and a line for each that was listed already."""
-    with locks.hold(home.locks / "sources.lock"):
+    with hold(home.locks / "sources.lock"):
         existing = read_sources(home.sources_file) if home.sources_file.exists() else []
         listed = {address_key(row.feed_url) for row in existing}
         added, skipped = [], []
