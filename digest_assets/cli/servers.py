@@ -120,7 +120,7 @@ def dev(arguments: Namespace) -> None:
 @contextmanager
 def _serving(home: Home, arguments: Namespace) -> Iterator[list[str]]:
     """Serves the site and the desk, and readies Dagster's instance. Gives the webserver's arguments for its address."""
-    if locks.is_held(daemon_lock := home.locks / "daemon.lock"):
+    if is_held(daemon_lock := home.locks / "daemon.lock"):
         raise UsageError(f"`digest up` or `digest dev` is running in {home.root} already")
     host, site_host = arguments.host, arguments.site_host or arguments.host
     with locks.hold(daemon_lock), site_server(home, site_host, arguments.site_port) as server, ExitStack() as stack:

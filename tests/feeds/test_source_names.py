@@ -8,7 +8,7 @@ from tests.support import post, rss
 
 
 def table(home, sql):
-    home.refresh(only=["sources", "raw_feeds", "entries", "company_redirects"])
+    home.refresh(only=["sources", "raw_feeds", "entries", "article_sources", "company_redirects"])
     with home.workspace() as workspace:
         return [tuple(row.values()) for row in workspace.store.rows(sql + " order by all")]
 

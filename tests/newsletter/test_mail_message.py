@@ -73,7 +73,8 @@ def test_the_largest_issue_stays_under_80_kb(filler, length):
     ],
 )
 def test_awkward_titles_stay_text(text):
-    raw, shown = raw_message([STORY | {"title": text, "company": text}], title=text), " ".join(text.split())
+    shown = " ".join(text.split())  # the settings refuse a title of several lines
+    raw = raw_message([STORY | {"title": text, "company": text}], title=shown)
     message = message_from_bytes(raw, policy=default)
     assert set(message) == HEADERS | {"MIME-Version", "Content-Type"}
     assert message["Subject"] == f"{shown}: the week of 1 Jun 2026"
