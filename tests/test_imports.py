@@ -21,7 +21,7 @@ assert not loaded, loaded
 def test_rows_become_a_table_without_pandas_which_still_works_afterwards() -> None:
     run("""
 import sys, pyarrow
-from digest_assets.warehouse.arrow import arrow_table
+from digest_assets.warehouse.connection import arrow_table
 table = arrow_table([{"title": "Kafka"}], pyarrow.schema([("title", "string")]))
 assert "pandas" not in sys.modules
 frame = table.to_pandas()

@@ -90,5 +90,8 @@ def all_jobs(graph: Graph) -> list[Any]:
         dg.define_asset_job(defs.REPUBLISH, offline, description="Republishes what is stored, without polling."),
         dg.define_asset_job(defs.CONFIRM, offline, description=confirming, run_tags={defs.UNPUBLISH_TAG: "true"}),
         *(dg.define_asset_job(job, keys, description=about, executor_def=here) for job, (keys, about) in small.items()),
-        *(dg.GraphDefinition(job, op.description, node_defs=[op]).to_job(executor_def=here) for job, op in ops.items()),
+        *(
+            dg.GraphDefinition(job, description=op.description, node_defs=[op]).to_job(executor_def=here)
+            for job, op in ops.items()
+        ),
     ]

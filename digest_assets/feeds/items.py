@@ -21,10 +21,6 @@ from digest_assets.text.slugs import short_hash
 _ESCAPED_AMPERSAND = re.compile(r"&(?:amp|#0?38|#x26);")
 _PROXY_HOSTS = ("feedproxy.google.com", "feeds.feedburner.com", "feeds.feedblitz.com", "tracking.feedpress.it")
 _DEVELOPMENT_LINK = re.compile(r"https?://(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])(?::\d+)?(?=/|$)")
-_PLACEHOLDER = re.compile(
-    r"(?:^|[/=#])(?:undefined|null|NaN|None|nil|%5Bobject%20Object%5D|\[object%20Object\])(?:\.html?)?(?=[/?#&]|$)"
-    r"|\{\{|\$\{|%7B%7B|^(?:localhost|127\.[\d.]+|0\.0\.0\.0|example\.(?:com|org))[:/]"
-)
 MAX_NAME_CHARS = 100
 MAX_AUTHORS = 30
 MAX_CATEGORIES = 50
@@ -86,11 +82,6 @@ def item_links(item: RawItem, feed: FeedAddresses) -> tuple[str, str]:
     link = _published(link, feed.public)
     is_elsewhere = related and site_of(related) != site_of(link) and link_key(related) != link_key(link)
     return link, related if is_elsewhere else ""
-
-
-def is_placeholder(link_key: str) -> bool:
-    """Whether a link shows what a site's build prints for a missing value or an unset address."""
-    return bool(_PLACEHOLDER.search(link_key))
 
 
 def _published(link: str, public: str) -> str:

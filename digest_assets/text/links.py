@@ -58,6 +58,10 @@ _SHARED_HOSTS = frozenset(
     netlify.com sourceforge.io sourceforge.net squarespace.com substack.com svbtle.com tistory.com tumblr.com
     typepad.com wordpress.com""".split()  # noqa: SIM905
 )
+_PLACEHOLDER = re.compile(
+    r"(?:^|[/=#])(?:undefined|null|NaN|None|nil|%5Bobject%20Object%5D|\[object%20Object\])(?:\.html?)?(?=[/?#&]|$)"
+    r"|\{\{|\$\{|%7B%7B|^(?:localhost|127\.[\d.]+|0\.0\.0\.0|example\.(?:com|org))[:/]"
+)
 
 
 def clean_link(raw: str, base: str = "") -> str:
@@ -168,3 +172,8 @@ def _public_suffixes() -> Any:
     from publicsuffixlist import PublicSuffixList
 
     return PublicSuffixList()
+
+
+def is_placeholder(link_key: str) -> bool:
+    """Whether a link shows what a site's build prints for a missing value or an unset address."""
+    return bool(_PLACEHOLDER.search(link_key))

@@ -8,11 +8,10 @@ from datetime import datetime
 from digest_assets.articles.identity.fingerprints import TextPrint, text_print, title_key
 from digest_assets.articles.identity.matching import Marks, believable, distinct_items, is_home_page, match_items
 from digest_assets.articles.identity.takeover import Post, takeover, usual_sites
-from digest_assets.feeds.items import is_placeholder
 from digest_assets.feeds.stored import Entry, KnownEntry
 from digest_assets.records import ParsedEntry, ParsedFeed
 from digest_assets.text.blocks import pack_blocks
-from digest_assets.text.links import link_key, site_of
+from digest_assets.text.links import is_placeholder, link_key, site_of
 from digest_assets.text.slugs import short_hash, slugify
 
 UNTITLED = "Untitled"
