@@ -5,17 +5,14 @@ import os
 import re
 import signal
 import time
-from functools import partial
 
 import pytest
 
 from digest_assets import limits
+from digest_assets.articles.annotators import Annotator
 from digest_assets.articles.entities import candidates
-from digest_assets.articles.entities import step as article_names
-from digest_assets.articles.judgment import step as judgments
-from digest_assets.articles.summaries import step as summaries
-from digest_assets.articles.topics import step as topics_step
 from digest_assets.cli.main import main
+from digest_assets.defs.graph import asset_graph
 from digest_assets.errors import FeedError
 from digest_assets.feeds.content.html_limits import is_too_deep
 from digest_assets.feeds.entries import step as entries
@@ -65,7 +62,8 @@ def poison(monkeypatch, tmp_path):
         return real(*arguments)
 
     def patch(module, name):
-        monkeypatch.setattr(module, name, partial(deadly, getattr(module, name)))
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *arguments: deadly(real, *arguments))
         limits.stop_workers()  # a worker has the code of the moment when it was forked
         return lambda: len(deaths.read_text())
 
@@ -118,11 +116,11 @@ def test_a_feed_is_set_aside_until_it_changes_or_is_retried(home, poison):
 
 
 def test_an_article_is_published_without_the_work_that_was_set_aside(home, web, poison, capsys):
-    poison(article_page, "read_post")
-    poison(topics_step, "content_type")
-    poison(judgments, "features")
-    poison(summaries, "find_explainer")
-    deaths = poison(article_names, "name_rows")
+    asset_graph()  # finds the annotators
+    for annotator in Annotator.known.values():
+        poison(annotator, "annotate")
+
+    deaths = poison(article_page, "read_post")
 
     def publish(text):
         teaser = post("Kafka notes", link=web.put("/page", b"<p>Poison</p>"), text=text)
@@ -132,10 +130,10 @@ def test_an_article_is_published_without_the_work_that_was_set_aside(home, web, 
         return home.column("select work from set_aside order by work")
 
     home.list_sources(SourceRow(web.url("/feed"), "blog", full_text=True))
-    poisoned = ["article_entities", "article_judgments", "article_topics", "page", "summaries"]
+    poisoned = sorted([*Annotator.known, "page"])
     for _ in range(2):
         assert publish(f"{prose(2, 60)} Poison.") == poisoned
-        assert deaths() == 12  # twice each: the page, the batch, and the four annotators
+        assert deaths() == 2 * (2 + len(Annotator.known))  # twice each: the page, the batch and every annotator
     assert "kafka" in home.column("select topic_id from article_topics")
     main(["status", "--home", str(home.root)])
     assert re.search(rf"Set aside: article_topics of \w+ \(Kafka notes\): {KILLED}", capsys.readouterr().out)

@@ -123,11 +123,11 @@ def _serving(home: Home, arguments: Namespace) -> Iterator[list[str]]:
     if is_held(daemon_lock := home.locks / "daemon.lock"):
         raise UsageError(f"`digest up` or `digest dev` is running in {home.root} already")
     host, site_host = arguments.host, arguments.site_host or arguments.host
-    with locks.hold(daemon_lock), site_server(home, site_host, arguments.site_port) as server, ExitStack() as stack:
+    with hold(daemon_lock), site_server(home, site_host, arguments.site_port) as server, ExitStack() as stack:
         with _listen("the UI", host, arguments.port, "--port") as probe:
             port = probe.getsockname()[1]
             link = "as `digest desk` printed it"
-            if not locks.is_held(home.locks / "desk.lock"):
+            if not is_held(home.locks / "desk.lock"):
                 link = stack.enter_context(_desk(home, arguments.desk_host, arguments.desk_port, "--desk-port"))
         from digest_assets.defs.instance.runs import DEFINITIONS
         from digest_assets.defs.instance.storage import open_instance, set_aside_damaged_history
