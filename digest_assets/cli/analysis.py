@@ -30,7 +30,8 @@ def declare(commands: Any) -> None:
     flags.add_argument("sql")
     flags.add_argument("--format", choices=("table", "csv", "json"), default="table")
     flags = add_command(commands, "search", search, "search the articles' whole texts")
-    flags.add_argument("query", metavar="QUERY", nargs="+", help='words, "a phrase", prefix*, -unwanted, this OR that')
+    syntax = 'a question or words; also "a phrase", prefix*, -unwanted, this OR that, this AND that'
+    flags.add_argument("query", metavar="QUERY", nargs="+", help=syntax)
     flags.add_argument("--limit", metavar="N", type=positive, default=10, help="default: 10")
     flags.add_argument("--format", choices=("table", "json"), default="table")
     flags.add_argument("--topic", help="a topic's id or name; its subtopics count")
@@ -78,10 +79,11 @@ def _flat(value: object) -> object:
 
 
 def search(arguments: Namespace) -> None:
-    from digest_assets.search.query import Filters, search
+    from digest_assets.search.query import Filters, advice, search
 
     filters = Filters(*(getattr(arguments, name) for name in Filters._fields))
-    hits = search(home_of(arguments), " ".join(arguments.query), arguments.limit, filters, progress)
+    typed = " ".join(arguments.query)
+    hits = search(home_of(arguments), typed, arguments.limit, filters, progress)
     if arguments.format == "json":
         print(json.dumps(hits, ensure_ascii=False, indent=1))
         return
@@ -90,7 +92,7 @@ def search(arguments: Namespace) -> None:
         lines = [hit["title"], about, *textwrap.wrap(hit["snippet"], 100)]
         print(f"{number:>2}.", "\n    ".join(map(printable, lines)), end="\n\n")
     if not hits:
-        progress("No article matches.")
+        progress(advice(typed, filters))
 
 
 def mcp(arguments: Namespace) -> None:

@@ -15,7 +15,7 @@ from pydantic import Field
 from digest_assets import __version__
 from digest_assets.errors import DigestError, UsageError
 from digest_assets.home import Home
-from digest_assets.search.query import Filters, passages_of, search
+from digest_assets.search.query import Filters, advice, passages_of, search
 from digest_assets.text.cells import as_json
 from digest_assets.warehouse import subjects
 from digest_assets.warehouse.bounded import run_bounded
@@ -58,10 +58,13 @@ def build_server(home: Home) -> MCPServer[Any]:
     ) -> object:
         """Searches the posts' whole texts, the best match first, each with its link and a passage.
 
-        Give a few keywords, not a question: every word must occur. Also "a phrase", prefix*, -unwanted, this OR that.
+        Ask a question or give keywords, in the words that a post would use. A hit need not have every word, so read
+        its passage. These are strict: "a phrase", prefix*, -unwanted, this OR that, this AND that.
         """
         notes: list[str] = []
-        hits = search(home, query, min(limit, MOST_HITS), Filters(topic, company, kind, since, until), notes.append)
+        filters = Filters(topic, company, kind, since, until)
+        if not (hits := search(home, query, min(limit, MOST_HITS), filters, notes.append)):
+            notes.append(advice(query, filters))
         return {"hits": hits} | ({"notes": notes} if notes else {})
 
     @tool

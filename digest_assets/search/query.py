@@ -3,10 +3,11 @@
 import os
 import re
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from datetime import date
-from typing import Any, NamedTuple
+from itertools import accumulate
+from typing import Any, NamedTuple, TypeVar
 
 import zstandard
 
@@ -20,7 +21,9 @@ from digest_assets.warehouse.texts import part_stamps
 _PASSAGE = re.compile(r"\S.{0,279}$|\S.{59,278}(?:[.!?](?= )|[。！？])|\S.{139,279}(?= )|\S.{0,279}", re.MULTILINE)
 _FULL_LENGTH = 160
 TITLE_WEIGHT = 6
+MOST_SCORED = 10_000  # articles, since scoring is most of what a search costs
 _HIT = ("article_id", "title", "url", "company", "published_at")
+Answer = TypeVar("Answer")
 
 
 def best_passages(text: str, query: Query, count: int = 1) -> list[str]:
@@ -56,36 +59,76 @@ def search(
         allowed = filtered_ids(home.snapshot, *filters)
     # The plus keeps SQLite from running the match once for each allowed article.
     among = "and +rowid in (select articles.id from json_each(:allowed) cross join articles on article_id = value)"
-    sql = f"""
-        select {", ".join(_HIT)}, packed
-        from (
-            select rowid as id, bm25(words, {TITLE_WEIGHT}, 1) as score from words
-            where words match :match {among if allowed else ""}
-            order by score, id desc limit :limit
-        )
-        cross join articles using (id) cross join texts using (id)
-        order by score, id desc
+    ranking = f"""
+        select bm25(words, {TITLE_WEIGHT}, 1) as score, -rowid as age from words
+        where words match :match {among if allowed else ""}
+        order by score, age limit :limit
     """
-    values = {"match": query.match or '""', "allowed": allowed, "limit": min(limit, 2**31)}
-    rows = _ask(home, sql, values, log)
-    hits = [(dict(zip(_HIT, row, strict=True)), best_passages(text, query)) for *row, text in rows]
-    return [hit | {"snippet": passages[0] if passages else hit["title"]} for hit, passages in hits]
+    shown = f"select {', '.join(_HIT)}, packed from articles join texts using (id) where id = ?"
+
+    def best(database: sqlite3.Connection) -> list[dict[str, Any]]:
+        ids: dict[int, None] = {}
+        for matches in _rounds(database, query):
+            values = {"allowed": allowed, "limit": min(limit, 2**31)}
+            wanted = (" NOT ".join([f"({match})", *query.unwanted]) for match in matches)
+            scored = sorted(row for match in wanted for row in database.execute(ranking, values | {"match": match}))
+            ids |= dict.fromkeys(-age for _, age in scored)
+            if len(ids) >= limit:
+                break
+        hits = []
+        for row_id in list(ids)[:limit]:
+            *row, packed = database.execute(shown, [row_id]).fetchone()
+            hit, passages = dict(zip(_HIT, row, strict=True)), best_passages(unpack(packed), query)
+            hits.append(hit | {"snippet": passages[0] if passages else hit["title"]})
+        return hits
+
+    return _ask(home, best, log)
+
+
+def _rounds(database: sqlite3.Connection, query: Query) -> Iterator[list[str]]:
+    """What to match, in turn, until there are enough hits. The matches of one round are ranked together."""
+    needed, optional = " AND ".join(query.required), query.optional
+    if query.any_term and (query.is_keywords or not optional):
+        yield [" AND ".join([*query.required, *optional])]
+    if not optional or len(query.required) + len(optional) == 1:
+        return
+    if not needed:
+        # A post with none but the commonest words hardly scores, so a large index starts from the rarest.
+        counts = {term: database.execute("select count(*) from words(?)", [term]).fetchone()[0] for term in optional}
+        optional = sorted(optional, key=counts.__getitem__)
+        rare = max(1, sum(total <= MOST_SCORED for total in accumulate(map(counts.__getitem__, optional))))
+        needed, optional = " OR ".join(optional[:rare]), optional[rare:]
+    others = " OR ".join(optional)
+    # FTS5 has no optional term, and would score one twice that is named twice.
+    yield [f"({needed}) AND ({others})", f"({needed}) NOT ({others})"] if others else [needed]
+    if others and not query.required:
+        yield [f"({others}) NOT ({needed})"]
+
+
+def advice(typed: str, filters: Filters) -> str:
+    """What to try after a search that found nothing."""
+    query, narrowed = parse_query(typed), [name for name, value in filters._asdict().items() if value]
+    tries = [f"without the filter on {' and '.join(narrowed)}"] if narrowed else []
+    if query.required or query.unwanted:
+        tries.append("plain words, since quotes, *, OR, AND and a minus are strict")
+    tries.append("another spelling, a broader word, or the start of a name followed by *")
+    return f"No article matches. Try {'; or '.join(tries)}."
 
 
 def passages_of(home: Home, article_id: str, typed: str, count: int, log: Callable[[str], object]) -> list[str]:
-    rows = _ask(
-        home, "select packed from articles join texts using (id) where article_id = :id", {"id": article_id}, log
-    )
-    return best_passages(rows[0][0], parse_query(typed), count) if rows else []
+    sql = "select packed from articles join texts using (id) where article_id = ?"
+    texts = _ask(home, lambda database: [unpack(packed) for (packed,) in database.execute(sql, [article_id])], log)
+    return best_passages(texts[0], parse_query(typed), count) if texts else []
 
 
-def _ask(home: Home, sql: str, values: dict[str, Any], log: Callable[[str], object]) -> list[list[Any]]:
-    """Rows that end in a text. An index that is behind, missing or damaged is mended first."""
+def _ask(home: Home, read: Callable[[sqlite3.Connection], Answer], log: Callable[[str], object]) -> Answer:
+    """An index that is behind, missing or damaged is mended first."""
     index, may_write = home.text_index, os.access(home.data, os.W_OK)
 
-    def rows() -> list[list[Any]]:
+    def answer() -> Answer:
         with closing(open_index(index)) as database:
-            return [[*row, unpack(packed)] for *row, packed in database.execute(sql, values)]
+            database.execute("begin")  # a refresh may be writing
+            return read(database)
 
     stamps, indexed = part_stamps(home.texts), indexed_parts(index)
     if indexed != stamps:
@@ -96,7 +139,7 @@ def _ask(home: Home, sql: str, values: dict[str, Any], log: Callable[[str], obje
         if indexed_parts(index) != stamps:
             log("The search index is not up to date yet, so some articles may be missing")
     try:
-        return rows()
+        return answer()
     except (sqlite3.DatabaseError, zstandard.ZstdError) as error:
         if not is_damage(error):
             raise StateError(f"{index} cannot be read: {error}") from None
@@ -104,4 +147,4 @@ def _ask(home: Home, sql: str, values: dict[str, Any], log: Callable[[str], obje
             raise StateError(f"{index} cannot be read ({error}): delete it, and run `digest refresh`") from None
     log("The search index is damaged; building it anew")
     update_index(home.texts, index, anew=True)
-    return rows()
+    return answer()

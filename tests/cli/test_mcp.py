@@ -40,6 +40,8 @@ def test_a_session_with_the_real_command(shared):
             tools = (await client.list_tools()).tools
             assert len(tools) == 8 and all(tool.annotations.read_only_hint and tool.description for tool in tools)
             (hit,) = (await call(client, "search_articles", query="2.8x", since="2026-01-01", topic="GPU"))["hits"]
+            assert (await call(client, "search_articles", query="which zebra got 2.8x?"))["hits"] == [hit]
+            assert "Try plain words" in (await call(client, "search_articles", query='"zebra 2.8x"'))["notes"][0]
             assert (hit["url"], hit["snippet"]) == (LONG["link"], RESULT)
 
             article = await call(client, "get_article", article=hit["url"], query="faster")

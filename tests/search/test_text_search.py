@@ -14,7 +14,7 @@ from digest_assets.errors import UsageError
 from digest_assets.operations.backup import back_up, restore
 from digest_assets.search import index
 from digest_assets.search import step as text_queries
-from digest_assets.search.query import search
+from digest_assets.search.query import Filters, search
 from tests.newsroom import copy_of, override, run
 from tests.support import TestHome, post, prose, rss
 
@@ -76,14 +76,44 @@ def titles(home, query):
             for query in ('"cold start"', "“cold start”", '"cold start', "kafka -why", "net")
         ),
         ("kafka", ["Kafka upgrades", "Mornings"]),
-        ("--verbose kafka", ["Mornings"]),
+        ("--verbose kafka", ["Mornings", "Kafka upgrades"]),
+        ("kafka AND --verbose", ["Mornings"]),
+        ("What's in the café?", ["Pointers"]),
+        ("why don't Kafka's brokers like absent zebras?", ["Kafka upgrades", "Mornings"]),
+        ("which broker-side zebras graze quietly?", ["Kafka upgrades"]),
+        ('did a "cold start" hurt H100 machines?', ["Kafka upgrades"]),
+        ("are Kafka brokers like absent zebras? -verbose", ["Kafka upgrades"]),
+        ("H100 OR absent kafka", ["Templates"]),
+        ("templ* kafka", ["Templates"]),
         ("kafka AND brokers OR absent", ["Kafka upgrades"]),
         ("数据库", ["存储"]),
-        *((query, []) for query in ("库据", "kafka H100", "", '"', "*", "text:kafka", "NEAR(a b)", "\0\udc80")),
+        *(
+            (query, [])
+            for query in (
+                "库据",
+                "kafka AND H100",
+                '"start cold" kafka',
+                "",
+                '"',
+                "*",
+                "text:kafka",
+                "NEAR(x y)",
+                "\0\udc80",
+            )
+        ),
     ],
 )
 def test_what_a_query_finds(shared, query, expected):
     assert titles(shared, query) == expected
+
+
+def test_a_large_index_starts_from_the_rare_words_and_loses_no_hit(shared, monkeypatch):
+    question = "are Kafka brokers on H100 zebras?"
+    whole = search(shared, question)
+    monkeypatch.setattr("digest_assets.search.query.MOST_SCORED", 2)
+    assert search(shared, question) == whole
+    assert {hit["snippet"] for hit in whole} == {OPENINGS[key] for key in ("Kafka upgrades", "Templates", "Mornings")}
+    assert [hit["title"] for hit in search(shared, question, filters=Filters(company="birch"))] == ["Mornings"]
 
 
 @settings(max_examples=80, derandomize=True, deadline=None)
@@ -104,6 +134,7 @@ def test_the_command_and_its_filters(shared, capsys):
         assert [hit["title"] for hit in found(*flags)] == ["Kafka upgrades"]
     assert found("--until", "2026-06-06") == [hit]
     assert found("--topic", "gpu") == []
+    assert "Try without the filter on topic" in run(shared, capsys, "search", "kafka", "--topic", "gpu")[2]
     kinds = shared.query("select kind, title from articles where title in ('Mornings', 'Kafka upgrades')")
     for kind in ("engineering", "release"):
         assert {hit["title"] for hit in found("--kind", kind)} == {row["title"] for row in kinds if row["kind"] == kind}
