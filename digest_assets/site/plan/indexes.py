@@ -126,7 +126,10 @@ def _issues(catalogue: Catalogue) -> Iterator[Page]:
         for issue in catalogue.facts["issues"]
     ]
     yield from (_page(issue["path"], "issue", issue) for issue in issues)
-    listed = [issue | {"stories": [story["title"] for story in issue["stories"]]} for issue in issues]
+    listed = [
+        issue | {"stories": [story["title"] for story in issue["stories"] if story["form"] in ("story", "brief")]}
+        for issue in issues
+    ]
     yield _page("digest", "issues", {"issues": listed})
     # To put an issue in the feed is to send it.
     sent = [issue for issue in issues if not issue["is_draft"]]

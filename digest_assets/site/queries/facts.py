@@ -77,15 +77,21 @@ _QUERIES = {
     """,
     "issues": """
         SELECT
-            week::VARCHAR AS week, subject, introduction,
+            week::VARCHAR AS week, subject, introduction, is_markdown,
             getvariable('needs_approval') AND sent_at IS NULL AND NOT is_approved AS is_draft,
             strftime(coalesce(sent_at, week + INTERVAL 7 DAY), '%Y-%m-%dT%H:%M:%SZ') AS updated
         FROM snapshot.digest_issues ORDER BY week DESC
     """,
     "stories": """
         SELECT
-            week::VARCHAR AS week, if(has_page, 'articles/' || story.slug, NULL) AS page,
-            title, url, story.company, topic_name AS topic, overview, summary_method, section, figure
+            week::VARCHAR AS week,
+            CASE
+                WHEN has_page THEN 'articles/' || story.slug
+                WHEN explainer_slug IN (SELECT slug FROM explainers) THEN 'explainers/' || explainer_slug
+            END AS page,
+            title, url, story.company, topic_name AS topic, summary_method, section, figure, form, also_covered,
+            -- Within the blurb, so that no theme can show a paid pick without it.
+            concat_ws(' ', overview, disclosure) AS overview
         FROM snapshot.digest_articles AS story LEFT JOIN posts USING (article_id)
         ORDER BY position
     """,

@@ -4,11 +4,12 @@ from itertools import groupby
 
 from digest_assets.settings import SiteSettings
 from digest_assets.site.render import posts as paging
+from digest_assets.site.render.introduction import paragraphs
 from digest_assets.site.render.links import Links, web_address
 from digest_assets.site.render.markdown import blocks, bullets, field, link, section, text
 from digest_assets.site.render.rows import Data
 from digest_assets.site.render.twin_listings import pager
-from digest_assets.site.render.wording import DRAFT, EXPLAINER_ORIGINS, SHAPES, SUMMARY_ORIGINS, counted, day
+from digest_assets.site.render.wording import DRAFT, EXPLAINER_ORIGINS, SHAPES, SUMMARY_ORIGINS, counted, coverage, day
 
 _INDEXES = {"company": "Companies", "source": "Sources", "tag": "Tags", "technology": "Technologies"}
 
@@ -64,12 +65,12 @@ class TwinPages:
 
     def issue(self, data: Data) -> str:
         week = f"The week of {day(data['week'])}"
+        posts = sum(story["form"] in ("story", "brief") for story in data["stories"])
         return blocks(
             f"# {text(data['subject'] or week)}",
             DRAFT if data["is_draft"] else "",
-            f"{f'{week}. ' if data['subject'] else ''}{counted(len(data['stories']), 'post')}. "
-            f"{self._link('All issues', 'digest')}",
-            *map(text, (data["introduction"] or "").split("\n\n")),
+            f"{f'{week}. ' if data['subject'] else ''}{counted(posts, 'post')}. {self._link('All issues', 'digest')}",
+            *(paragraph.markdown for paragraph in paragraphs(data["introduction"], data["is_markdown"])),
             *(
                 blocks(f"**{text(heading)}**" if heading else "", *map(self._story, stories))
                 for heading, stories in groupby(data["stories"], key=lambda story: story["section"])
@@ -116,12 +117,17 @@ class TwinPages:
 
     def _story(self, story: Data) -> str:
         original, method = web_address(story["url"]), story["summary_method"]
+        also = field("Also covered by", [link(label, web_address(url)) for label, url in coverage(story)])
+        if story["form"] in ("brief", "paid"):
+            line = f"{link(story['title'], original)} ({text(story['company'])})"
+            return "- " + ". ".join(filter(None, (line, also, text(story["overview"] or ""))))
         return blocks(
             f"## {text(story['title'])}",
             field(text(self._site.title), [self._link(story["title"], story["page"])] if story["page"] else []),
             field("Original publisher", [link("Read original article", original)] if original else []),
             f"Company: {text(story['company'])}",
             field("Topics", [text(story["topic"])] if story["topic"] else []),
+            also,
             f"Overview origin: {SUMMARY_ORIGINS[method]}" if story["overview"] else "",
             f"Key figure: {text(story['figure'])}" if story["figure"] else "",
             section("### AI overview" if method == "model" else "### Overview", text(story["overview"] or "")),

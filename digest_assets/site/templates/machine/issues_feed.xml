@@ -12,19 +12,25 @@
 <link rel="alternate" type="text/html" href="{{ links.absolute(issue.path) }}"/>
 <updated>{{ issue.updated }}</updated>
 {% set content %}
-{% for paragraph in (issue.introduction or "")|split("\n\n") if paragraph %}
-<p>{{ paragraph|one_line }}</p>
+{% for paragraph in issue.introduction|paragraphs(issue.is_markdown) %}
+<p>{{ paragraph|safe }}</p>
 {% endfor %}
 {% for story in issue.stories %}
 {% set level = 3 if story.section else 2 %}
 {% if story.section and (loop.first or loop.previtem.section != story.section) %}
 <h2>{{ story.section|one_line }}</h2>
 {% endif %}
-<h{{ level }}><a href="{{ story.url|web_address or links.absolute(story.page or issue.path) }}">{{ story.title|one_line }}</a></h{{ level }}>
-<p>{{ story.company|one_line }}{% if story.overview %}: {{ story.overview|one_line }} <small>{{ wording.SUMMARY_ORIGINS[story.summary_method] }}.</small>{% endif %}</p>
+{% set title %}<a href="{{ story.url|web_address or links.absolute(story.page or issue.path) }}"{% if story.form == "paid" %} rel="sponsored"{% endif %}>{{ story.title|one_line }}</a>{% endset %}
+{% if story.form == "brief" %}
+<p>{{ title }} ({{ story.company|one_line }}){% if story.overview %}: {{ story.overview|one_line }}{% endif %}</p>
+{% else %}
+<h{{ level }}>{{ title }}</h{{ level }}>
+<p>{{ story.company|one_line }}{% if story.overview %}: {{ story.overview|one_line }}{% if story.form != "paid" %} <small>{{ wording.SUMMARY_ORIGINS[story.summary_method] }}.</small>{% endif %}{% endif %}</p>
+{% endif %}
 {% if story.figure %}
 <blockquote>{{ story.figure|one_line }}</blockquote>
 {% endif %}
+{% for label, url in story|coverage if url|web_address %}{{ "<p>Also covered by "|safe if loop.first else "" }}<a href="{{ url|web_address }}">{{ label }}</a>{{ ".</p>"|safe if loop.last else ", " }}{% endfor %}
 {% endfor %}
 {% endset %}
 <content type="html">{{ content|escape_again|safe }}</content>
