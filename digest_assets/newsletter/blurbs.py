@@ -6,7 +6,7 @@ from digest_assets.warehouse.connection import Row
 
 # Signs that a sentence tells what the post does or found: its authors, the post itself, news, or a result.
 _TELLS = re.compile(
-    r"\b(?:[Ww]e|[Oo]ur|I|[Mm]y|[Hh]ow|[Ww]hy|[Ll]earn|[Hh]ere[’']s"
+    r"\b(?:[Ww]e|[Oo]ur|I|[Mm]y|How|Why|(?:explains?|shows?|see) (?:how|why)|[Ll]earn|[Hh]ere[’']s"
     r"|[Tt]his (?:\w+ ){0,2}(?:post|article|blog|paper|guide|tutorial|release|report|update|version|talk)"
     r"|now|[Tt]oday(?![’'])|new|available|[Aa]nnounc(?:es|ing)|[Ii]ntroduc(?:es|ing)|launches|releases|adds|brings"
     r"|(?:has|have) (?:been )?(?:released|launched|added)|built|lets)\b"
@@ -14,15 +14,20 @@ _TELLS = re.compile(
 )
 
 
+def is_bare(title: str, blurb: str) -> bool:
+    """Whether a blurb adds next to nothing to its title."""
+    return len(blurb.lower().replace(title.lower(), "", 1)) < 15
+
+
 def weakness(entry: Row) -> str:
     """For a row of `digest_articles`; "" where there is none. Only words lifted from the post are judged."""
     blurb = entry["overview"] or ""
     if entry["form"] != "story":
         return ""
-    if not blurb:
-        return "It has no blurb."
-    if entry["summary_method"] in ("editor", "model"):
+    if blurb and entry["summary_method"] in ("editor", "model"):
         return ""
+    if is_bare(entry["title"], blurb):
+        return "It has no blurb that adds to its title."
     if blurb.endswith(("…", "...")):
         return "Its blurb breaks off in mid-sentence."
     # The signs are English, and so is nearly every text with one of these words.

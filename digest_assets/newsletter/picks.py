@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from digest_assets.newsletter.blurbs import is_bare
 from digest_assets.settings import IssueSettings
 
 # A thin week gets this many full stories whatever their merit, and this many entries whatever their company too.
@@ -93,7 +94,7 @@ class Lineup:
             for entry, _ in self.entries:
                 if contender.event_id and entry.event_id == contender.event_id:
                     return f"on the same event as “{entry.title}”"
-            if is_story and not contender.overview:
+            if is_story and is_bare(contender.title, contender.overview):
                 return "without text"
             floor = self._floor * (1 if is_story else _BRIEF_FLOOR)
             if contender.merit < floor and not (is_thin or self._leads(contender)):

@@ -32,7 +32,7 @@ class Changes:
 
         def catalogue() -> Catalogue:
             facts = read_facts(connection, needs_approval(settings))
-            return Catalogue(posts.columns, posts.pinned, posts.listings(), facts, settings.publication.topics)
+            return Catalogue(posts.columns, posts.pinned, posts.listings(), facts, settings.publication)
 
         self.catalogue = catalogue()
         pageless: set[int] = set()

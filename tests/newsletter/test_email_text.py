@@ -1,10 +1,12 @@
 from datetime import date
 
 import pytest
+from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from digest_assets.newsletter.message import render_email
 from digest_assets.settings import SiteSettings
+from digest_assets.site.render.introduction import paragraphs
 
 SITE = SiteSettings(title="Reads", base_url="https://reads.example/eng")
 WEEK = date(2026, 3, 2)
@@ -66,3 +68,35 @@ def test_the_subject_the_introduction_the_sections_and_a_figure():
     assert (subject, [heading.text() for heading in page.css("h2")]) == ("Queues again", ["Top story", "Data"])
     assert {"Hello <all>.", "Enjoy.", "“It fell from 9 s to 2 s.”"} < {p.text() for p in page.css("p")}
     assert (text.count("== Data =="), "Hello <all>.\n\nEnjoy." in text, "9 s to 2 s" in text) == (1, True, True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown", "marked"),
+    [
+        (
+            "A *fine* **[week](https://a.example/?a=1&b=2)**!",
+            "A fine week!",
+            ["em", "strong", "https://a.example/?a=1&b=2"],
+        ),
+        (
+            "[Write](mailto:us@a.example), <https://a.example/>",
+            "Write, https://a.example/",
+            ["mailto:us@a.example", "https://a.example/"],
+        ),
+        ("Look ![here](https://a.example/x.png)", "Look !here", ["https://a.example/x.png"]),
+        ("# 2 * 3 in `my_own_code`, <b>bold</b> &amp; [more](javascript:go()) or [that](/page)", None, []),
+        (r"1. \*Stars\*", "1. *Stars*", []),
+    ],
+)
+def test_an_introduction_has_only_links_and_emphasis(typed, shown, marked):
+    (paragraph,) = paragraphs(typed, is_markdown=True)
+    for html in (f"<p>{paragraph.html}</p>", MarkdownIt().render(paragraph.markdown)):
+        page = LexborHTMLParser(html)
+        assert page.css_first("p").text() == (shown or typed)
+        assert [node.attributes.get("href", node.tag) for node in page.css("p *")] == marked
+    assert all(address.removeprefix("mailto:") in paragraph.text for address in marked if ":" in address)
+
+
+def test_an_introduction_that_was_mailed_as_plain_text_stays_so():
+    issue = {"introduction": "On __init__ and *args*.", "is_markdown": False}
+    assert all(issue["introduction"] in body for body in render_email(SITE, WEEK, [story()], "", issue)[1:])

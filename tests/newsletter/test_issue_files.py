@@ -31,6 +31,9 @@ def test_a_file_is_for_the_week_of_its_day(tmp_path, introduction):
         ("2026-06-02.yaml", "", "2026-06-01.yaml is for the same week"),
         ("2026-06-08.yaml", "add: [a]\ndorp: [b]", "line 2: unknown key 'dorp'; did you mean 'drop'"),
         ("2026-06-08.yaml", "drop:\n  a\n  b", "line 2: drop: expected one article"),
+        ("2026-06-08.yaml", "links:\n- {title: A, url: a.example}", "line 2: links.url: expected an address"),
+        ("2026-06-08.yaml", "paid:\n- url: https://a.example/", "line 2: paid: the key 'title' is missing"),
+        ("2026-06-08.yaml", "blurbs:\n- {article: a, text: ' '}", "line 2: blurbs.text: must not be blank"),
         ("2026-06-08.yaml", "\nsubject: " + "long " * 40, "line 2: subject: has 199 characters"),
     ],
 )

@@ -88,7 +88,7 @@ def test_each_subscriber_gets_one_message_of_their_own(home, server):
 @pytest.mark.parametrize("lost", [[], ["data/state"], ["data/state", "data/warehouse.duckdb"], ["backups/mail"]])
 def test_a_restore_leaves_a_mailed_issue_as_it_went(home, server, lost):
     archive, _ = back_up_in_rotation(home, print)
-    edit_issue(home, "subject: As it went")
+    edit_issue(home, "subject: As it went\nintroduction: _So._\npaid: [{url: https://shop.example/, title: A book}]")
     send(home)
     mailed = frozen_issue(home)
     (home.issue_edits / f"{WEEK}.yaml").unlink()

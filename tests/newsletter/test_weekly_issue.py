@@ -2,11 +2,16 @@ from collections import Counter
 from datetime import timedelta
 from itertools import groupby
 
+import feedparser
 import pytest
+from markdown_it import MarkdownIt
+from selectolax.lexbor import LexborHTMLParser
 
 from digest_assets.errors import UsageError
 from digest_assets.newsletter import queries as weekly_queries
-from digest_assets.newsletter.step import build_issue, issue_stories, last_full_week, preview_issue
+from digest_assets.newsletter.message import render_email
+from digest_assets.newsletter.step import build_issue, issue_stories, last_full_week, preview_issue, read_draft
+from digest_assets.settings import SiteSettings
 from digest_assets.warehouse.reading import has_issue
 from tests.newsroom import WEEK, blogs, copy_of, edit_issue, override, run
 from tests.support import NOW, TestHome, post, rss
@@ -37,6 +42,11 @@ def issue(home, week=WEEK, repick=False, freeze=False):
         if freeze:
             weekly_queries.freeze(workspace.store, week, workspace.now)
     return stories
+
+
+def draft_of(home):
+    with home.workspace() as workspace:
+        return read_draft(workspace, WEEK)
 
 
 def ids(stories):
@@ -115,6 +125,8 @@ def test_a_line_that_does_not_apply_holds_the_issue_back(home):
         "drop: 0123456789abcd": "is not the id or address",
         f"add: {mailed}": "is in the issue for the week of 2026-06-08",
         f"order: {spare}": "list it under 'add' too",
+        f"brief: {spare}\nadd: {spare}": "is also under 'add'",
+        "explainer: unwritten": "is not an explainer",
         f"add: {spare}\ndrop: {spare}": "is also under 'drop'",
     }.items():
         edit_issue(home, "\n" + text)
@@ -207,3 +219,104 @@ def test_a_clock_that_jumps_ahead_costs_no_post_its_issue(home, weeks, is_mailed
     week = NEXT_WEEK + timedelta(weeks=weeks * is_mailed)
     home.now = right + timedelta(weeks=weeks + 1)
     assert "Tuning Kafka consumers" in [story["title"] for story in issue(home, week)]
+
+
+def test_the_scope_names_and_excludes_topics_technologies_and_sources(home):
+    def scoped(settings):
+        home.configure(f"[publication]\n{settings}")
+        with home.workspace() as workspace:
+            workspace.marts.build("publication_articles")
+            unknown = workspace.store.column("select typed from marts.scope_names where id is null")
+            return {
+                *workspace.store.column("select title from articles semi join publication_articles using (article_id)"),
+                *unknown,
+            }
+
+    everything = scoped("")
+    kafka, first = ({title for title in everything if words in title} for words in ("Kafka", "notes 1-"))
+    assert (len(kafka), len(first), len(kafka & first)) == (8, 3, 1)
+    assert scoped('technologies = ["kafka"]\nsources = ["Blog1"]') == kafka | first
+    assert scoped('topics = ["kafka"]\nexclude_sources = ["blog1", "Misspelt"]') == kafka - first | {"Misspelt"}
+    assert scoped('exclude_topics = ["kafka"]') == scoped('exclude_technologies = ["Kafka"]') == everything - kafka
+
+
+def test_every_post_has_an_entry_or_a_reason(home):
+    home.configure("[issue]\nmerit_floor = 0\nstories = 4\nbriefs = 2\nper_company = 1")
+    picked = issue(home)
+    assert [story["form"] for story in picked] == ["story"] * 4 + ["brief"] * 2
+    first, second, *_, line = ids(picked)
+    edit_issue(home, f"drop: {first}\nbrief: {second}\nadd: {line}")
+    draft = draft_of(home)
+    forms = {story["article_id"]: story["form"] for story in draft.stories}
+    reasons = {row["article_id"]: row["reason"] for row in draft.left_out}
+    assert (forms[second], forms[line], reasons[first]) == ("brief", "story", "dropped by the editor")
+    assert len(forms | reasons) == len(forms) + len(reasons) == 27
+    assert any(reason.endswith("pick again") for reason in reasons.values())
+
+
+def test_an_order_of_the_whole_issue_is_kept_exactly(home):
+    shown = issue(home)
+    edit_issue(home, f"order: {ids(shown)}")
+    assert issue(home) == shown
+    order = ids(shown)[::2] + ids(shown)[1::2]
+    edit_issue(home, f"order: {order}\ndrop: {order[3]}")
+    assert [(it["article_id"], it["section"]) for it in issue(home)] == [
+        (key, None) for key in order if key != order[3]
+    ]
+
+
+def test_every_part_reaches_every_output_needs_approval_and_freezes(home):
+    lead, second, third, *_ = issue(home)
+    (home.editorial / "explainers").mkdir(exist_ok=True)
+    steps = "".join(f"## Step {n}\n\nIt does {n}.\n\nSource: {lead['url']}\n\n" for n in range(3))
+    (home.editorial / "explainers/queues.md").write_text(
+        f"---\ntitle: How queues drain\nblurb: Slowly.\nshape: workflow\ntopics: [kafka]\n---\n\n{steps}"
+    )
+    home.refresh()
+    parts = {
+        "introduction": "A *good* [week](https://week.example/).",
+        "blurbs": f"[{{article: {second['article_id']}, text: My own words.}}]",
+        "brief": third["article_id"],
+        "links": "[{url: https://paper.example/a, title: A <paper>, text: Worth a look.}, "
+        "{url: https://b.example/, title: Bare}]",
+        "explainer": "queues",
+        "paid": "[{url: 'https://shop.example/?utm_source=us', title: A book}]",
+    }
+    text, wordings = "", {draft_of(home).wording}
+    for key, value in parts.items():
+        edit_issue(home, text := f"{text}{key}: {value}\n")
+        wordings.add(draft_of(home).wording)
+    assert len(wordings) == 1 + len(parts)
+    sent = issue(home, freeze=True)
+    assert [it["section"] for it in sent[-4:]] == ["In brief", "In brief", "Explainer", "Paid pick"]
+    edit_issue(home, "")
+    home.refresh()
+    frozen = draft_of(home)
+    assert (issue(home), frozen.wording in wordings) == (sent, True)
+
+    _, plain, email = render_email(SiteSettings(), WEEK, sent, "", frozen.issue)
+    page, twin, feed = (
+        (home.site / "digest" / name).read_text() for name in (f"{WEEK}/index.html", f"{WEEK}.md", "feed.xml")
+    )
+    words = (
+        "My own words.",
+        "In brief",
+        third["title"],
+        "A <paper>",
+        "Worth a look.",
+        "Bare",
+        "Slowly.",
+        "earn a commission",
+    )
+    links = (
+        "https://week.example/",
+        "https://paper.example/a",
+        "https://shop.example/?utm_source=us",
+        "/explainers/queues",
+    )
+    assert [part for part in (*words, *links) if part not in plain] == []
+    for html in (email, page, MarkdownIt().render(twin), feedparser.parse(feed).entries[0].content[0].value):
+        read = LexborHTMLParser(html)
+        addresses = " ".join(link.attributes["href"] for link in read.css("a"))
+        assert [it for it in words if it not in read.text()] + [it for it in links if it not in addresses] == []
+        assert read.css_first("em").text() == "good"

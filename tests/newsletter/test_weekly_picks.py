@@ -12,7 +12,10 @@ from digest_assets.settings import IssueSettings
 
 def many(count, name, **changes):
     keys = (f"{name}-{n}" for n in range(count))
-    return [Contender(key, key, f"On {key}", f"About {key}.", 0.9, topics=["gpu"])._replace(**changes) for key in keys]
+    return [
+        Contender(key, key, f"On {key}", "It says enough for a blurb.", 0.9, topics=["gpu"])._replace(**changes)
+        for key in keys
+    ]
 
 
 def pick(contenders, good_merit=1.0, **options):
@@ -83,7 +86,12 @@ def test_a_later_part_of_a_series_does_not_lead():
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=60)
 @given(
-    st.lists(st.tuples(st.sampled_from("AAAABCDEFGHIJ"), st.sampled_from(["", "Text."]), st.floats(0, 1)), max_size=40)
+    st.lists(
+        st.tuples(
+            st.sampled_from("AAAABCDEFGHIJ"), st.sampled_from(["", "It says enough for a blurb."]), st.floats(0, 1)
+        ),
+        max_size=40,
+    )
 )
 def test_the_rules_hold_for_any_week(drawn):
     week = [
@@ -105,11 +113,12 @@ def test_the_rules_hold_for_any_week(drawn):
         ("Queues are an essential part of any large system.", "extracted", "only background"),
         ("Queues are an essential part of any large system.", "editor", ""),
         ("We replaced the queue with a log, and the…", "publisher", "breaks off"),
+        ("Release: Queue 2.1", "publisher", "no blurb"),
         ("", "none", "no blurb"),
         ("We replaced the queue with a log.", "extracted", ""),
         ("Batching cut the cost of a write by 40%.", "publisher", ""),
     ],
 )
 def test_a_weak_blurb_is_flagged(blurb, method, words):
-    flag = weakness({"form": "story", "overview": blurb, "summary_method": method})
+    flag = weakness({"form": "story", "title": "Queue 2.1", "overview": blurb, "summary_method": method})
     assert (words in flag, bool(flag)) == (True, bool(words))

@@ -26,6 +26,7 @@ SHAPED = {
     "articles": "SELECT *, hash(excerpt, overview, summary) AS text_version FROM articles "
     "ORDER BY hash(article_id, getvariable('content_version'))",
     "sources": "SELECT *, true AS public FROM sources",
+    "digest_articles": "SELECT *, 'story' AS form FROM digest_articles",
 }
 
 

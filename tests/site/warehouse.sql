@@ -54,12 +54,11 @@ CREATE TABLE rising_topics AS SELECT 'gpu' AS topic_id, 7 AS recent_posts, 2 AS 
 CREATE TABLE digest_issues AS
 SELECT
     DATE '2026-02-16' AS week, NULL::TIMESTAMP AS sent_at, 'A subject' AS subject,
-    E'First words.\n\nMore words.' AS introduction, false AS is_approved, true AS is_markdown;
+    E'First words.\n\nMore words.' AS introduction, false AS is_approved;
 CREATE TABLE digest_articles AS
 SELECT
     DATE '2026-02-16' AS week, article_id[2]::INTEGER AS position, article_id, nullif(slug, 'post-a2') AS slug,
-    title, url, company, 'GPU' AS topic_name, overview, summary_method, 'A section' AS section, 'It took 5 ms.' AS figure,
-    'story' AS form
+    title, url, company, 'GPU' AS topic_name, overview, summary_method, 'A section' AS section, 'It took 5 ms.' AS figure
 FROM articles WHERE article_id IN ('a1', 'a2');
 
 CREATE TABLE entities AS FROM (VALUES

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from digest_assets.settings import PublicationSettings
 from digest_assets.site.queries.posts import Columns
 from digest_assets.site.render.rows import Data, Label
 
@@ -36,15 +37,16 @@ class Catalogue:
         pinned: list[int],
         listings: Sequence[tuple[Any, ...]],
         facts: Mapping[str, list[Data]],
-        scope: Sequence[str],
+        scope: PublicationSettings,
     ) -> None:
         self.columns, self.pinned, self.facts, self.scope = columns, pinned, facts, scope
+        is_narrow = any(names for key, names in vars(scope).items() if key != "languages")
         self.labels: dict[int, Label] = {}
         self.listings: dict[str, Listing] = {}
         for number, kind, path, name, has_page, above, own, total in listings:
             self.labels[number] = Label(kind, path, name, has_page, tuple(above))
-            # A publication about some topics has no empty pages about the others.
-            if has_page and (total or not scope):
+            # A publication with a scope has no empty pages about what lies outside it.
+            if has_page and (total or not is_narrow):
                 self.listings[path] = Listing(number, kind, path, name, own, total)
         count = len(columns.slug)
         self.home = Listing(HOME, "home", "", "", count, count)
@@ -73,7 +75,7 @@ class Catalogue:
 
     def in_scope(self, topic: Listing) -> bool:
         family = {topic.path, *self.labels[topic.number].above}
-        return not self.scope or any(f"topics/{key}" in family for key in self.scope)
+        return not self.scope.topics or any(f"topics/{key.lower()}" in family for key in self.scope.topics)
 
     def explainers_of(self, topic: str) -> list[Data]:
         return [self.rows("explainers", filed["path"])[0] for filed in self.rows("explainer_topics", topic, "topic")]

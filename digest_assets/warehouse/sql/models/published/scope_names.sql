@@ -17,11 +17,13 @@ families as (
 known as (
     select 'topics' as facet, topic_id as name, id from families
     union all
-    select 'technologies', unnest([entity_id, name] || aliases), entity_id from marts.entities
+    select 'technologies', unnest([whole.entity_id, whole.name] || whole.aliases), part.entity_id
+    from marts.entities whole
+    join (select entity_id, unnest([entity_id, family_id]) as whole_id from marts.entities) part on whole_id = whole.entity_id
     union all
     select 'technologies', old_id, entity_id from marts.entity_redirects
     union all
-    select 'sources', unnest([source_id, name]), source_id from marts.sources
+    select 'sources', unnest([source_id, name, company]), source_id from marts.sources
 )
 select distinct setting, typed, named.facet, id
 from named
