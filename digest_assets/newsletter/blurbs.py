@@ -4,12 +4,15 @@ import re
 
 from digest_assets.warehouse.connection import Row
 
-# Signs that a sentence tells what the post does or found: its authors, the post itself, news, or a result.
+# Signs that a sentence tells what the post does or found: its authors at work, the post itself, news, or a result.
 _TELLS = re.compile(
-    r"\b(?:[Ww]e|[Oo]ur|I|[Mm]y|How|Why|(?:explains?|shows?|see) (?:how|why)|[Ll]earn|[Hh]ere[’']s"
-    r"|[Tt]his (?:\w+ ){0,2}(?:post|article|blog|paper|guide|tutorial|release|report|update|version|talk)"
-    r"|now|[Tt]oday(?![’'])|new|available|[Aa]nnounc(?:es|ing)|[Ii]ntroduc(?:es|ing)|launches|releases|adds|brings"
-    r"|(?:has|have) (?:been )?(?:released|launched|added)|built|lets)\b"
+    r"\b(?:[Ww]e|I)(?:[’'](?:ve|re|ll|m)| have| are| will| am)? (?:\w+ly |also )?"
+    r"(?:\w+(?:[^e]ed|ing)|built|made|found|wrote|ran|cut|introduce|present|show|share|describe|explain|explore|discuss"
+    r"|propose|release|announce|cover|walk|look|dive|compare|demonstrate)\b"
+    r"|\b(?:How|Why|Learn|(?:explains?|shows?|[Ss]ee|[Hh]ere[’']s) (?:how|why|what)"
+    r"|[Tt]his (?:\w+ ){0,2}(?:post|article|blog|paper|guide|tutorial|release|report|update|version|talk|document)"
+    r"|now|[Tt]oday(?![’'])|new|[Aa]nnounc(?:es?|ing)|[Ii]ntroduc(?:es?|ing)|launches|releases|adds|brings|implements"
+    r"|(?:has|have) (?:been )?(?:released|launched|added))\b"
     r"|\d ?(?:[x×%]|times)(?![a-z])|\bfrom \S*\d\S* (?:\w+ )?to \S*\d"
 )
 
@@ -19,7 +22,7 @@ def is_bare(title: str, blurb: str) -> bool:
     return len(blurb.lower().replace(title.lower(), "", 1)) < 15
 
 
-def weakness(entry: Row) -> str:
+def weakness(entry: Row, language: str) -> str:
     """For a row of `digest_articles`; "" where there is none. Only words lifted from the post are judged."""
     blurb = entry["overview"] or ""
     if entry["form"] != "story":
@@ -30,8 +33,6 @@ def weakness(entry: Row) -> str:
         return "It has no blurb that adds to its title."
     if blurb.endswith(("…", "...")):
         return "Its blurb breaks off in mid-sentence."
-    # The signs are English, and so is nearly every text with one of these words.
-    is_english = re.search(r"\b(?:the|is|are|of|and|to|with|for)\b", blurb)
-    if is_english and not _TELLS.search(blurb):
+    if language == "en" and not _TELLS.search(blurb):
         return "Its blurb seems to give only background, and not what the post did or found."
     return ""

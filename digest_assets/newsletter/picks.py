@@ -32,6 +32,7 @@ class Contender(NamedTuple):
     event_id: str | None = None
     event_companies: int = 0  # that cover its event; 0 where another issue has told it
     pinned: bool = False
+    language: str = "en"
     in_language: bool = True
     undated: bool = False
     dropped: bool = False

@@ -38,7 +38,8 @@ def contenders(store: Store, week: date, any_language: bool) -> list[Row]:
         ),
         told as (select article_id, min(week) as other_issue from marts.digest_stories where week != $1 group by 1)
         select
-            article_id, company, title, overview, merit, url, kind, pinned, undated, dropped, added, other_issue,
+            article_id, company, title, overview, merit, url, kind, language, pinned, undated,
+            dropped, added, other_issue,
             $2 or language = 'und' or language = (
                 select language from annotations.article_topics semi join marts.publication_articles using (article_id)
                 where language != 'und' group by language order by count(*) desc, language limit 1

@@ -56,7 +56,11 @@ def _draft(workspace: Workspace, week: date, pick_again: bool) -> Draft:
         contenders, good_merit = [Contender(**row) for row in rows], weekly_queries.good_merit(store)
         if pick_again or not weekly_queries.is_settled(store, week, workspace.now):
             weekly_queries.save_issue(store, week, Lineup(settings.issue, good_merit).fill(contenders), workspace.now)
-    stories = [story | {"flag": "" if is_sent else weakness(story)} for story in weekly_queries.stories(store, week)]
+    languages = {contender.article_id: contender.language for contender in contenders}
+    stories = [
+        story | {"flag": "" if is_sent else weakness(story, languages.get(story["article_id"], "en"))}
+        for story in weekly_queries.stories(store, week)
+    ]
     forms = {story["article_id"]: story["form"] for story in stories}
     lineup = Lineup(settings.issue, good_merit, ((c, forms[c.article_id]) for c in contenders if c.article_id in forms))
     left_out = [

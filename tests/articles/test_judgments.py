@@ -138,6 +138,25 @@ def test_rules_corrections_and_the_way_back(home, original, capsys):
     assert home.query("from article_details order by all") == original.query("from article_details order by all")
 
 
+def test_a_corrected_kind_corrects_the_merit(home):
+    override(
+        home,
+        f"correct: [{{article: {VERSION['link']}, kind: engineering}}, {{article: {DEEP['link']}, kind: release}}]",
+    )
+    before = {row["title"]: row["merit"] for row in home.query("from articles")}
+    home.refresh()
+    after = {row["title"]: row["merit"] for row in home.query("from articles")}
+    assert after[VERSION["title"]] > 2 * before[VERSION["title"]]
+    assert after[DEEP["title"]] < before[DEEP["title"]]
+
+
+def test_review_keeps_to_the_scope(home, capsys):
+    assert "About" in run(home, capsys, "review", "--days", 400)[1]
+    home.configure('[publication]\nexclude_sources = ["bolt"]')
+    home.refresh()
+    assert BOLT not in run(home, capsys, "review", "--days", 400)[1]
+
+
 def test_a_models_verdict_wins_over_the_fit_and_the_editors_over_both(home):
     override(home, f"correct: [{{article: {FUNDING['link']}, kind: release}}]")
     with home.workspace() as workspace:

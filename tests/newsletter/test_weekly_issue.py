@@ -13,7 +13,7 @@ from digest_assets.newsletter.message import render_email
 from digest_assets.newsletter.step import build_issue, issue_stories, last_full_week, preview_issue, read_draft
 from digest_assets.settings import SiteSettings
 from digest_assets.warehouse.reading import has_issue
-from tests.newsroom import WEEK, blogs, copy_of, edit_issue, override, run
+from tests.newsroom import WEEK, blogs, copy_of, edit_issue, override, run, warnings_of
 from tests.support import NOW, TestHome, post, rss
 
 NEXT_WEEK = WEEK + timedelta(weeks=1)
@@ -268,11 +268,15 @@ def test_an_order_of_the_whole_issue_is_kept_exactly(home):
 def test_every_part_reaches_every_output_needs_approval_and_freezes(home):
     lead, second, third, *_ = issue(home)
     (home.editorial / "explainers").mkdir(exist_ok=True)
-    steps = "".join(f"## Step {n}\n\nIt does {n}.\n\nSource: {lead['url']}\n\n" for n in range(3))
+    steps = "".join(
+        f"## The {n} step\n\nIt drains.\n\n> {lead['overview'].split('. ')[0]}\n\nSource: {lead['url']}\n\n"
+        for n in ("early", "middle", "late")
+    )
     (home.editorial / "explainers/queues.md").write_text(
         f"---\ntitle: How queues drain\nblurb: Slowly.\nshape: workflow\ntopics: [kafka]\n---\n\n{steps}"
     )
     home.refresh()
+    assert warnings_of(home) == []
     parts = {
         "introduction": "A *good* [week](https://week.example/).",
         "blurbs": f"[{{article: {second['article_id']}, text: My own words.}}]",
@@ -290,7 +294,7 @@ def test_every_part_reaches_every_output_needs_approval_and_freezes(home):
     sent = issue(home, freeze=True)
     assert [it["section"] for it in sent[-4:]] == ["In brief", "In brief", "Explainer", "Paid pick"]
     edit_issue(home, "")
-    home.refresh()
+    home.refresh(site=True)
     frozen = draft_of(home)
     assert (issue(home), frozen.wording in wordings) == (sent, True)
 

@@ -114,11 +114,12 @@ def test_the_rules_hold_for_any_week(drawn):
         ("Queues are an essential part of any large system.", "editor", ""),
         ("We replaced the queue with a log, and the…", "publisher", "breaks off"),
         ("Release: Queue 2.1", "publisher", "no blurb"),
+        ("Sometimes the problems we face are small.", "extracted", "only background"),
         ("", "none", "no blurb"),
         ("We replaced the queue with a log.", "extracted", ""),
         ("Batching cut the cost of a write by 40%.", "publisher", ""),
     ],
 )
 def test_a_weak_blurb_is_flagged(blurb, method, words):
-    flag = weakness({"form": "story", "title": "Queue 2.1", "overview": blurb, "summary_method": method})
+    flag = weakness({"form": "story", "title": "Queue 2.1", "overview": blurb, "summary_method": method}, "en")
     assert (words in flag, bool(flag)) == (True, bool(words))

@@ -49,7 +49,11 @@ judged as (
             when given_kind in ('engineering', 'release') then 1
             else least(engineering + release, 0.1)
         end as technical,
-        coalesce(worth, 0) + 0.7 * ln(1 + citing_companies) as log_odds
+        -- The words that made a post look like another kind also set its worth, so a corrected one keeps its standing
+        -- among its old kind, in its new one. These are the log-odds of a middling post of each.
+        map {'engineering': -0.5, 'release': -1.8, 'corporate': -2.0, 'offtopic': -2.0} as middling,
+        coalesce(worth, 0) + coalesce(middling[given_kind] - middling[own_kind], 0) + 0.7 * ln(1 + citing_companies)
+            as log_odds
     from marts.article_heads
     left join marts.article_scores using (article_id)
     left join annotations.article_judgments using (article_id)
