@@ -47,7 +47,7 @@ def article(connection: Connection, article_id: str) -> Row:
         from article_details where article_id = ?
     """
     technologies = "select entity_id from article_entities where article_id = ? and is_subject order by mentions desc"
-    figures = "select sentence from claims where article_id = ? order by rank"
+    figures = "select sentence from claims where article_id = ? group by sentence order by min(rank)"
     citing = "select article_id from article_links where cited_article_id = $1"
     return fetch_rows(connection, sql, article_id)[0] | {
         "technologies": [row["entity_id"] for row in fetch_rows(connection, technologies, article_id)],
@@ -73,8 +73,11 @@ def technology(connection: Connection, entity_id: str) -> Row:
     parts = "select entity_id, name, mentioning_posts from entities where family_id = ? order by 3 desc, 1"
     related = "select related_entity_id, shared_posts from related_entities where entity_id = ? order by rank"
     figures = """
-        select sentence, company, url from claims join articles using (article_id)
-        where entity_id = ? order by rank, merit desc, article_id limit 8
+        with family as (select entity_id from entities where $1 in (entity_id, family_id))
+        select figure, value, unit, entity_id, metric, baseline, hardware, sentence, company, url
+        from claims join articles using (article_id)
+        where entity_id in (from family) or hardware_id in (from family)
+        order by rank, merit desc, article_id limit 12
     """
     passing = f"({_naming(entity_id, False)} except {_naming(entity_id, True)})"
     return (

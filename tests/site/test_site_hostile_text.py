@@ -19,7 +19,7 @@ TEXT_COLUMNS = {
     "digest_articles": ["title", "company", "topic_name", "overview", "section", "figure"],
     "digest_issues": ["subject", "introduction"],
     "entities": ["name"],
-    "claims": ["sentence", "figure"],
+    "claims": ["sentence", "figure", "metric", "baseline"],
     "summary_citations": ["sentence"],
 }
 

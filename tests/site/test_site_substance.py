@@ -5,6 +5,8 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+from markdown_it import MarkdownIt
+from selectolax.lexbor import LexborHTMLParser
 
 from digest_assets.settings import EmailSettings, PublicationSettings
 
@@ -20,7 +22,7 @@ def mixed(new_publication):
         UPDATE articles SET undated = true, published_at = '2026-03-02' WHERE article_id = 'a10';
         UPDATE articles SET excerpt = '', overview = '', summary = '', summary_method = 'none' WHERE article_id = 'a11';
         UPDATE articles SET summary = 'We made it 3x faster.' WHERE article_id = 'a6';
-        INSERT INTO claims VALUES ('a6', 1, 'It is 3x faster.', '3x faster', 'tessel');
+        INSERT INTO claims VALUES ('a6', 1, 'It is 3x faster.', '3x faster', 'tessel', NULL, NULL, NULL, NULL, 'text');
         UPDATE source_coverage SET covered_from = '2025-12-15' WHERE source_id = 'acme-blog';
         INSERT INTO topics SELECT 't' || n, 'T' || n, '', 'hardware', [] FROM range(5) AS t(n);
         INSERT INTO article_topics SELECT 'a12', 't' || n, 0.5 + n / 100 FROM range(5) AS t(n);
@@ -105,7 +107,17 @@ def test_a_technology_has_a_page_a_twin_and_a_feed(small):
     assert small.texts(path, ".card h3") == ["Post 5", "Post 6", "Post 40", "Post 13"]
     assert small.texts(path, ".earliest a") == ["Post 40"]
     assert small.texts(path, ".writers a") == ["Acme 3", "Bolt 1"]
-    assert small.texts(path, ".results p") == ["Tessel is 3x faster."]
+    assert small.texts(path, ".results th") == ["Result", "Metric", "Compared with", "Post"]
+    assert small.texts(path, ".results td")[:3] == ["Tessel is 3x faster.", "build time", "Quill | 2"]
+    assert small.hrefs(path, ".results a") == ["/eng/articles/post-a5/"]
+    twin = LexborHTMLParser(MarkdownIt("js-default").render(small.text(f"{path}.md")))
+    assert [cell.text() for cell in twin.css("td")][:4] == [
+        "3x faster",
+        "build time",
+        "Quill | 2",
+        "Tessel is 3x faster.",
+    ]
+    assert twin.css_first("td a").text() == "Post 5"
     assert {"/eng/technologies/quill/", "/eng/topics/kubernetes/"} <= set(small.hrefs(path, ".side a"))
     assert all(words in small.text(f"{path}.md") for words in ("3 about it", "tiling library", "Tessel 2", "3x faster"))
     assert not {"technologies/k8s.md", "technologies/once.md"} & small.files().keys()

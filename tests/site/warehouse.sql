@@ -73,7 +73,11 @@ FROM (VALUES
 ) AS t(article_id, entity_id);
 CREATE TABLE related_entities AS
 FROM (VALUES ('tessel', 'quill', 1), ('tessel', 'k8s', 2)) AS t(entity_id, related_entity_id, rank);
-CREATE TABLE claims AS FROM (VALUES
+CREATE TABLE claims AS
+SELECT
+    *, if(rank = 1, 'build time', NULL) AS metric, if(rank = 1, 'Quill | 2', NULL) AS baseline, NULL::VARCHAR AS hardware,
+    NULL::VARCHAR AS hardware_id, 'text' AS found_in
+FROM (VALUES
     ('a5', 1, 'Tessel is 3x faster.', '3x faster', 'tessel'), ('a5', 2, 'It used 40% less memory.', '40% less', NULL),
     ('a5', 3, 'Builds took 2 s, not 9 s.', '2 s', NULL), ('a5', 4, 'It cost 5% less.', '5% less', NULL)
 ) AS t(article_id, rank, sentence, figure, entity_id);

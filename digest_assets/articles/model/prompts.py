@@ -114,7 +114,7 @@ users, goals and figures quoted from elsewhere are not results, and most posts h
 - "sentence": one sentence that makes sense with nothing around it, and holds the figure, what achieved it and against \
 what.
 - "value": the figure in that sentence, as a number in full (1200000 for "1.2 million"). Of a before and after, give \
-the after; of a range, the upper end.
+the after; of a range, the lower end.
 - "unit": such as "x", "%", "ms", "GB" or "tokens/s".
 - "subject": what achieved it. "metric": what was measured. "baseline": what it is compared with. "hardware": what it \
 ran on. Each is a few words, or "" where the article does not say.""",

@@ -8,13 +8,11 @@ from itertools import islice
 
 from digest_assets.articles.summaries.fitness import Fitness, is_boilerplate, is_credit, is_setback
 from digest_assets.articles.summaries.places import OF_THE_POST, UNCUT_CHARACTERS, Article, Sentence, terms_of
-from digest_assets.articles.summaries.results import KeyFigure
 from digest_assets.articles.summaries.scoring import Scores, score
 from digest_assets.records import Document, Summary
 from digest_assets.text.sentences import count_words, first_words, is_unbalanced, is_unspaced, is_whole
 
 OVERVIEW_MOST = 45
-KEY_FIGURES_MOST = 3
 
 _OVERVIEW_LEAST = 12
 _SENTENCES_MOST, _WORDS_MOST, _RUN_MOST = 4, 110, 3
@@ -31,21 +29,11 @@ Run = list[Sentence]
 
 
 def summarize(document: Document) -> Summary:
-    return summary_and_figures(document)[0]
-
-
-def summary_and_figures(document: Document) -> tuple[Summary, list[KeyFigure]]:
-    """The summary, and the key figures with the best first."""
     article = Article(document)
-    results = _results(article)
-    summary = _as_described(article) or _extracted(article, results)
+    summary = _as_described(article) or _extracted(article, _results(article))
     if not summary and document.body and document.description:
-        return summary_and_figures(Document(document.title, document.description, ()))
-    figures: dict[tuple[float, str], KeyFigure] = {}
-    for run in results:
-        if figure := run[-1].result:
-            figures.setdefault((figure.value, figure.unit), figure._replace(sentence=_join(run)))
-    return summary or _fragment(article), list(figures.values())[:KEY_FIGURES_MOST]
+        return summarize(Document(document.title, document.description, ()))
+    return summary or _fragment(article)
 
 
 def _as_described(article: Article) -> Summary | None:

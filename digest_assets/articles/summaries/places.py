@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import dropwhile, islice, takewhile
 
+from digest_assets.articles.results.measures import find_measures, may_state_result
 from digest_assets.articles.summaries.fitness import Fitness, judge
-from digest_assets.articles.summaries.results import find_result, may_state_result
 from digest_assets.records import Block, Document
 from digest_assets.text.sentences import count_words, is_whole, split_sentences
 from digest_assets.text.words import FUNCTION_WORDS, plain_words, stem
@@ -60,7 +60,7 @@ class Sentence:
         self.words = plain_words(self.text)
         self.terms = terms_of(self.words)
         self.size = count_words(self.text)
-        self.result = find_result(self.text, self.words)
+        self.result = next(iter(find_measures(self.text)), None)
 
     @cached_property
     def fitness(self) -> Fitness:
@@ -96,7 +96,7 @@ class Article:
         whole = (each for each in self.within(long) if is_whole(each.text))
         self.opening = list(islice(dropwhile(lambda each: each.fitness is Fitness.UNFIT, whole), _OPENING))
         self.announcements = list(islice(self._matching(long[:_INTRODUCTION], _announces), _ANNOUNCEMENTS))
-        self.results = list(islice((it for it in self._matching(self.prose, _has_figure) if it.result), _RESULTS))
+        self.results = list(islice((it for it in self._matching(self.prose, may_state_result) if it.result), _RESULTS))
         # Of the sections that sum up, those between the first and the last only sum up a part.
         sections = (takewhile(self.prose.__contains__, range(at, at + 2)) for at in summaries[:1] + summaries[1:][-1:])
         self.summing_up = [self.sentence(at, 0) for blocks in sections for at in blocks if self.texts(at)]
@@ -143,7 +143,3 @@ class Article:
 
 def _announces(text: str) -> object:
     return OF_THE_POST.search(text) or _DEED.search(text)
-
-
-def _has_figure(text: str) -> bool:
-    return may_state_result(f"{text} ", [])

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from digest_assets.articles.annotators import Annotator
 from digest_assets.articles.explainers.extraction import find_explainer
-from digest_assets.articles.summaries.extractive import summary_and_figures
+from digest_assets.articles.summaries.extractive import summarize
 from digest_assets.files import code_version
 from digest_assets.records import Document
 from digest_assets.warehouse.connection import Row
@@ -19,7 +19,7 @@ class Summaries(Annotator):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.version += code_version(self.folder().parent / "explainers")
+        self.version += code_version(self.folder().parent / "explainers", self.folder().parent / "results")
 
     def annotate(self, docs: Sequence[Document]) -> list[Row]:
         return [_summarise(doc) for doc in docs]
@@ -31,9 +31,4 @@ class Summaries(Annotator):
 
 def _summarise(doc: Document) -> Row:
     explainer = find_explainer(doc)
-    summary, figures = summary_and_figures(doc)
-    return {
-        **summary._asdict(),
-        "key_figures": [figure._asdict() for figure in figures],
-        "explainer": asdict(explainer) if explainer else None,
-    }
+    return {**summarize(doc)._asdict(), "explainer": asdict(explainer) if explainer else None}

@@ -20,6 +20,7 @@ FEED_ENTRIES = 30
 CARDS = {"home": 200, "topic": 40, "technology": 20, "company": 20, "source": 10, "tag": 10}
 WITH_FEED = ("home", "topic", "technology", "company")
 _WITH_PINS = ("home", "topic")
+_RESULT_COLUMNS = ("Metric", "Compared with", "Hardware")
 _FOLDED_PER_PAGE = 60
 # So few cards, or lines, join the page before them.
 _FEW_CARDS, _FEW_LINES = 5, 60
@@ -30,7 +31,7 @@ class Found(NamedTuple):
 
     posts: Sequence[int]
     companions: Sequence[tuple[int, int]] = ()  # other listings, with the posts that they share
-    figures: Sequence[tuple[int, str, str]] = ()  # post, sentence, figure
+    figures: Sequence[tuple[int, str, str, str, str, str]] = ()  # post, sentence, figure, then the _RESULT_COLUMNS
     mentions: Sequence[int] = ()  # the posts that name a technology without being about it
 
 
@@ -60,7 +61,9 @@ def listing_pages(listing: Listing, found: Found, facts: Data, catalogue: Catalo
         data |= {"months": chart(months, archive.places, catalogue), "writers": list(companies.places.values())[:8]}
         lines["best"] = best_of(posts, columns)
     if listing.kind == "technology":
-        data["figures"] = [(sentence, figure) for _, sentence, figure in found.figures]
+        details = [dict(zip(_RESULT_COLUMNS, each[3:], strict=True)) for each in found.figures]
+        data["figures"] = [(*each[1:3], its) for each, its in zip(found.figures, details, strict=True)]
+        data["result_columns"] = [column for column in _RESULT_COLUMNS if any(its[column] for its in details)]
         lines |= {"best": best_of(posts, columns), "figures": [post for post, *_ in found.figures]}
         pages[:1] = with_mentions(first, listing, posts, found.mentions, catalogue)
     if listing.kind in WITH_FEED:

@@ -73,7 +73,8 @@ class HtmlRenderer:
         elif page.kind == "technology":
             data |= {"cards": "".join(cards[: data["own_cards"]]), "mention_cards": "".join(cards[data["own_cards"] :])}
             data["figures"] = [
-                (_marked(*each), row) for each, row in zip(data["figures"], lines["figures"], strict=True)
+                (_marked(sentence, figure), details, row)
+                for (sentence, figure, details), row in zip(data["figures"], lines["figures"], strict=True)
             ]
         elif page.kind == "topics":
             data["families"] = paging.topic_families(data["topics"])

@@ -12,6 +12,7 @@ _ESCAPES = (
 _SPECIAL = re.compile(r"[\\`*~\[\]<#&_]")
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 _EMPHASIS = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")
+_PIPE = re.compile(r"(?<!\\)((?:\\\\)*)\|")  # one that is not escaped yet
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-])")
 
 
@@ -50,6 +51,12 @@ def section(heading: str, *parts: str) -> str:
 
 def bullets(items: list[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
+
+
+def table(headings: list[str], rows: list[list[str]]) -> str:
+    """Of cells that are Markdown already; nothing where there are no rows."""
+    lines = [headings, ["---"] * len(headings), *rows] if rows else []
+    return "\n".join("| " + " | ".join(_PIPE.sub(r"\1\\|", cell) for cell in line) + " |" for line in lines)
 
 
 def field(label: str, values: list[str]) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from digest_assets.settings import SiteSettings
 from digest_assets.site.render import posts as paging
 from digest_assets.site.render.links import Links, public_address, web_address
-from digest_assets.site.render.markdown import blocks, bullets, field, link, section, text
+from digest_assets.site.render.markdown import blocks, bullets, field, link, section, table, text
 from digest_assets.site.render.rows import Data
 from digest_assets.site.render.wording import DISCLOSURE, RELATIONS, counted
 
@@ -59,9 +59,10 @@ class TwinListings:
     def technology(self, data: Data, cards: list[str], lines: Lines) -> str:
         name, path, own = text(data["listing"]["name"]), data["listing"]["path"], data["own_cards"]
         every_post = self._link(counted(data["named_count"], "post"), f"{path}/all")
-        figures = (
-            f"- {text(sentence)}\n  {row}" for (sentence, _), row in zip(data["figures"], lines["figures"], strict=True)
-        )
+        results = [
+            [text(figure), *(text(details[column]) for column in data["result_columns"]), text(sentence), row[2:]]
+            for (sentence, figure, details), row in zip(data["figures"], lines["figures"], strict=True)
+        ]
         return blocks(
             f"# {name}",
             self._definition(data["definition"]) if data["definition"] else "",
@@ -80,7 +81,10 @@ class TwinListings:
             field("Related technologies", self._named(data["related"])),
             field("Topics", self._named(data["companions"])),
             field("Feed", [link("Atom", self._links.file(data["feed"]))]),
-            section("Key figures, as their publishers state them:", "\n".join(figures)),
+            section(
+                "Measured results, as their publishers state them:",
+                table(["Result", *data["result_columns"], "In the post's words", "Post"], results),
+            ),
             section(f"Best of {name}:", "\n".join(lines["best"])),
             self._posts(data, cards[:own], lines),
             section(

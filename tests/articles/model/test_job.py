@@ -12,7 +12,7 @@ from digest_assets.articles.explainers.step import build_explainers
 from digest_assets.articles.model import prompts
 from digest_assets.articles.model.step import write_model_summaries
 from digest_assets.errors import ModelError
-from tests.model_support import EXPLAINER, GOOD, RESULT, SENTENCES, WRITTEN, answer, error, serving
+from tests.model_support import EXPLAINER, GOOD, SENTENCES, WRITTEN, answer, error, serving
 from tests.newsroom import copy_of, id_of, override, run
 from tests.support import NOW, TestHome, post, prose, rss
 
@@ -129,9 +129,8 @@ def test_the_command_publishes_summaries_evidence_explainers_and_verdicts(home, 
     (refused,) = home.query("from model_attempts join articles using (article_id) where not accepted")
     assert (refused["title"], "7 minutes" in refused["rejection"]) == ("Bravo", True)
     assert home.column("select title from explainers") == [EXPLAINER["title"]] * 3
-    with home.workspace() as workspace:
-        stored = workspace.store.column("select unnest(claims) from model_claims")
-    assert [(it["sentence"], it["value"], it["hardware"]) for it in stored] == [(RESULT["sentence"], 12.4, None)] * 3
+    claims = home.query("select sentence, value, figure, metric, hardware from claims where found_in = 'model'")
+    assert [tuple(it.values()) for it in claims] == [(SENTENCES[4], 12.4, "12.4 minutes", "run time", None)] * 3
     assert model.job(verdicts_per_run=9) == ["Bravo"]  # for the verdict that its failed summary did not bring
 
     model.unusual = {}

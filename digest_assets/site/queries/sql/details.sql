@@ -8,7 +8,13 @@ WITH chosen AS MATERIALIZED (
     GROUP BY post
 ), claimed AS (
     SELECT post, list_sort(list((rank, sentence, figure)))[:3] AS figures
-    FROM snapshot.claims JOIN chosen USING (article_id)
+    FROM (
+        -- The title is shown already, and a sentence with two results is shown once.
+        SELECT post, min(rank) AS rank, sentence, arg_min(figure, rank) AS figure
+        FROM snapshot.claims JOIN chosen USING (article_id)
+        WHERE found_in <> 'title'
+        GROUP BY post, sentence
+    )
     GROUP BY post
 ), backed AS (
     SELECT post, list_sort(list((position, sentence, passages))) AS citations

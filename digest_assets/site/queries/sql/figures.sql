@@ -1,12 +1,18 @@
--- For each technology in `chosen`, the results that the posts about it credit it with: one a post, the best posts first.
-SELECT listing, post, sentence, figure
-FROM (
-    SELECT listing, post, leads, merit, sentence, figure
-    FROM snapshot.claims
-    JOIN (FROM listings SEMI JOIN chosen USING (listing) WHERE kind = 'technology') ON key = entity_id
+-- For each technology in `chosen`, the results that it or a part of it achieved or ran: a few from each post, the
+-- best posts first.
+WITH credited AS (
+    SELECT DISTINCT article_id, rank, unnest([entity_id, family_id]) AS key
+    FROM (SELECT article_id, rank, unnest([entity_id, hardware_id]) AS entity_id FROM snapshot.claims)
+    JOIN snapshot.entities USING (entity_id)
+), placed AS (
+    SELECT listing, post, leads, merit, claims.*, row_number() OVER (PARTITION BY listing, post ORDER BY rank) AS place
+    FROM credited
+    JOIN (FROM listings SEMI JOIN chosen USING (listing) WHERE kind = 'technology') USING (key)
+    JOIN snapshot.claims USING (article_id, rank)
     JOIN posts USING (article_id)
-    SEMI JOIN labels USING (listing, post)
-    QUALIFY row_number() OVER (PARTITION BY listing, post ORDER BY rank) = 1
+    QUALIFY place <= 3
 )
-QUALIFY row_number() OVER (PARTITION BY listing ORDER BY leads DESC, merit DESC, post) <= 4
-ORDER BY listing, leads DESC, merit DESC, post
+SELECT listing, post, sentence, figure, coalesce(metric, ''), coalesce(baseline, ''), coalesce(hardware, '')
+FROM placed
+QUALIFY row_number() OVER (PARTITION BY listing ORDER BY place, leads DESC, merit DESC, post) <= 8
+ORDER BY listing, leads DESC, merit DESC, post, place

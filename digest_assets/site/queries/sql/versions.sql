@@ -23,7 +23,8 @@ WITH on_card AS (
     FROM (
         SELECT post, hash(label_hash, has_page, strength) AS version FROM labels JOIN listings USING (listing)
         UNION ALL
-        SELECT post, hash(rank, sentence, figure, entity_id) FROM snapshot.claims JOIN posts USING (article_id)
+        SELECT post, hash(rank, sentence, figure, entity_id, metric, baseline, hardware, hardware_id)
+        FROM snapshot.claims JOIN posts USING (article_id)
     )
     GROUP BY post
 ), on_page AS (

@@ -47,7 +47,8 @@ drafted as (
         week, position, ordered_at, form, article_id, title, url, company, topic_name, also_covered,
         coalesce(blurb, if(form = 'story', overview, null)) as overview,
         if(blurb is null, summary_method, 'editor') as summary_method,
-        if(form = 'brief' or contains(coalesce(blurb, overview), stated.figure), null, stated.sentence) as figure,
+        if(form = 'brief' or contains(coalesce(blurb, overview), stated.figure) or stated.found_in = 'title',
+            null, stated.sentence) as figure,
         pinned or position <= 3 and len(also_covered) > 0 as is_top,
         if(kind = 'release', 'Releases', family) as family
     from unsent
@@ -55,7 +56,7 @@ drafted as (
     left join main_topics using (article_id)
     left join blurbs using (week, article_id)
     left join coverage using (week, article_id)
-    left join (from marts.key_figures where rank = 1) stated using (article_id)
+    left join (from marts.claims where rank = 1) stated using (article_id)
     union all by name
     select * replace (position + 1000 as position) from marts.digest_extras semi join issues using (week)
 ),

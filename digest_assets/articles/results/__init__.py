@@ -1,0 +1,1 @@
+"""The measured results that articles state, in titles, sentences and tables."""

@@ -1,0 +1,76 @@
+"""Reads the results in a table that has a column for the post's subject and a row for each benchmark."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from digest_assets.articles.results.circumstances import names_in
+from digest_assets.articles.results.measures import METRICS
+from digest_assets.articles.results.quantities import RATES, TIMES, Quantity, find_quantities
+from digest_assets.records import Document
+from digest_assets.text.words import plain_words, word_set
+
+_ROWS_MOST, _RESULTS_MOST, _LABEL_CHARACTERS = 60, 16, 60
+_OF_TESTS = re.compile(r"(?i)bench|eval")
+_SPECIFIED = word_set("price cost peak max maximum bandwidth capacity limit warranty context share")
+
+
+class TableResult(NamedTuple):
+    sentence: str  # its cells, in the order in which one reads them out
+    value: float
+    unit: str
+    figure: str
+    metric: str
+    baseline: str | None
+    subject: str
+
+
+def table_results(doc: Document) -> list[TableResult]:
+    """The first few, since a publisher puts the most telling rows first."""
+    runs = (list(islice(run, _ROWS_MOST)) for kind, run in groupby(doc.body, lambda it: it.kind) if kind == "row")
+    tables = ([block.text.split(" | ") for block in run] for run in runs if len(run) > 1)
+    return list(islice((result for table in tables for result in _read(table, doc.title)), _RESULTS_MOST))
+
+
+def _read(table: list[list[str]], title: str) -> Iterator[TableResult]:
+    head, *rows = table
+    head = [""] * (len(head) == len(rows[0]) - 1) + [cell.rstrip("*†‡") for cell in head]  # no empty corner is stored
+    if not (column := _subject_column(head, title)):
+        return
+    is_of_tests = any(_OF_TESTS.search(row[0]) for row in table)
+    for row in rows:
+        label = row[0].partition("^")[0].rstrip("*†‡")  # without a footnote's mark
+        if len(row) != len(head) or len(label) > _LABEL_CHARACTERS or not (own := _quantity(row[column])):
+            continue
+        words = plain_words(label)
+        is_score = own.unit == "%" and is_of_tests
+        is_timed = own.unit in TIMES | RATES and (is_of_tests or not METRICS.isdisjoint(words))
+        if not (is_score or is_timed) or not _SPECIFIED.isdisjoint(words) or not label[:1].isalpha():
+            continue
+        rivals = (
+            at for at in range(1, len(head)) if at != column and (it := _quantity(row[at])) and it.unit == own.unit
+        )
+        rival = next((at for at in rivals if names_in(head[at])), 0)
+        against = f"{head[rival]} {row[rival]}" if rival else ""
+        sentence = f"{label}: {head[column]} {row[column]}" + f", {against}" * bool(rival)
+        baseline = f"{head[rival]} ({row[rival]})" if rival else None
+        yield TableResult(sentence, own.value, own.unit, row[column], label, baseline, head[column])
+
+
+def _subject_column(head: list[str], title: str) -> int:
+    """The column whose heading shares the most with the title, and has no number that the title lacks; else 0."""
+    wanted = set(plain_words(title))
+    best, best_fit = 0, (0, 0)
+    for at, cell in enumerate(head[1:], 1):
+        words = set(plain_words(cell))
+        is_named = any(set(plain_words(name)) <= wanted for name in names_in(cell))
+        fit = (len(words & wanted), -len(words - wanted))
+        if is_named and fit > best_fit and not any(map(str.isdigit, words - wanted)):
+            best, best_fit = at, fit
+    return best
+
+
+def _quantity(cell: str) -> Quantity | None:
+    found = next(iter(find_quantities(cell[:_LABEL_CHARACTERS])), None)
+    return found if found and (found.start, found.end) == (0, len(cell)) else None
