@@ -20,6 +20,7 @@ TEXT_COLUMNS = {
     "digest_issues": ["subject", "introduction"],
     "entities": ["name"],
     "claims": ["sentence", "figure", "metric", "baseline"],
+    "marts.entity_definitions": ["definition"],
     "summary_citations": ["sentence"],
 }
 

@@ -127,14 +127,15 @@ def test_mentions_earn_a_page_on_which_every_count_leads_to_that_many_posts(publ
     site = publication.edit("""
         INSERT INTO entities VALUES ('t40', 'T40', [], NULL, false);
         INSERT INTO marts.entity_families VALUES ('t40', 'tessel');
-        INSERT INTO article_entities SELECT article_id, 't40', 1, false FROM articles;
+        INSERT INTO article_entities SELECT article_id, 't40', if(article_id = 'a9', 3, 1), false FROM articles;
         UPDATE articles SET kind = 'corporate' WHERE article_id IN ('a2', 'a3');
         UPDATE source_coverage SET covered_from = '2025-08-01'
     """).built()
     path = "technologies/t40"
     assert site.texts(path, ".counts li") == ["45 posts", "3 companies"]
     assert site.texts(path, ".news a") == ["Post 2", "Post 3"]
-    assert len(site.texts(path, ".card h3, .mentions a, .news a")) == len(site.texts(f"{path}/all", ".rows li")) == 45
+    assert (site.texts(path, ".card h3"), site.texts(path, ".mentions a")[:2]) == (["Post 9"], ["Post 1", "Post 4"])
+    assert len(site.texts(f"{path}/all", ".rows li")) == 45
     assert site.texts(path, ".writers a") == site.texts(f"{path}/companies", "h2.rule")
     assert site.texts(path, ".kin") == ["Part of Tessel."]
     assert site.texts("technologies/tessel", ".kin") == ["Includes T40 (45)."]

@@ -23,8 +23,8 @@ TITLE, PROSE, HEADING, CELL, CODE = range(5)
 ANOTHER_NAME = -1  # in place of a neighbour's id
 
 _PLACES = {"title": TITLE, "heading": HEADING, "code": CODE} | dict.fromkeys(("description", *doc.PROSE), PROSE)
-_WORD, _LOWER, _NUMBERED, _ENGLISH, _TECHNICAL, _LONG, _ACCENTED = (1 << bit for bit in range(7))
-_OPENER, _QUOTE, _SIGIL, _BRACKET, _TRADEMARK = (1 << bit for bit in range(7, 12))
+_WORD, _LOWER, _NUMBERED, _ENGLISH, _TECHNICAL, _LONG, _ACCENTED, _DIGITS = (1 << bit for bit in range(8))
+_OPENER, _QUOTE, _SIGIL, _BRACKET, _TRADEMARK = (1 << bit for bit in range(8, 13))
 _MARKS = {**dict.fromkeys(".!?:|–—-•", _OPENER), **dict.fromkeys('"“‘*', _QUOTE), **dict.fromkeys("@#=", _SIGIL)}
 _MARKS |= {"(": _BRACKET, "™": _TRADEMARK, "®": _TRADEMARK}
 
@@ -37,7 +37,9 @@ def _traits(word: str) -> int:
         return traits | _ENGLISH | _TECHNICAL * (lowered in technical_words()) | _LONG * (len(word) > 4)
     if not word.isascii() and word.isalpha() and word.istitle():
         return traits | _ACCENTED
-    return traits | _NUMBERED if word.removeprefix("v")[:1].isdigit() else traits
+    if word.removeprefix("v")[:1].isdigit():
+        return traits | _NUMBERED | _DIGITS * (lowered == word.upper())
+    return traits
 
 
 _FIELDS = [(name, {str: object, int: np.uint64, bool: bool}[kind]) for name, kind in Word.__annotations__.items()]
@@ -197,7 +199,7 @@ class Wording:
 
     def passing(self) -> tuple[Array, Array]:
         """The slot and the place of every unusual word, in any case and in any compound."""
-        at = np.flatnonzero(self.traits & (_WORD | _ENGLISH) == _WORD)
+        at = np.flatnonzero(self.traits & (_WORD | _ENGLISH | _DIGITS) == _WORD)
         keys, source = _KEYS_IN(self.tokens[at])
         return self.owners[at[source]] << KEY_BITS | _NUMBER(keys), self.places[at[source]]
 

@@ -18,8 +18,9 @@ OUTLINES = ("plain", "proper", "word", "caps", "lower", "marked", "phrase", "wor
 SUBJECT_USES = 3  # outside the title, fewer never make a subject
 
 _SHAPES = (
-    ("library", r".+\.(?:js|jl|cpp|ai|io|py|NET|rs)|\.NET"),
     ("event", r".*(?:Con|CON|Conf|Fest|Cast|Days?|Camp|Summit|CTF|20\d\d)"),
+    ("capital", r"[A-Z][a-z]+"),
+    ("library", r".+\.(?:js|jl|cpp|ai|io|py|NET|rs)|\.NET"),
     ("dotted", r".+\..+"),
     ("symbol", r".+[+#]"),
     ("letter", r"[A-Z]"),
@@ -97,9 +98,11 @@ class Setting:
 
 def name_features(found: Candidates, setting: Setting) -> tuple[Features, Array]:
     """Whether it is a technology or a vendor; and its outline. One that never stands alone has only its spelling."""
-    features, spelled = Features(found), list(map(_spelling_features, found.spellings))
-    outline = np.array([each[0] for each in spelled], int)
-    features.add([each[1] for each in spelled], np.arange(len(found)))
+    features, outline = Features(found), np.zeros(len(found), int)
+    wanted = np.flatnonzero((found.alone > 0) | found.in_title | (found.mentions >= SUBJECT_USES))
+    spelled = [_spelling_features(found.spellings[each]) for each in wanted.tolist()]
+    outline[wanted] = [each[0] for each in spelled]
+    features.add([each[1] for each in spelled], np.arange(len(wanted)), to=wanted)
     variants = [(bool(each), bool(YEAR.search(each)), "." in each) if each else (0, 0, 0) for each in found.variants]
     versioned, dated, dotted = np.array(variants, bool).reshape(-1, 3).T
     uses, is_part = found.uses, ~found.stands

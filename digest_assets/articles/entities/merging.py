@@ -8,8 +8,8 @@ from math import log
 from typing import NamedTuple
 
 from digest_assets.articles.entities.edits import Edit
-from digest_assets.articles.entities.lexicon import ordinariness
-from digest_assets.articles.entities.spellings import key_of, unversioned
+from digest_assets.articles.entities.lexicon import ordinariness, proper_nouns
+from digest_assets.articles.entities.spellings import PART_NUMBER, key_of, unversioned
 from digest_assets.text.slugs import slugify
 from digest_assets.text.typed_files import suggestion
 
@@ -201,8 +201,8 @@ def _entity(
     entity_id: str, keys: list[str], names: Mapping[str, Tally], groups: _Groups, topic_of: Mapping[str, str]
 ) -> Entity:
     if len(keys) == 1:
-        key, _, _, odds, vendor, (name, *aliases), *_ = names[keys[0]]
-        return Entity(entity_id, name, sorted(aliases), topic_of.get(key), vendor > 0, keys, odds > CERTAIN_ODDS)
+        key, _, _, _, vendor, (name, *aliases), *_ = tally = names[keys[0]]
+        return Entity(entity_id, name, sorted(aliases), topic_of.get(key), vendor > 0, keys, _is_certain(tally))
     keys.sort(key=lambda key: (groups.root(key) != key, -names[key].posts))
     main = names[keys[0]]
     others = (names[key].spellings[0] for key in keys[1:])
@@ -210,7 +210,13 @@ def _entity(
     topic_id = next((topic_of[key] for key in keys if key in topic_of), None)
     is_vendor = sum(names[key].vendor * names[key].posts for key in keys) > 0
     aliases = sorted(spellings[1 : MOST_ALIASES + 1])
-    return Entity(entity_id, spellings[0], aliases, topic_id, is_vendor, keys, main.technology > CERTAIN_ODDS)
+    return Entity(entity_id, spellings[0], aliases, topic_id, is_vendor, keys, _is_certain(main))
+
+
+def _is_certain(tally: Tally) -> bool:
+    """Many things are called Atlas or Apollo."""
+    is_word = ordinariness(tally.key) or tally.key in proper_nouns()
+    return bool(PART_NUMBER.fullmatch(tally.spellings[0])) or (tally.technology > CERTAIN_ODDS and not is_word)
 
 
 def edited_keys(edits: Sequence[Edit]) -> list[str]:

@@ -1,7 +1,6 @@
 """What a word alone says of the name that it is part of: `Qwen3-Coder` is `Qwen`, and `H100s` is `H100`."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from digest_assets.articles.entities.lexicon import Ordinariness, lexicon, ordinariness
@@ -114,7 +113,6 @@ def read_word(written: str) -> Word:
     return Word(stem, hash_of(key), _SHIFTS[len(key)], level, is_unusual, is_title, is_edition, False, False, *ends)
 
 
-@lru_cache(maxsize=65536)
 def keys_in(written: str) -> list[str]:
     """The unusual keys that a word in any case may mention: `tensorrt-llm` gives itself and both its parts."""
     text, words = written.lower().replace("\u2011", "-").strip("._#"), lexicon()

@@ -80,7 +80,7 @@ def _definition(line: str, start: int, end: int) -> tuple[int, bool, str] | None
 
 def _kind(phrase: str) -> str:
     """The noun that heads the phrase, if it is a kind: `engine` in `fast, open inference engine for`."""
-    words = re.findall(r"[\w'’+#/-]+(?:\.\w+)*|[^\w\s]", phrase.lower())[:12]
+    words: list[str] = re.findall(r"[\w'’+#/-]+(?:\.\w+)*|[^\w\s]", phrase.lower())[:12]
     for word, following in pairwise(words):
         if word in _KINDS and (
             following in FUNCTION_WORDS or not following[0].isalnum() or following.endswith(("ed", "ing", "ilt", "ten"))

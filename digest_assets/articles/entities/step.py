@@ -13,6 +13,7 @@ from digest_assets.warehouse.store import Store
 from digest_assets.workspace import Report, Workspace
 
 _GIVEN = "(select unnest(?::varchar[]))"
+_STORED = f"(from annotations.article_entities where article_id in {_GIVEN})"
 _TALLIES = """
     with chosen as materialized (from annotations.name_votes where "key" in {keys}),
     totals as (
@@ -65,22 +66,22 @@ def replace_names(store: Store, rows: Sequence[Row], removed: Sequence[str] = ()
     if not (article_ids := [*(row["article_id"] for row in rows), *removed]):
         return
     with store.transaction():
-        stored = store.column(
-            f"select article_id from annotations.article_entities where article_id in {_GIVEN}", article_ids
-        )
-        if stored:
-            _add_votes(store, stored, -1)
+        if stored := store.column(f"select article_id from {_STORED}", article_ids):
+            _add_votes(store, -1, _STORED, stored)
             store.execute(f"delete from annotations.article_entities where article_id in {_GIVEN}", stored)
             store.execute(f"delete from annotations.entity_mentions where article_id in {_GIVEN}", stored)
         if rows:
-            store.upsert("annotations.article_entities", rows)
-            _add_votes(store, article_ids, 1)
-            _add_mentions(store, article_ids)
+            # Apart at first, since to find them among the others would be to unpack the whole archive's names.
+            store.execute("create or replace temp table new_names as from annotations.article_entities limit 0")
+            store.upsert("new_names", rows)
+            _add_votes(store, 1, "new_names")
+            _add_mentions(store, "new_names")
+            store.execute("insert into annotations.article_entities from new_names; drop table new_names")
         for table in ("article_entities", "name_votes", "name_tallies", "entity_mentions"):
             store.touch(f"annotations.{table}")
 
 
-def _add_votes(store: Store, article_ids: Sequence[str], sign: int) -> None:
+def _add_votes(store: Store, sign: int, names: str, *parameters: object) -> None:
     store.execute(
         f"""
         create or replace temp table added as
@@ -88,10 +89,10 @@ def _add_votes(store: Store, article_ids: Sequence[str], sign: int) -> None:
             vote."key", vote.spelling, vote.variant, vote.acronym, {sign} * count(*) as posts,
             {sign} * count(*) filter (vote.is_subject) as subjects,
             {sign} * sum(vote.technology) as technology, {sign} * sum(vote.vendor) as vendor
-        from (select unnest(votes) as vote from annotations.article_entities where article_id in {_GIVEN})
+        from (select unnest(votes) as vote from {names})
         group by all
         """,
-        list(article_ids),
+        *parameters,
     )
     touched = '(select "key" from added)'
     promising = (
@@ -114,15 +115,12 @@ def _add_votes(store: Store, article_ids: Sequence[str], sign: int) -> None:
     )
 
 
-def _add_mentions(store: Store, article_ids: Sequence[str]) -> None:
+def _add_mentions(store: Store, names: str, *parameters: object) -> None:
     store.execute(
         f"""
         insert into annotations.entity_mentions
         with found as materialized (
-            from (
-                select article_id, unnest("keys") as "key", unnest(mentions, max_depth := 2)
-                from annotations.article_entities where article_id in {_GIVEN}
-            )
+            from (select article_id, unnest("keys") as "key", unnest(mentions, max_depth := 2) from {names})
             join annotations.entity_keys using ("key")
         ),
         covered as (
@@ -145,7 +143,7 @@ def _add_mentions(store: Store, article_ids: Sequence[str]) -> None:
         group by article_id, entity_id
         having not bool_and(is_code)
         """,
-        list(article_ids),
+        *parameters,
     )
 
 
@@ -184,7 +182,9 @@ def replace_entities(store: Store, entities: Sequence[Entity]) -> None:
     }
     if changed := [number for number, *_ in before ^ after]:
         columns = ("key", "entity_id", "is_vendor", "is_code")
-        store.replace("annotations.entity_keys", [dict(zip(columns, row, strict=True)) for row in sorted(after)])
+        store.execute('delete from annotations.entity_keys where "key" in (select unnest(?::bigint[]))', changed)
+        store.upsert("annotations.entity_keys", [dict(zip(columns, row, strict=True)) for row in after - before])
+        store.touch("annotations.entity_keys")
         article_ids = store.column(
             """
             select distinct article_id
@@ -194,7 +194,7 @@ def replace_entities(store: Store, entities: Sequence[Entity]) -> None:
             changed,
         )
         store.execute(f"delete from annotations.entity_mentions where article_id in {_GIVEN}", article_ids)
-        _add_mentions(store, article_ids)
+        _add_mentions(store, _STORED, article_ids)
         store.touch("annotations.entity_mentions")
 
 

@@ -32,7 +32,7 @@ class Found(NamedTuple):
     posts: Sequence[int]
     companions: Sequence[tuple[int, int]] = ()  # other listings, with the posts that they share
     figures: Sequence[tuple[int, str, str, str, str, str]] = ()  # post, sentence, figure, then the _RESULT_COLUMNS
-    mentions: Sequence[int] = ()  # the posts that name a technology without being about it
+    mentions: Sequence[tuple[int, bool]] = ()  # other posts that name a technology, and whether each dwells on it
 
 
 def listing_pages(listing: Listing, found: Found, facts: Data, catalogue: Catalogue) -> list[Page]:

@@ -14,26 +14,27 @@ _QUIET_MONTHS, _MOST_FEEDS = 3, 0.75
 
 
 def with_mentions(
-    first: Page, listing: Listing, about: Sequence[int], passing: Sequence[int], catalogue: Catalogue
+    first: Page, listing: Listing, about: Sequence[int], mentions: Sequence[tuple[int, bool]], catalogue: Catalogue
 ) -> list[Page]:
     """The first page, filled up with posts that name it, and every post by month and by company."""
+    passing = dict(mentions)
     columns, posts = catalogue.columns, sorted([*about, *passing])
     months = months_of(posts, catalogue)
     archive, companies = by_month(listing, months, "all"), by_company(listing, posts, catalogue)
     leading = list(filter(columns.leads.__getitem__, passing))
-    cards = leading[: max(0, _CARDS - len(first.cards))]
+    # A summary would not show why a post that names it once is here.
+    cards = list(filter(passing.get, leading))[: max(0, _CARDS - len(first.cards))]
     bars = chart(months, archive.places, catalogue)
-    earliest = _earliest(months, catalogue)
+    earliest = [post for post in _earliest(months, catalogue) if post not in passing]
     data = {
         "named_count": len(posts),
         "company_count": len(set(map(columns.company.__getitem__, posts))),
         "own_cards": len(first.cards),
         "months": bars if _is_telling(bars) else [],
         "writers": list(companies.places.values())[:8],
-        "is_first_about": any(post in about for post in earliest),
     }
     lines = {
-        "mentions": leading[len(cards) : len(cards) + _LINES],
+        "mentions": [post for post in leading if post not in cards][:_LINES],
         "mentions_news": list(filterfalse(columns.leads.__getitem__, passing))[:_LINES],
         "first": earliest,
     }

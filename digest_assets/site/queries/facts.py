@@ -30,7 +30,7 @@ _QUERIES = {
         FROM (FROM listings WHERE kind = 'technology' AND has_page)
         JOIN snapshot.entities ON entity_id = key
         JOIN (
-            SELECT listing, post, true AS is_subject FROM labels UNION ALL SELECT *, false FROM passing
+            SELECT listing, post, true AS is_subject FROM labels UNION ALL SELECT listing, post, false FROM passing
         ) USING (listing)
         JOIN posts USING (post)
         GROUP BY ALL ORDER BY path

@@ -46,7 +46,7 @@ class Posts:
             FROM listings
             LEFT JOIN label_counts USING (listing)
             LEFT JOIN (
-                SELECT listing, count(*) AS more FROM (FROM inherited UNION ALL FROM passing) GROUP BY listing
+                SELECT listing, count(*) AS more FROM (FROM inherited UNION ALL BY NAME FROM passing) GROUP BY listing
             ) USING (listing)
             ORDER BY listing
         """).fetchall()
@@ -77,8 +77,8 @@ class Posts:
                 SELECT post, hash(hash(card_version), merit, covered) AS version
                 FROM versions JOIN post_columns USING (post)
             )
-            SELECT listing, digest_of(hash(version, is_member))
-            FROM (SELECT *, true AS is_member FROM members UNION ALL SELECT *, false FROM passing)
+            SELECT listing, digest_of(hash(version, role))
+            FROM (SELECT *, 2 AS role FROM members UNION ALL SELECT listing, post, dwells::INTEGER FROM passing)
             JOIN each USING (post)
             GROUP BY listing
         """
@@ -103,10 +103,12 @@ class Posts:
         self._choose("chosen", "listing", listings)
         return self._connection.execute(_sql("figures")).fetchall()
 
-    def mentions(self, listings: Collection[int]) -> dict[int, list[int]]:
-        """The posts that name each technology in passing, newest first."""
+    def mentions(self, listings: Collection[int]) -> dict[int, list[tuple[int, bool]]]:
+        """The posts that name each technology without being about it, newest first, and whether each dwells on it."""
         self._choose("chosen", "listing", listings)
-        query = "SELECT listing, list_sort(list(post)) FROM passing SEMI JOIN chosen USING (listing) GROUP BY listing"
+        query = (
+            "SELECT listing, list_sort(list((post, dwells))) FROM passing SEMI JOIN chosen USING (listing) GROUP BY 1"
+        )
         return dict(self._connection.execute(query).fetchall())
 
     def by_arrival(self) -> list[int]:

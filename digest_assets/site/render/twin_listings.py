@@ -67,16 +67,13 @@ class TwinListings:
             f"# {name}",
             self._definition(data["definition"]) if data["definition"] else "",
             f"{every_post} from {self._link(counted(data['company_count'], 'company'), f'{path}/companies')} name "
-            f"{name}{' or its parts' if data['parts'] else ''}: {data['post_count']} about it, which come first here.",
+            f"{name}{' or its parts' if data['parts'] else ''}: {data['post_count'] or 'none'} about it.",
             field("Part of", self._named([data["family"]] if data["family"] else [])),
             field(
                 "Includes", [f"{self._link(part['name'], part['path'])} ({part['count']})" for part in data["parts"]]
             ),
             field("Also written", list(map(text, data["aliases"]))),
-            field(
-                "First written about" if data["is_first_about"] else "First named",
-                [row.removeprefix("- ") for row in lines["first"]],
-            ),
+            field("First written about", [row.removeprefix("- ") for row in lines["first"]]),
             field("Who writes about it", self._writers(data)),
             field("Related technologies", self._named(data["related"])),
             field("Topics", self._named(data["companions"])),
@@ -90,7 +87,7 @@ class TwinListings:
             section(
                 f"---\n\nThe posts below name {name} without being about it. All {every_post} are listed by month.",
                 *cards[own:],
-                section("More that name it:", "\n".join(lines["mentions"])),
+                section("Named in:", "\n".join(lines["mentions"])),
                 section("Company news that names it:", "\n".join(lines["mentions_news"])),
             ),
         )

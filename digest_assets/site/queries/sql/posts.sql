@@ -78,9 +78,9 @@ FROM posts JOIN (FROM listings WHERE kind = 'company') ON key = company_slug;
 
 CREATE TABLE label_counts AS SELECT listing, count(*) AS labelled FROM labels GROUP BY listing;
 
--- The posts that name a technology without being about it.
+-- The posts that name a technology without being about it. One that does so three times `dwells` on it.
 CREATE TABLE passing AS
-SELECT listing, post
+SELECT listing, post, mentions >= 3 AS dwells
 FROM snapshot.article_entities
 JOIN (FROM listings WHERE kind = 'technology' AND has_page) ON key = entity_id
 JOIN posts USING (article_id)

@@ -28,8 +28,11 @@ select
     topic_id is null and (
         post_count >= 3
         or (part.family_id is not null and mentioning_posts >= 3)
-        -- A name that no article is about may be a person's, or a site on which to follow the blog.
-        or (mentioning_posts >= 5 and mentioning_companies >= 3 and (post_count > 0 or (is_certain is true and not is_vendor)))
+        -- A name in passing may be a person's, several things', or that of a site on which to follow the blog.
+        or (
+            mentioning_posts >= 5 and mentioning_companies >= 3
+            and (post_count >= 2 or (is_certain is true and (post_count > 0 or not is_vendor)))
+        )
     ) as has_page,
     earliest.published_at as first_published_at, earliest.article_id as first_article_id,
     part.family_id, definition, definition_article_id

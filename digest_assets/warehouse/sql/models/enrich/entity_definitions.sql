@@ -6,7 +6,8 @@
 with named as (
     select
         entity_id, article_id, is_subject, definition, published_at,
-        min(published_at) over (partition by entity_id) as first_named_at
+        min(published_at) over (partition by entity_id) as first_named_at,
+        max(published_at) over (partition by entity_id) as last_named_at
     from annotations.entity_mentions
     join marts.article_heads using (article_id)
     where is_public and entity_id in (select entity_id from annotations.entity_mentions where definition is not null)
@@ -14,8 +15,10 @@ with named as (
 select entity_id, definition.sentence as definition, article_id as definition_article_id
 from named
 -- An aside must be faultless. What is launched under a name that is in use is a namesake, or a new version.
+-- And things change: a company may have been a non-profit once.
 where definition is not null and (is_subject or definition.faults = 0)
     and (not definition.announces or published_at < first_named_at + interval 30 day)
+    and published_at > last_named_at - interval 7 year
 qualify row_number() over (
     partition by entity_id order by definition.faults - is_subject::integer, published_at desc, article_id
 ) = 1
