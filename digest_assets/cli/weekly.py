@@ -67,7 +67,7 @@ def build(arguments: Namespace) -> None:
         republish(arguments)
     frozen = " It has been sent, so it is unchanged." if report["frozen"] else ""
     if count := report["dagster/row_count"]:
-        print(f"The issue for the week of {week} has {counted(count, 'entry', 'entries')}.{frozen}")
+        print(f"The issue for the week of {week} has {counted(count, 'article')}.{frozen}")
     else:
         print(f"The week of {week} has {report['why_empty']}, so it has no issue.")
     _advise(report.get("left_out", ""), report.get("flagged", ""))
