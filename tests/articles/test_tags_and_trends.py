@@ -9,6 +9,16 @@ def posts(subject, *days, **fields):
     return [post(f"{subject} on day {ago}", ago, **fields) for ago in days]
 
 
+def two_blogs(name, items):
+    """The posts dealt in turn to two companies, each with an old post that makes its feed reach back."""
+    return {
+        f"{name}{n}": rss(
+            *items[n::2], post(f"Old {n} {name[::-1]}", 70), title=f"{name}{n}", site=f"{name}{n}.example"
+        )
+        for n in (0, 1)
+    }
+
+
 def rising(home):
     return home.column("select (topic_id, recent_posts, previous_posts) from rising_topics order by rank")
 
@@ -56,40 +66,46 @@ def test_a_real_rise_is_found_and_a_new_source_noise_or_missing_dates_are_not(ho
     steady += [*posts("PostgreSQL", 4, 6, 7, 35), *posts("Kubernetes", 1, 2, 3, 4, date=None)]
     # A busy feed whose ten posts do not reach back over the earlier period.
     shallow = rss(*posts("Kubernetes", *range(10, 20), site="busy.example"))
-    home.write_feeds(steady=rss(*steady), shallow=shallow)
+    home.write_feeds(**two_blogs("steady", steady), shallow=shallow)
     home.refresh()
     assert rising(home) == [("gpu", 6, 1)]
     added = rss(*posts("Kafka streams", *range(1, 9), 90, site="new.example"))
-    home.write_feeds(steady=rss(*steady), shallow=shallow, added=added)
+    home.write_feeds(**two_blogs("steady", steady), shallow=shallow, added=added)
     home.refresh()
     assert rising(home) == [("gpu", 6, 1)]
-    assert home.column("select source_id from trend_sources") == ["steady"]
+    assert home.column("select source_id from trend_sources") == ["steady0", "steady1"]
+
+
+def test_one_companys_burst_is_not_a_trend(home):
+    other = rss(*posts("GPU elsewhere", 3, 40, 70, site="other.example"), title="Other", site="other.example")
+    home.write_feeds(busy=rss(*posts("GPU", *range(1, 7)), *posts("Kafka", 20, 35, 50, 70)), other=other)
+    home.refresh()
+    assert (home.column("select count(*) from trend_sources"), rising(home)) == ([2], [])
 
 
 def test_backfilling_is_not_a_trend(home, web, monkeypatch):
     monkeypatch.setenv("DIGEST_NOW", str(NOW + timedelta(hours=1)))
     older = web.put("/older", rss(*posts("GPU", *range(5, 20), 80)))
     link = f'<atom:link rel="prev-archive" href="{older}"/>'
-    home.list_sources(blog=web.put("/feed", rss(*posts("GPU", 1, 2, 3, 4), head=link)))
+    other = rss(post("GPU elsewhere"), post("Old", 70), title="Other", site="other.example")
+    home.list_sources(blog=web.put("/feed", rss(*posts("GPU", 1, 2, 3, 4), head=link)), other=web.put("/other", other))
     home.refresh()
     assert backfill_sources(home, [], 5, print)["new"] == 16
     home.refresh()
-    assert (len(home.titles()), rising(home)) == (20, [])
+    assert (len(home.titles()), rising(home)) == (22, [])
 
 
 def test_a_feed_that_has_died_or_has_a_hole_is_left_out_of_both_periods(home):
-    burst = (1, 2, 3, 4, 5, 70)
-    feeds = {
-        name: rss(*posts(name, *burst, site=f"{name}.example"), site=f"{name}.example")
-        for name in ("gpu", "kafka", "postgres")
-    }
+    feeds = {}
+    for name in ("gpu", "kafka", "postgres"):
+        feeds |= two_blogs(name, posts(name, 1, 2, 3, 4, 5, site=f"{name}.example"))
     home.write_feeds(**feeds)
     home.refresh()
     assert rising(home) == [("gpu", 5, 0), ("kafka", 5, 0), ("postgresql", 5, 0)]
-    (home.root / "kafka.xml").unlink()
+    (home.root / "kafka0.xml").unlink()
     with home.workspace() as workspace:
         states = load_states(workspace.store)
-        states["postgres"].covered_from = NOW - timedelta(days=10)
+        states["postgres0"].covered_from = NOW - timedelta(days=10)
         save_states(workspace.store, states)
     home.refresh(after=timedelta(days=5))
     assert rising(home) == [("gpu", 5, 0)]
@@ -98,9 +114,10 @@ def test_a_feed_that_has_died_or_has_a_hole_is_left_out_of_both_periods(home):
 
 
 def test_a_long_outage_is_not_a_trend(home):
-    home.write_feeds(blog=rss(*posts("GPU", *range(3, 70, 3))))
+    home.write_feeds(**two_blogs("blog", posts("GPU", *range(3, 70, 3))))
     home.refresh()
-    # Sixty days later the feed shows only its last ten posts, at the same pace as ever.
-    home.write_feeds(blog=rss(*posts("GPU again", *range(-59, -29, 3))))
+    # Sixty days later the feeds show only their last posts, at the same pace as ever.
+    latest = posts("GPU again", *range(-59, -29, 3))
+    home.write_feeds(**{f"blog{n}": rss(*latest[n::2], title=f"blog{n}", site=f"blog{n}.example") for n in (0, 1)})
     home.refresh(after=timedelta(days=60))
-    assert (len(home.titles()), rising(home)) == (33, [])
+    assert (len(home.titles()), rising(home)) == (35, [])

@@ -1,4 +1,5 @@
 -- One row per topic with clearly more posts in the last 28 days than in the 28 before, over the public feeds in trend_sources.
+-- Two or more companies must each have written more about it.
 -- kind: public table
 -- topic_id VARCHAR: The topic.
 -- recent_posts BIGINT: Posts in the 28 days to today; at least three.
@@ -17,17 +18,22 @@ with counted as (
         and (not backfilled or first_seen_at <= first_polled_at)
     group by article_id
 ),
-compared as (
-    select
-        topic_id,
-        count(*) filter (age < 28) as recent_posts,
-        count(*) filter (age >= 28) as previous_posts,
-        (recent_posts + 1) / (previous_posts + 1) as growth,
-        (recent_posts - previous_posts) / sqrt(recent_posts + previous_posts) as standard_errors
+by_company as (
+    select topic_id, count(*) filter (age < 28) as recent, count(*) filter (age >= 28) as previous
     from counted
+    join marts.article_heads using (article_id)
     join marts.article_topics using (article_id)
     where age between 0 and 55
+    group by topic_id, company_slug
+),
+compared as (
+    select
+        topic_id, sum(recent) as recent_posts, sum(previous) as previous_posts,
+        (recent_posts + 1) / (previous_posts + 1) as growth,
+        (recent_posts - previous_posts) / sqrt(recent_posts + previous_posts) as standard_errors
+    from by_company
     group by topic_id
+    having count(*) filter (recent > previous) >= 2
 )
 select
     topic_id, recent_posts, previous_posts, round(growth, 2) as growth,
