@@ -39,7 +39,12 @@ def contenders(store: Store, week: date, any_language: bool) -> list[Row]:
         told as (select article_id, min(week) as other_issue from marts.digest_stories where week != $1 group by 1)
         select
             article_id, company, title, overview, merit, url, kind, language, pinned, undated,
-            dropped, added, other_issue,
+            dropped, added, other_issue, event_id,
+            coalesce((
+                select company_count from marts.events
+                anti join (from told join marts.article_events using (article_id)) using (event_id)
+                where events.event_id = covering.event_id
+            ), 0) as event_companies,
             $2 or language = 'und' or language = (
                 select language from annotations.article_topics semi join marts.publication_articles using (article_id)
                 where language != 'und' group by language order by count(*) desc, language limit 1
@@ -50,6 +55,7 @@ def contenders(store: Store, week: date, any_language: bool) -> list[Row]:
             ), []) as topics
         from marts.articles article
         join wanted using (article_id)
+        left join marts.article_events covering using (article_id)
         left join told using (article_id)
         order by article_id
         """,

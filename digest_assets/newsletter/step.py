@@ -51,7 +51,7 @@ def _draft(workspace: Workspace, week: date, pick_again: bool) -> Draft:
     contenders, good_merit = [], 1.0
     if not (is_sent := weekly_queries.is_sent(store, week)):
         store_issue_edits(workspace)
-        workspace.marts.build("digest_issues")
+        workspace.marts.build("digest_issues", "events")
         rows = weekly_queries.contenders(store, week, any_language=bool(settings.publication.languages))
         contenders, good_merit = [Contender(**row) for row in rows], weekly_queries.good_merit(store)
         if pick_again or not weekly_queries.is_settled(store, week, workspace.now):
@@ -141,7 +141,15 @@ WEEKLY_DIGEST = WeeklyStep(
     name="weekly_digest",
     about="Picks a week's best articles, unless its issue has been sent. It mails nobody.",
     group="published",
-    reads=("articles", "article_heads", "article_judgments", "article_topics", "publication_articles"),
+    reads=(
+        "articles",
+        "article_heads",
+        "article_judgments",
+        "article_events",
+        "events",
+        "article_topics",
+        "publication_articles",
+    ),
     writes=("issues", "issue_stories", "issue_approvals"),
     run=build_issue,
 )

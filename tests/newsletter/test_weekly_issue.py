@@ -14,7 +14,7 @@ from digest_assets.newsletter.step import build_issue, issue_stories, last_full_
 from digest_assets.settings import SiteSettings
 from digest_assets.warehouse.reading import has_issue
 from tests.newsroom import WEEK, blogs, copy_of, edit_issue, override, run, warnings_of
-from tests.support import NOW, TestHome, post, rss
+from tests.support import NOW, TestHome, post, prose, rss
 
 NEXT_WEEK = WEEK + timedelta(weeks=1)
 
@@ -324,3 +324,19 @@ def test_every_part_reaches_every_output_needs_approval_and_freezes(home):
         addresses = " ".join(link.attributes["href"] for link in read.css("a"))
         assert [it for it in words if it not in read.text()] + [it for it in links if it not in addresses] == []
         assert read.css_first("em").text() == "good"
+
+
+def test_an_event_leads_with_one_entry_and_links_the_rest(home):
+    titles = {"maker": "Introducing Quillon 3", "host": "Quillon 3 is now available on Bolt"}
+    feeds = {
+        name: rss(post(title, 4, f"{name}.example", text=f"{title}. {prose(name, 60)}"), site=f"{name}.example")
+        for name, title in titles.items()
+    }
+    home.write_feeds(**blogs(9, days=(4, 5, 6)), **feeds)
+    home.refresh()
+    lead, *others = issue(home)
+    (also,) = lead["also_covered"]
+    assert {lead["title"], also["title"]} == set(titles.values())
+    assert not any("Quillon" in story["title"] for story in others)
+    assert f"Also covered by {also['company']}: {also['url']}" in render_email(SiteSettings(), WEEK, [lead], "")[1]
+    assert issue(home, freeze=True)[0] == lead

@@ -41,7 +41,20 @@ edits as (
     left join entry_articles member using (entry_id)
 ),
 blurbs as (select week, article_id, arg_max(text, position) as blurb from edits where action = 'blurbs' group by all),
-coverage as (select week, article_id, []::struct(company varchar, title varchar, url varchar)[] as also_covered from unsent),
+coverage as (
+    select
+        story.week, story.article_id,
+        list({'company': company, 'title': title, 'url': url} order by merit desc, other.article_id)[:8] as also_covered
+    from unsent story
+    join marts.article_events own using (article_id)
+    join marts.article_events other on other.event_id = own.event_id
+    join marts.articles post on post.article_id = other.article_id
+    semi join marts.publication_articles shown on shown.article_id = other.article_id
+    anti join (select week, article_id from unsent union all select week, article_id from edits where action = 'drop') taken
+        on taken.week = story.week and taken.article_id = other.article_id
+    where kind in ('engineering', 'release') and url is not null and published_at < story.week + 7
+    group by all
+),
 drafted as (
     select
         week, position, ordered_at, form, article_id, title, url, company, topic_name, also_covered,
