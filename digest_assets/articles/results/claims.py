@@ -21,6 +21,7 @@ CLAIMS_MOST = 24
 _CHARACTERS_READ = 60_000  # bounds the work on a book-length post
 _SENTENCES_READ = 60
 _OPENING_BLOCKS = 7
+_JOINED_CHARACTERS = 460
 _WORDS = range(5, 61)
 
 _SUMS_UP = re.compile(r"(?i)conclu|summary|takeaway|tl;?dr|highlights|results")
@@ -37,7 +38,7 @@ _POINTS_AWAY = re.compile(
     r"|(?:further|additional|another) (?:~?\d|\w+ (?:by|of)))\b"
 )
 _POINTS_BACK = re.compile(
-    r"(?i)\b(?:this(?! (?:release|post|blog|article|year|month|week))|these|those(?! of)|such(?! as)"
+    r"(?i)\b(?:this(?! (?:\w+ ){0,2}(?:release|post|blog|article|year|month|week))|these|those(?! of)|such(?! as)"
     r"|that (?:case|\w+ by)|the same(?! (?:time|hardware|accuracy|quality)))\b"
     r"|^(?:that|both|each|which|however|but)\b|^(?:and )?(?:on|in|at|for|with) [^;:]*, it\b"
 )
@@ -85,15 +86,15 @@ def find_claims(doc: Document) -> list[Claim]:
 def _in_text(doc: Document, headline: set[float]) -> Iterator[tuple[float, Claim]]:
     """Each with its worth. One below zero says less than it should, and is only a last resort."""
     subject: set[str] | None = None
-    for sentence, before, is_stressed in _candidates(doc):
+    for sentence, earlier, is_stressed in _candidates(doc):
         if not (measures := find_measures(sentence)):
             continue
         subject = _terms(doc.title) if subject is None else subject
+        before = _lead(earlier, room=_JOINED_CHARACTERS - len(sentence))
         for measure in measures:
             claim = _claim(sentence, measure, measures, "text")
             is_alone, names = not _leans(sentence), _named(claim.credited, subject)
-            has_lead = bool(before) and len(before + sentence) < 420 and _is_prose(before) and not _leans(before)
-            if has_lead and (not is_alone or (not names and _named(before, subject) & subject)):
+            if before and (not is_alone or (not names and _named(before, subject) & subject)):
                 claim = claim._replace(sentence=f"{before} {sentence}")
                 claim = claim if names else claim._replace(credited=subject_words(before), is_own=False)
                 is_alone, names = True, _named(claim.credited, subject)
@@ -102,7 +103,8 @@ def _in_text(doc: Document, headline: set[float]) -> Iterator[tuple[float, Claim
             detail = bool(claim.metric) + bool(claim.baseline) + bool(claim.hardware)
             worth = 2 * is_stressed + 3 * (claim.value in headline) + 0.5 * detail + (claim.sentence == sentence)
             worth += bool(names & subject)
-            is_told = claim.metric not in _VAGUE and bool(claim.metric or claim.baseline) and claim.sentence == sentence
+            is_told = claim.metric not in _VAGUE and bool(claim.metric or claim.baseline)
+            is_told = is_told and (claim.sentence == sentence or bool(names & subject))
             is_usual = _IN_GENERAL.search(sentence) and not (names & subject and is_stressed)
             if is_alone and not is_usual and ((names & subject and is_stressed) or (names and is_told)):
                 yield worth, claim
@@ -112,8 +114,8 @@ def _in_text(doc: Document, headline: set[float]) -> Iterator[tuple[float, Claim
                 yield worth - 20, claim._replace(credited="", is_own=True)
 
 
-def _candidates(doc: Document) -> Iterator[tuple[str, str, bool]]:
-    """Each sentence with a figure, the one before it, and whether it is in the opening or a summary."""
+def _candidates(doc: Document) -> Iterator[tuple[str, list[str], bool]]:
+    """Each sentence with a figure, the two before it, and whether it is in the opening or a summary."""
     if _ROUNDUP.search(doc.title):
         return
     texts = [(doc.description, True)]
@@ -127,9 +129,9 @@ def _candidates(doc: Document) -> Iterator[tuple[str, str, bool]]:
             room -= len(text)
     for text, is_stressed in texts:
         sentences = split_sentences(_LABEL.sub("", text[:_CHARACTERS_READ])) if may_state_result(text) else []
-        for before, sentence in zip(["", *sentences], sentences, strict=False):
+        for at, sentence in enumerate(sentences):
             if may_state_result(sentence) and _is_prose(sentence) and (read := read + 1) <= _SENTENCES_READ:
-                yield sentence, before, is_stressed
+                yield sentence, sentences[max(0, at - 2) : at], is_stressed
 
 
 def _claim(sentence: str, measure: Measure, measures: list[Measure], found_in: str) -> Claim:
@@ -164,10 +166,27 @@ def _is_prose(sentence: str) -> bool:
     return len(sentence.split()) in _WORDS and not (is_broken or _POINTS_AWAY.search(sentence))
 
 
+def _lead(earlier: list[str], room: int) -> str:
+    """The fewest sentences before one that stand alone together; nothing if there are none, or they are too long."""
+    for at in reversed(range(len(earlier))):
+        lead = " ".join(earlier[at:])
+        if len(lead) > room or not _is_prose(earlier[at]):
+            break
+        if not _leans(earlier[at]):
+            return lead
+    return ""
+
+
 def _leans(sentence: str) -> bool:
     """Whether it points at something that it has not named."""
     pronoun = _PRONOUN.search(sentence)
-    return bool(_POINTS_BACK.search(sentence) or (pronoun and not names_in(subject_words(sentence[: pronoun.start()]))))
+    if pronoun and not names_in(subject_words(sentence[: pronoun.start()])):
+        return True
+    # "As our first small models, these models…" points within the sentence.
+    return any(
+        not any(len(word) > 4 and word in sentence[: found.start()] for word in sentence[found.end() :].split()[:2])
+        for found in _POINTS_BACK.finditer(sentence)
+    )
 
 
 def _terms(text: str) -> set[str]:

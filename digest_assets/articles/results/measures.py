@@ -40,7 +40,7 @@ _SPEEDS = word_set(
 _SELF_EVIDENT = _SPEEDS | word_set("cheaper fewer")
 # Plans, hypotheticals, hearsay, prices, settings, accounts, markets and surveys.
 _NOT_MEASURED = word_set(
-    """will ll would could should might may if suppose imagine assume assuming say expect expects expected aim aims goal
+    """will ll would could should might may if suppose assume assuming say expect expects expected aim aims goal
     hope plan plans target targeting projected estimate estimated estimates predicted potential potentially theoretical
     theory theoretically want must promise promises promised price prices priced pricing discount revenue revenues
     income margin earnings sales shares stock gaap funding valuation market survey surveyed respondents limit limits
@@ -97,7 +97,7 @@ _PATTERNS = {
     r"(?:削減|短縮|高速化|改善|向上)(?=(?:され|でき|し|に成功し|を実現し)(?:まし)?た|$| )",
 }
 _PHRASE_ENDS = FUNCTION_WORDS | word_set(
-    "compared versus vs using relative via thanks across without while despite due overall overnight now today"
+    "compared versus vs using relative via thanks across without while despite due overnight now today"
 )
 _BEFORE_A_BASELINE = ("from ", "vs ", "vs. ", "versus ", "compared to ", "compared with ", "instead of ")
 _REACH = 130  # characters before a quantity that can say what it is
@@ -123,7 +123,7 @@ def may_state_result(text: str) -> bool:
 def find_measures(sentence: str) -> list[Measure]:
     if len(sentence) > _SENTENCE_CHARACTERS or not may_state_result(sentence) or sentence.endswith(("?", "？")):
         return []
-    if not _NOT_MEASURED.isdisjoint(plain_words(sentence)):
+    if sentence.startswith("Imagine ") or not _NOT_MEASURED.isdisjoint(plain_words(sentence)):
         return []
     if not sentence.isascii() and (found := _pattern("japanese").search(sentence)):
         start = found.end() - len(found[0].lstrip())

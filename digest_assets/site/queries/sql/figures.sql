@@ -1,9 +1,13 @@
--- For each technology in `chosen`, the results that it or a part of it achieved or ran: a few from each post, the
--- best posts first.
+-- For each technology in `chosen`, the results that it or a part of it achieved or ran: a few sentences from each
+-- post, the best posts first.
 WITH credited AS (
-    SELECT DISTINCT article_id, rank, unnest([entity_id, family_id]) AS key
-    FROM (SELECT article_id, rank, unnest([entity_id, hardware_id]) AS entity_id FROM snapshot.claims)
-    JOIN snapshot.entities USING (entity_id)
+    SELECT article_id, key, min(rank) AS rank
+    FROM (
+        SELECT article_id, rank, sentence, unnest([entity_id, family_id]) AS key
+        FROM (SELECT article_id, rank, sentence, unnest([entity_id, hardware_id]) AS entity_id FROM snapshot.claims)
+        JOIN snapshot.entities USING (entity_id)
+    )
+    GROUP BY article_id, key, sentence
 ), placed AS (
     SELECT listing, post, leads, merit, claims.*, row_number() OVER (PARTITION BY listing, post ORDER BY rank) AS place
     FROM credited
