@@ -32,6 +32,7 @@ EDITS = """
     UPDATE summary_citations SET passages = ['A third.'];
     UPDATE source_coverage SET covered_from = '2025-12-15' WHERE source_id = 'acme-blog';
     INSERT INTO article_links VALUES ('a10', 'a43');
+    INSERT INTO article_events VALUES ('a3', 'launch', 1), ('a1', 'launch', 2), ('a2', 'launch', 3);
     INSERT INTO related_articles VALUES ('a20', 'a44', 1);
     INSERT INTO article_entities VALUES ('a19', 'tessel', 1, false);
     DELETE FROM picks

@@ -87,6 +87,7 @@ SELECT 'a7' AS article_id, 1 AS position, 'Summary of 7.' AS sentence, ['One pas
 CREATE TABLE source_coverage AS
 SELECT source_id, TIMESTAMP '2020-01-01' AS covered_from, TIMESTAMP '2026-03-02' AS covered_until FROM sources;
 CREATE TABLE related_articles (article_id VARCHAR, related_article_id VARCHAR, rank INTEGER);
+CREATE TABLE article_events (article_id VARCHAR, event_id VARCHAR, rank INTEGER);
 CREATE TABLE company_redirects (old_slug VARCHAR, company_slug VARCHAR);
 CREATE TABLE topic_redirects (old_id VARCHAR, topic_id VARCHAR);
 CREATE TABLE entity_redirects (old_id VARCHAR, entity_id VARCHAR);

@@ -13,12 +13,33 @@ _MOST_IN_RUN, _RUN, _SPREAD_DAYS = 2, 10, 90
 _BEST = 5
 # A post of this merit or more stays ahead of a worthless one that is this many days newer.
 _NOTABLE, _FRESH_DAYS = 0.5, 14
+# What a post gains for each further company that covers its event.
+_BREADTH_MERIT, _BREADTH_DAYS = 0.15, 3
+COVERAGE_SHOWN = 9  # a card names the posts in so many of its event's places
 
 
 def notable_first(posts: Iterable[int], columns: Columns) -> list[int]:
-    """Newest first, but merit keeps a post fresh for longer."""
-    seconds, merit = columns.seconds, columns.merit
-    return sorted(posts, key=lambda post: -seconds[post] - min(1, merit[post] / _NOTABLE) * _FRESH_DAYS * DAY)
+    """Newest first, but merit and wide coverage keep a post fresh for longer."""
+    seconds, merit, breadth = columns.seconds, columns.merit, columns.breadth
+
+    def fresh_until(post: int) -> float:
+        return seconds[post] + (min(1, merit[post] / _NOTABLE) * _FRESH_DAYS + breadth[post] * _BREADTH_DAYS) * DAY
+
+    return sorted(posts, key=fresh_until, reverse=True)
+
+
+def one_per_event(posts: Sequence[int], columns: Columns, told: Iterable[int] = ()) -> list[int]:
+    """In their order, with only the best post of each event, and none on the events of the posts in `told`."""
+    event = columns.event
+    in_events = sorted(filter(event.__getitem__, posts), key=columns.place.__getitem__, reverse=True)
+    best = {event[post]: post for post in (*in_events, *told)}
+    return [post for post in posts if not event[post] or best[event[post]] == post]
+
+
+def covered_by(cards: Iterable[int], posts: Iterable[int], columns: Columns) -> set[int]:
+    """The posts that these cards name under "Also covered by"."""
+    events = {columns.event[card] for card in cards} - {0}
+    return {post for post in posts if columns.event[post] in events and columns.place[post] <= COVERAGE_SHOWN}
 
 
 def spread(posts: Iterable[int], count: int, columns: Columns) -> list[int]:
@@ -40,13 +61,15 @@ def spread(posts: Iterable[int], count: int, columns: Columns) -> list[int]:
 
 
 def best_of(posts: Sequence[int], columns: Columns) -> list[int]:
-    """The highest in merit, with two at most from one company. A short listing has no need of them."""
-    leading = list(filter(columns.leads.__getitem__, posts))
+    """The highest in merit and coverage, two at most from one company. A short listing has no need of them."""
+    leading = one_per_event(list(filter(columns.leads.__getitem__, posts)), columns)
     if len(leading) < 2 * _BEST:
         return []
     shown: Counter[int] = Counter()
     best = []
-    for post in nlargest(4 * _BEST, leading, key=columns.merit.__getitem__):
+    for post in nlargest(
+        4 * _BEST, leading, key=lambda post: columns.merit[post] + columns.breadth[post] * _BREADTH_MERIT
+    ):
         shown[columns.company[post]] += 1
         if shown[columns.company[post]] <= 2:
             best.append(post)

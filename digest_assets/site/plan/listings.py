@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from digest_assets.site.plan.archives import ROWS_PER_PAGE, UNDATED, Archive, by_company, by_month, months_of
 from digest_assets.site.plan.catalogue import Catalogue, Listing
-from digest_assets.site.plan.choice import DAY, among, best_of, notable_first, spread
+from digest_assets.site.plan.choice import DAY, among, best_of, covered_by, notable_first, one_per_event, spread
 from digest_assets.site.plan.first_pages import chart
 from digest_assets.site.plan.technologies import with_mentions
 from digest_assets.site.render.links import numbered, under
@@ -21,6 +21,8 @@ CARDS = {"home": 200, "topic": 40, "technology": 20, "company": 20, "source": 10
 WITH_FEED = ("home", "topic", "technology", "company")
 _WITH_PINS = ("home", "topic")
 _RESULT_COLUMNS = ("Metric", "Compared with", "Hardware")
+# A publisher's own listing has a card for each of its posts on an event.
+_PUBLISHERS = ("company", "source")
 _FOLDED_PER_PAGE = 60
 # So few cards, or lines, join the page before them.
 _FEW_CARDS, _FEW_LINES = 5, 60
@@ -87,12 +89,15 @@ def _card_pages(listing: Listing, posts: Sequence[int], archive: Archive, catalo
     pins = among(catalogue.pinned, posts) if listing.kind in _WITH_PINS else []
     newest = list(islice(filter(leads, posts), 5 * ROWS_PER_PAGE)) if is_home else posts[:ROWS_PER_PAGE]
     leading = [post for post in filter(leads, newest) if post not in pins]
+    if by_event := listing.kind not in _PUBLISHERS:
+        leading = one_per_event(leading, columns, told=pins)
     room = CARDS[listing.kind]
     wanted = len(leading) if len(pins) + len(leading) <= room + _FEW_CARDS else max(0, room - len(pins))
     cards = [*pins, *(spread(notable_first(leading, columns), wanted, columns) if is_home else leading[:wanted])]
     order = "new and notable first" if is_home else "editor’s choice, then newest first" if pins else "newest first"
     starts = range(0, max(1, len(cards) - _FEW_CARDS), CARDS_PER_PAGE)
-    folded = list(filterfalse(leads, newest))
+    covered = covered_by(cards, newest, columns) if by_event else set()
+    folded = [post for post in filterfalse(leads, newest) if post not in covered]
 
     sheets: list[tuple[Sequence[int], dict[str, Sequence[int]]]] = []
     for start in starts:
@@ -110,6 +115,7 @@ def _card_pages(listing: Listing, posts: Sequence[int], archive: Archive, catalo
     end, onward = len(posts), None
     if place + 1 < len(archive.run):
         end, onward = archive.run[place][0], archive.run[place + 1][1]
+    shown |= covered
     rest = [post for post in posts[:end] if post not in shown and (leads(post) or not is_home)]
     if len(rest) > _FEW_LINES:
         sheets.append(((), {"brief": rest}))

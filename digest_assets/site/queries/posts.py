@@ -19,6 +19,9 @@ class Columns(NamedTuple):
     month: list[int]
     seconds: list[int]
     covered: list[int]
+    event: list[int]  # 0 for none
+    place: list[int]  # among its event's posts, the best first
+    breadth: list[int]  # the further companies that cover its event, up to three
 
 
 class Versions(NamedTuple):
@@ -74,7 +77,7 @@ class Posts:
         """Changes with anything that a listing's pages take from its posts. Needs `versions`."""
         query = """
             WITH each AS (
-                SELECT post, hash(hash(card_version), merit, covered) AS version
+                SELECT post, hash(hash(card_version), merit, covered, place, breadth) AS version
                 FROM versions JOIN post_columns USING (post)
             )
             SELECT listing, digest_of(hash(version, role))

@@ -12,7 +12,7 @@ from digest_assets.site.render.diagrams import NARROW, WIDE, diagram
 from digest_assets.site.render.links import Links, web_address
 from digest_assets.site.render.rows import Around, Data, Label, Page, Post, PostRow
 from digest_assets.site.render.theme import Templates
-from digest_assets.site.render.wording import KINDS, UNDATED, clip, day, one_line
+from digest_assets.site.render.wording import KINDS, UNDATED, clip, coverage, day, one_line
 from digest_assets.text.links import host_of
 
 MARK = b'<meta name="generator" content="Digest">'
@@ -106,7 +106,12 @@ class HtmlRenderer:
             "origin": origin,
             "original": original,
             "host": original and host_of(original),
+            "coverage": self._coverage(post) if post.coverage else (),
         }
+
+    def _coverage(self, post: Post) -> list[tuple[str, str]]:
+        others = [other._asdict() | {"url": self._address(other)} for other in map(PostRow._make, post.coverage)]
+        return coverage({"company": post.company, "also_covered": others})
 
     def _address(self, post: Post | PostRow) -> str:
         return self._links.page(f"articles/{post.slug}") if post.has_page else web_address(post.url)

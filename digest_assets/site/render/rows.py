@@ -72,6 +72,7 @@ class Post(NamedTuple):
     word_count: int
     pinned: bool
     figures: Sequence[tuple[str, str]]  # a sentence and its few words that give the result, the best first
+    coverage: Sequence[tuple[Any, ...]]  # the other posts on its event, each with the fields of a PostRow
     labels: Sequence[Label]  # the strongest first
 
 

@@ -25,9 +25,12 @@ class TwinRenderer:
         self._named = lru_cache(maxsize=20_000)(self._label_link)
 
     def row(self, post: PostRow) -> str:
-        address = self._links.twin(f"articles/{post.slug}") if post.has_page else web_address(post.url)
         when = UNDATED if post.undated else post.published_at.date()
-        return f"- {when}: {link(post.title, address)}, {text(post.company)}"
+        return f"- {when}: {self._titled(post)}"
+
+    def _titled(self, post: PostRow) -> str:
+        address = self._links.twin(f"articles/{post.slug}") if post.has_page else web_address(post.url)
+        return f"{link(post.title, address)}, {text(post.company)}"
 
     def card(self, post: Post, filed: posts.Filed) -> str:
         title = text(post.title)
@@ -85,6 +88,9 @@ class TwinRenderer:
             f"Language: {text(post.language) or 'not known'}",
             f"Company: {link(post.company, self._links.twin(filed.company[0].path))}",
             f"Sources: {', '.join(map(named, filed.source)) or 'none'}",
+            f"Also covered by: {'; '.join(map(self._titled, map(PostRow._make, post.coverage)))}"
+            if post.coverage
+            else "",
             f"Topics: {', '.join(map(named, topics)) or 'none'}",
             field("Technologies", list(map(named, filed.technology))),
             f"Tags: {', '.join(map(named, filed.tag)) or 'none'}",

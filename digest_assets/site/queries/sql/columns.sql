@@ -10,7 +10,9 @@ SELECT
     post, slug, leads, merit, listing AS company,
     if(undated, 0, month_number(published_at)) AS month,
     if(undated, -1e12, epoch(published_at))::BIGINT AS seconds,
-    coalesce(months, 0) AS covered
+    coalesce(months, 0) AS covered,
+    coalesce(event, 0) AS event, coalesce(place, 0) AS place, least(coalesce(companies - 1, 0), 3) AS breadth
 FROM posts
 JOIN (SELECT listing, key FROM listings WHERE kind = 'company') ON key = company_slug
 LEFT JOIN covered USING (source_id)
+LEFT JOIN covering USING (post)

@@ -22,6 +22,12 @@ WITH chosen AS MATERIALIZED (
     GROUP BY post
 ), cited AS (
     SELECT post, list_sort(list(other)) AS citers FROM citing SEMI JOIN batch USING (post) GROUP BY post
+), covered AS (
+    SELECT
+        coverage.post,
+        list((slug, post_title, post_url, company, published_at, undated, has_page) ORDER BY place) AS also_covered
+    FROM (FROM coverage SEMI JOIN batch USING (post)) AS coverage JOIN posts ON posts.post = other
+    GROUP BY coverage.post
 ), embedded AS (
     SELECT post, list(other ORDER BY rank) AS nearest FROM nearest SEMI JOIN batch USING (post) GROUP BY post
 ), shared AS MATERIALIZED (
@@ -66,13 +72,15 @@ SELECT
     slug, title, url, company, published_at, undated, has_page,
     article_id, first_seen_at, coalesce(authors, []), kind, coalesce(content_type, 'article'), coalesce(language, ''),
     coalesce(excerpt, ''), coalesce(overview, ''), coalesce(summary, ''), coalesce(summary_method, 'none'),
-    coalesce(word_count, 0), pinned, coalesce(list_transform(figures, lambda each: (each[2], each[3])), [])
+    coalesce(word_count, 0), pinned, coalesce(list_transform(figures, lambda each: (each[2], each[3])), []),
+    coalesce(also_covered, [])
 FROM snapshot.articles
 JOIN chosen USING (article_id)
 LEFT JOIN labelled USING (post)
 LEFT JOIN claimed USING (post)
 LEFT JOIN backed USING (post)
 LEFT JOIN cited USING (post)
+LEFT JOIN covered USING (post)
 LEFT JOIN embedded USING (post)
 LEFT JOIN related USING (post)
 LEFT JOIN explained USING (post)

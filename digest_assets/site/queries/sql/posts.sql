@@ -6,7 +6,7 @@ SELECT
     (row_number() OVER (ORDER BY undated, published_at DESC, article_id) - 1)::INTEGER AS post,
     article_id, slug, title AS post_title, company, company_slug, source_id, published_at, first_seen_at, undated, merit, pinned,
     kind IN ('engineering', 'release') OR pinned AS leads,
-    url IS NOT NULL AS has_link,
+    url AS post_url, url IS NOT NULL AS has_link,
     true AS has_page,
     hash(article_id, slug, title, url, company, published_at, undated) AS row_hash,
     hash(
@@ -110,6 +110,20 @@ FROM snapshot.article_links AS link
 JOIN posts AS cited ON cited.article_id = link.cited_article_id
 JOIN posts AS citer ON citer.article_id = link.article_id
 WHERE link.cited_article_id IS NOT NULL;
+
+-- The posts on each event, of which the best has place 1.
+CREATE TABLE covering AS
+SELECT
+    post, dense_rank() OVER (ORDER BY event_id) AS event,
+    row_number() OVER (PARTITION BY event_id ORDER BY rank) AS place,
+    count(DISTINCT company_slug) OVER (PARTITION BY event_id) AS companies
+FROM snapshot.article_events JOIN posts USING (article_id);
+
+-- The posts that each one's card names. COVERAGE_SHOWN in plan/choice.py is the same number.
+CREATE TABLE coverage AS
+SELECT own.post, other.post AS other, other.place
+FROM covering AS own JOIN (FROM covering WHERE place <= 9) AS other USING (event)
+WHERE other.post != own.post;
 
 CREATE TABLE nearest AS
 SELECT own.post, target.post AS other, related.rank

@@ -25,6 +25,8 @@ WITH on_card AS (
         UNION ALL
         SELECT post, hash(rank, sentence, figure, entity_id, metric, baseline, hardware, hardware_id)
         FROM snapshot.claims JOIN posts USING (article_id)
+        UNION ALL
+        SELECT coverage.post, hash(place, row_version) FROM coverage JOIN lines ON lines.post = other
     )
     GROUP BY post
 ), on_page AS (
