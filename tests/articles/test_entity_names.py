@@ -169,6 +169,11 @@ def test_two_makers_of_one_name_stay_apart():
     assert len(families(*makers, tally("Zorba Quillwell"), tally("Plimco Quillwell"), tally("Quillwell"))) == 5
 
 
+def test_an_ordinary_word_does_not_go_to_the_commoner_of_its_two_makers():
+    makers = [tally("Zorba", vendor=True), tally("Plimco", vendor=True)]
+    assert len(families(*makers, tally("Zorba Lantern", posts=20), tally("Plimco Lantern"), tally("Lantern"))) == 5
+
+
 def test_acronyms_generations_and_endings_merge():
     found = families(
         *(tally("Quill Wire Protocol", acronym="QWP"), tally("QWP", posts=9)),

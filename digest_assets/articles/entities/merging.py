@@ -136,7 +136,8 @@ def _qualified(names: dict[str, Tally], seen: Mapping[str, Tally], apart: set[st
         rivals = [tally for tally, _, _ in qualified if tally not in kin]
         distinctive = any(not ordinariness(word) and not (word.isupper() and len(word) < 4) for word in words)
         bare = seen[key] if key in seen and not seen[key].is_private else None
-        if key in apart or _weight(kin) < 2 * _weight(rivals):
+        # Makers often share an ordinary word: Apache Spark, DGX Spark.
+        if key in apart or _weight(kin) < (2 if distinctive else 3) * _weight(rivals):
             continue
         if key in names:
             share = 0.08 if maker.vendor > 0 else 0.25
