@@ -184,7 +184,8 @@ def _comparison(text: str, it: Quantity) -> Measure | None:
         start, metric = _phrase_before(text, copula.start() + 1) if copula else (0, "")
         if _is_metric(metric):
             return Measure(start, end, it.value, it.unit, metric)
-        is_of_size = word == "smaller" and re.search(r"(?i)\b(?:files?|binar|code|model|image|bundle|index|size)", text)
+        # A smaller model is a specification, and no result.
+        is_of_size = word == "smaller" and re.search(r"(?i)\b(?:files?|binar|code|image|bundle|index|size)", text)
         return Measure(it.start, end, it.value, it.unit) if is_of_size else None
     elif not _is_metric(metric):
         metric = ""
