@@ -14,7 +14,7 @@ def claims(*texts, title="A new export", kind="paragraph"):
 
 
 def figures(*paragraphs):
-    return [(claim.sentence, claim.value, claim.unit, claim.figure) for claim in claims(*paragraphs)]
+    return [(it.sentence.removeprefix("A new export — "), it.value, it.unit, it.figure) for it in claims(*paragraphs)]
 
 
 @pytest.mark.parametrize(
@@ -89,6 +89,7 @@ def test_what_was_not_measured_is_no_claim(sentence):
         ("QuillDB has 2x higher throughput than WispKit 3 on 8 H100 GPUs.", "throughput", "WispKit 3", "8 H100 GPUs"),
         ("On the MI300X, QuillDB is 2x faster than on an A100.", None, "an A100", "MI300X"),
         ("QuillDB is 2x faster on an H100 and on an A100.", None, None, None),
+        ("QuillDB is 2x faster than the old chip (the A100).", None, "the old chip", None),
         ("QuillDB cut p99 latency from 90 ms to 40 ms.", "p99 latency", "90 ms", None),
         ("QuillDB scores 83% on LedgerBench, compared with 72% for WispKit.", "LedgerBench", "WispKit (72%)", None),
         ("QuillDB uses 30% less memory, and its parser is faster than WispKit.", "memory", None, None),
@@ -103,6 +104,7 @@ def test_a_result_that_leans_comes_with_its_subject_or_not_at_all():
     leaning = "This reduced latency by 40%."
     assert [claim.sentence for claim in claims(f"{LEAD} {leaning}")] == [f"{LEAD} {leaning}"]
     assert claims(LEAD, "Run this:", leaning) == []
+    assert claims("We cut latency by 40%.")[0].sentence == "A new export — We cut latency by 40%."
 
 
 def test_the_headline_figure_ranks_first_and_none_repeats():

@@ -78,7 +78,7 @@ def baseline_of(sentence: str, measure: Measure, measures: Sequence[Measure]) ->
 
 def hardware_of(sentence: str) -> str:
     """The one chip that the sentence names outside its baseline. Of several, nothing says which gave the figure."""
-    chips = _HARDWARE.findall(_without_rivals(sentence))
+    chips = _HARDWARE.findall(re.sub(r"; ?\([^()]*\)", ";", _without_rivals(sentence)))
     return chips[0] if len(chips) == 1 else ""
 
 

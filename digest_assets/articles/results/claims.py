@@ -79,7 +79,10 @@ def find_claims(doc: Document) -> list[Claim]:
     found = found or [claim for _, claim in ranked if claim.sentence == ranked[0][1].sentence][:3]
     distinct: dict[tuple[float, str], Claim] = {}
     for claim in found:
-        distinct.setdefault((claim.value, claim.unit), claim)
+        # A sentence that names nothing leans on the title.
+        is_bare = claim.is_own and claim.found_in == "text" and title not in claim.sentence
+        lead = f"{title} — " * (is_bare and len(title + claim.sentence) < _JOINED_CHARACTERS)
+        distinct.setdefault((claim.value, claim.unit), claim._replace(sentence=lead + claim.sentence))
     return list(distinct.values())[:CLAIMS_MOST]
 
 

@@ -11,7 +11,10 @@ WITH chosen AS MATERIALIZED (
     FROM (
         -- The title is shown already, and a sentence with two results is shown once.
         SELECT post, min(rank) AS rank, sentence, arg_min(figure, rank) AS figure
-        FROM snapshot.claims JOIN chosen USING (article_id)
+        FROM (
+            SELECT post, claims.* REPLACE (replace(sentence, articles.title || ' — ', '') AS sentence)
+            FROM snapshot.claims JOIN chosen USING (article_id) JOIN snapshot.articles USING (article_id)
+        )
         WHERE found_in <> 'title'
         GROUP BY post, sentence
     )

@@ -2,7 +2,7 @@
 -- kind: public table
 -- article_id VARCHAR: The article.
 -- rank INTEGER: 1 for the article's most telling result.
--- sentence VARCHAR: The sentence or title, as the publisher wrote it; of a table, the cells that give the result.
+-- sentence VARCHAR: The publisher's sentence, after any sentence or title that it leans on; of a table, its cells.
 -- value DOUBLE: The number.
 -- unit VARCHAR: Its unit, such as x, %, ms or tokens/s.
 -- figure VARCHAR: The result in the sentence's own words, such as "2.8x faster".
