@@ -12,6 +12,7 @@ from digest_assets.records import Document
 from digest_assets.text.words import plain_words, word_set
 
 _ROWS_MOST, _RESULTS_MOST, _LABEL_CHARACTERS = 60, 16, 60
+_FOOTNOTE_MARKS = " *†‡⁰¹²³⁴⁵⁶⁷⁸⁹"
 _OF_TESTS = re.compile(r"(?i)bench|eval")
 _SPECIFIED = word_set("price cost peak max maximum bandwidth capacity limit warranty context share")
 
@@ -35,12 +36,14 @@ def table_results(doc: Document) -> list[TableResult]:
 
 def _read(table: list[list[str]], title: str) -> Iterator[TableResult]:
     head, *rows = table
-    head = [""] * (len(head) == len(rows[0]) - 1) + [cell.rstrip("*†‡") for cell in head]  # no empty corner is stored
+    head = [""] * (len(head) == len(rows[0]) - 1) + [
+        cell.rstrip(_FOOTNOTE_MARKS) for cell in head
+    ]  # no empty corner is stored
     if not (column := _subject_column(head, title)):
         return
     is_of_tests = any(_OF_TESTS.search(row[0]) for row in table)
     for row in rows:
-        label = row[0].partition("^")[0].rstrip("*†‡")  # without a footnote's mark
+        label = row[0].partition("^")[0].rstrip(_FOOTNOTE_MARKS)
         if len(row) != len(head) or len(label) > _LABEL_CHARACTERS or not (own := _quantity(row[column])):
             continue
         words = plain_words(label)
