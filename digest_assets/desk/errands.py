@@ -58,6 +58,11 @@ class Errands:
             name, doing = ("refresh", "Fetching new posts") if polling else ("republish", "Updating the site")
             self.add(Errand(SITE, doing, lambda: self.command(name), name, time.monotonic() + SETTLE_SECONDS))
 
+    def forget_republish(self) -> None:
+        """For an errand that republishes anyway."""
+        with self._changed:
+            self._waiting = [each for each in self._waiting if (each.about, each.value) != (SITE, "republish")]
+
     def pending(self) -> list[Errand]:
         with self._changed:
             return list(filter(None, [self._running, *self._waiting]))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
 from digest_assets.articles.editorial.files import typed_files
-from digest_assets.desk.changes import ChangedMeanwhileError
+from digest_assets.desk.changes import Change, ChangedMeanwhileError
 from digest_assets.desk.visits import Visit, titled
 from digest_assets.desk.yaml_text import YamlText, subject_of
 from digest_assets.errors import UsageError
@@ -18,7 +19,7 @@ from digest_assets.newsletter.step import Draft, last_full_week, monday_of, pars
 from digest_assets.site.render.wording import counted
 from digest_assets.warehouse.connection import Row
 
-_LISTS = ("drop", "add", "brief")
+_LIST_FOR = {"story": "add", "brief": "brief"}
 
 
 def week_of(visit: Visit) -> date:
@@ -47,12 +48,16 @@ def issue_file(home: Home, week: date) -> Path:
 
 @contextmanager
 def editing(visit: Visit, done: str) -> Iterator[YamlText]:
+    with _changing(visit, done) as change, change.yaml(issue_file(change.home, week_of(visit))) as file:
+        yield file
+
+
+def _changing(visit: Visit, done: str) -> AbstractContextManager[Change]:
     with visit.desk.proof() as workspace:
         is_sent = weekly_queries.is_sent(workspace.store, week := week_of(visit))
     if is_sent or visit.desk.errands.latest(("sending", week)):
         raise UsageError("This issue has been sent, or is on its way, so it no longer changes. Go to another week.")
-    with visit.changing(done) as change, change.yaml(issue_file(change.home, week)) as file:
-        yield file
+    return visit.changing(done)
 
 
 def save_opening(visit: Visit) -> None:
@@ -67,18 +72,46 @@ def save_opening(visit: Visit) -> None:
 def _put(visit: Visit, file: YamlText, post: Row, under: str) -> None:
     """A post stands in one of these lists at most."""
     key = post["article_id"]
-    for name in _LISTS:
-        file.set(name, [*visit.without(file.members(name), key), *[key] * (name == under)], {key: post["title"]})
+    for name in ("drop", *_LIST_FOR.values()):
+        others = visit.without(members := file.members(name), key)
+        if name != under:
+            file.set(name, others)
+        elif others == members:
+            file.set(name, [*members, key], {key: post["title"]})
 
 
 def add(visit: Visit) -> None:
-    with editing(visit, f"{titled(post := visit.post())} is now a story.") as file:
-        _put(visit, file, post, "add")
+    _add(visit, "add", "a story")
 
 
 def add_in_brief(visit: Visit) -> None:
-    with editing(visit, f"{titled(post := visit.post())} is now a line in brief.") as file:
-        _put(visit, file, post, "brief")
+    _add(visit, "brief", "a line in brief")
+
+
+def _add(visit: Visit, under: str, what: str) -> None:
+    with _adding(visit, f"{titled(post := visit.post())} is now {what}.", post["article_id"]) as file:
+        _put(visit, file, post, under)
+
+
+@contextmanager
+def _adding(visit: Visit, done: str, article_id: str) -> Iterator[YamlText]:
+    """A week that has no stored picks yet is picked around the additions. That must not push out what was shown."""
+    week, shown = week_of(visit), draft_of(visit).stories
+    others = [story for story in shown if story["article_id"] not in (None, article_id)]
+    with _changing(visit, done) as change:
+        with change.yaml(path := issue_file(change.home, week)) as file:
+            yield file
+        with visit.desk.proof() as workspace:
+            if weekly_queries.is_settled(workspace.store, week, workspace.now):
+                return
+            forms = {
+                it["article_id"]: it["form"] for it in read_draft(replace(workspace, home=change.home), week).stories
+            }
+        if any(forms.get(story["article_id"]) != story["form"] for story in others):
+            with change.yaml(path) as file:
+                for story in others:
+                    _put(visit, file, story, _LIST_FOR[story["form"]])
+                _order(visit, file, shown)
 
 
 def pick_again(visit: Visit) -> None:
@@ -89,7 +122,7 @@ def pick_again(visit: Visit) -> None:
     new = [story for story in picks if story["article_id"] and story["article_id"] not in taken]
     with editing(visit, f"Added {counted(len(new), 'post')} that Digest would pick now.") as file:
         for story in new:
-            _put(visit, file, story, "brief" if story["form"] == "brief" else "add")
+            _put(visit, file, story, _LIST_FOR[story["form"]])
 
 
 def key_of(story: Row) -> str:
@@ -127,17 +160,21 @@ def move_down(visit: Visit) -> None:
 
 
 def _move(visit: Visit, by: int, word: str) -> None:
-    """The whole order is written, since a part of it would name the stories that open the issue."""
-    stories, story = [it for it in as_seen(visit).stories if it["form"] in ("story", "brief")], story_of(visit)
-    at = stories.index(story) + by if story in stories else -1
+    stories, story = list(as_seen(visit).stories), story_of(visit)
+    at = stories.index(story) + by
     if not (0 <= at < len(stories) and stories[at]["form"] == story["form"]):
         raise UsageError(f"That story cannot go further {word}.")
     stories.insert(at, stories.pop(at - by))
     with editing(visit, f"Moved {titled(story)} {word}.") as file:
-        members = file.members("order")
-        typed = {entry.get("article_id"): each for each, entry in zip(members, visit.entries_of(members), strict=True)}
-        titles = {key_of(each): each["title"] for each in stories}
-        file.set("order", [typed.get(key, key) for key in titles], titles)
+        _order(visit, file, stories)
+
+
+def _order(visit: Visit, file: YamlText, stories: list[Row]) -> None:
+    """The whole order is written, since a part of it would name the stories that open the issue."""
+    members = file.members("order")
+    typed = {entry.get("article_id"): each for each, entry in zip(members, visit.entries_of(members), strict=True)}
+    titles = {key_of(story): story["title"] for story in stories if story["form"] in _LIST_FOR}
+    file.set("order", [typed.get(key, key) for key in titles], titles)
 
 
 def add_link(visit: Visit) -> None:

@@ -18,7 +18,7 @@ from digest_assets.errors import StateError, UsageError
 from digest_assets.files import is_held, remove, writer_lock
 from digest_assets.home import Home, utc_now
 from digest_assets.steps import Step, run_steps
-from digest_assets.warehouse.connection import log_of
+from digest_assets.warehouse.connection import DatabaseError, log_of
 from digest_assets.workspace import Workspace, open_workspace
 
 _COPY_TRIES = 20
@@ -41,6 +41,7 @@ class Proof:
         self._home, self._own = home, _ProofHome(home.root)
         self._turn, self._open = threading.RLock(), ExitStack()
         self._workspace: Workspace | None = None
+        self._in_use: Workspace | None = None
         self._copied: object = None  # the state that the copy was made from
         self._published: object = None
         self._opened_with: object = None
@@ -51,19 +52,31 @@ class Proof:
     @contextmanager
     def __call__(self) -> Iterator[Workspace]:
         with self._turn:
+            if self._in_use:  # by a caller further up, whose copy must stay open
+                yield self._in_use
+                return
             self._used_at = time.monotonic()
-            workspace = self._current()
-            workspace.now = utc_now()
-            # An issue reads its own file whenever it is asked for.
-            typed = {p: text for p, text in typed_contents(self._home).items() if p.parent != self._home.issue_edits}
-            if (version := version_of(typed)) != self._applied:
-                self._applied = ""
-                for steps in asset_graph().ops().values():
-                    if all(map(_follows_the_editor, steps)):
-                        run_steps(workspace, steps)
-                workspace.marts.require_sound()
-                self._applied = version
-            yield workspace
+            try:
+                self._in_use = self._caught_up(self._current())
+                yield self._in_use
+            except (StateError, DatabaseError):
+                self.rest(idle_seconds=0)  # the fault may be the copy's, so the next page takes another
+                raise
+            finally:
+                self._in_use = None
+
+    def _caught_up(self, workspace: Workspace) -> Workspace:
+        workspace.now = utc_now()
+        # An issue reads its own file whenever it is asked for.
+        typed = {p: text for p, text in typed_contents(self._home).items() if p.parent != self._home.issue_edits}
+        if (version := version_of(typed)) != self._applied:
+            self._applied = ""
+            for steps in asset_graph().ops().values():
+                if all(map(_follows_the_editor, steps)):
+                    run_steps(workspace, steps)
+            workspace.marts.require_sound()
+            self._applied = version
+        return workspace
 
     def once(self, read: Callable[[Workspace, date], T], week: date) -> T:
         """Keeps the answer for as long as nothing changes, since an action and its page both ask."""
@@ -75,7 +88,7 @@ class Proof:
     def _current(self) -> Workspace:
         home = self._home
         if not (home.database.exists() and home.snapshot.exists()):
-            raise UsageError("Nothing has been collected yet. Add a blog under Sources, or wait for the first refresh.")
+            raise UsageError("Nothing has been collected yet. Add a blog under Sources, or run `digest refresh` once.")
         is_behind = _stamp(home.database, log_of(home.database)) != self._copied
         # A run that is under way has published nothing yet, so a copy from after the last one will do.
         will_do = self._published == _stamp(home.snapshot) and is_held(writer_lock(home))
@@ -113,9 +126,10 @@ class Proof:
     def rest(self, idle_seconds: float = _IDLE_SECONDS) -> None:
         """Gives back the memory and the disk, unless it was used a moment ago."""
         with self._turn:
-            if self._workspace and time.monotonic() - self._used_at >= idle_seconds:
+            if self._copied and time.monotonic() - self._used_at >= idle_seconds:
                 self._close()
                 remove(self._own.state)
+                self._copied = self._published = None
 
     def _close(self) -> None:
         self._workspace, self._applied, self._answer = None, "", (None, None)

@@ -60,6 +60,8 @@ def test(visit: Visit) -> None:
 
 def _record_approval(desk: Desk, week: date, wording: str) -> None:
     """The command refuses if the issue reads otherwise by the time that it gets its turn. No wording withdraws."""
+    if wording:
+        desk.errands.forget_republish()
     words = ("--wording", wording) if wording else ("--withdraw",)
     work = partial(desk.errands.command, "email", "approve", "--week", week, *words)
     desk.errands.add(Errand(("approval", week), "Recording the approval" if wording else "Withdrawing", work, wording))

@@ -176,7 +176,7 @@ class _Pages:
     def _activity(self) -> str:
         if pending := self._desk.errands.pending():
             return f"{pending[0].doing}…"
-        return "Digest is updating the site…" if is_held(writer_lock(self._desk.home)) else ""
+        return "Updating the site…" if is_held(writer_lock(self._desk.home)) else ""
 
     def _explained(self, error: Exception, is_in_a_file: bool = False) -> str:
         if not isinstance(error, DigestError | OSError):

@@ -18,6 +18,7 @@ from digest_assets.site.render.wording import counted
 from digest_assets.warehouse.connection import Row
 from digest_assets.workspace import Workspace, open_workspace
 
+_UNPOLLED = {"source_id": "", "status": "new"}
 _TROUBLED = ("suspect", "gone", "failing")
 
 
@@ -28,9 +29,9 @@ def show(visit: Visit) -> Row:
             sources = workspace.store.rows(sql)
     else:
         listed = map(admin.shown_row, read_sources(visit.home.sources_file))
-        sources = [{"name": row.name or row.feed_url, "feed_url": row.feed_url, "status": "new"} for row in listed]
+        sources = [{"name": row.name or row.feed_url, "feed_url": row.feed_url} | _UNPOLLED for row in listed]
     for source in sources:
-        errand = visit.desk.errands.latest(source.get("source_id"))
+        errand = visit.desk.errands.latest(source["source_id"])
         source["doing"] = errand and errand.doing
     return {
         "troubled": [source for source in sources if source["status"] in _TROUBLED],

@@ -117,7 +117,8 @@ class Visit:
 
     def entries_of(self, members: Sequence[Any]) -> list[Row]:
         """The entry that each member of a typed list names, by id or by address; empty where it names none."""
-        references = [subject_of(member).strip() for member in members]
+        if not (references := [subject_of(member).strip() for member in members]):
+            return []
         with self.desk.proof() as workspace:
             found = resolve(workspace.store, "desk", references)
         return [found.get(reference, {}) for reference in references]

@@ -31,6 +31,8 @@ def show(visit: Visit) -> Row:
         """
         addable = store.column(free, [post["article_id"] for post in found]) if found else []
         stories = blurbs.with_checks(visit, workspace, draft)
+        sql = "select article_id, summary from marts.articles where article_id in (select unnest(?::varchar[]))"
+        summaries = {row["article_id"]: row["summary"] for row in store.rows(sql, list(map(key_of, stories)))}
         last = store.value("select max(published_at) from marts.article_heads where not undated")
         explainers = store.rows("select slug, title from marts.explainers order by published_at desc limit 50")
     issue = draft.issue or {}
@@ -44,7 +46,7 @@ def show(visit: Visit) -> Row:
         "typed": read_yaml_text(issue_file(visit.home, week)).values(),
         "fingerprint": draft.wording,
         "email": _email(visit, settings, week, draft) if issue else "",
-        "stories": [story | {"key": key_of(story)} for story in stories],
+        "stories": [story | {"key": key_of(story), "summary": summaries.get(key_of(story))} for story in stories],
         "left_out": draft.left_out,
         "runners_up": _RUNNERS_UP,
         "mistakes": draft.mistakes,

@@ -59,7 +59,7 @@ def test_a_week_goes_from_draft_to_mail_by_keyboard(home, mail, page, faults):
         expect(page.get_by_role("button", name=f"Move up: {last}")).to_be_focused()
 
         story = page.locator("li[id^=story-]", has_text="GPU notes")
-        for number, verdict in ((900, "does not pass"), (500, "names and numbers are in the post")):
+        for number, verdict in ((900, "states what the article does not"), (500, "names and numbers are in the post")):
             story.get_by_text("Rewrite").press("Enter")
             story.get_by_label("Blurb").fill(f"The broker drains its queue in batches of {number} messages.")
             press(story, "Save the blurb")

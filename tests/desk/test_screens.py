@@ -215,3 +215,28 @@ def test_picking_again_brings_in_a_post_whose_kind_was_corrected(home, editor):
     assert "Office party" not in editor.open("week").stories
     assert "Office party" in editor.press("Pick again").stories
     assert "Office party" not in editor.press("Undo").stories
+
+
+def test_an_addition_pushes_out_nothing_that_was_shown(home, editor):
+    home.configure("[issue]\nstories = 3\n")
+    shown = editor.open("week").stories
+    assert editor.press("Add", "Office party").stories == [*shown, "Office party"]
+    assert "4 stories" in editor.text
+
+
+def test_odd_requests_get_a_page_that_says_what_to_do(home, editor):
+    assert "such as 2026-03-02" in editor.open("week?week=soon").text
+    assert "nothing fit" in editor.open("week?week=0001-01-01").text
+    assert "No post matches" in editor.open("posts?q=%22%00*(" + "z" * 5000).text
+    assert "no longer there" in editor.open("post?article=").text
+    assert "out of date" in editor.open("week", {"do": "show"}).said
+    assert "set email.smtp_host" in editor.press("Send a test", address="me@editors.example").said
+    assert "not an email address" in editor.press("Send a test", address="a@b.example, c@d.example").said
+    assert editor.open("sources", b"", {"Content-Length": "5000001"}).status == 413
+
+
+def test_a_home_that_was_never_refreshed_lists_its_sources(home, editor):
+    home.snapshot.unlink()
+    home.database.unlink()
+    assert "Nothing has been collected yet" in editor.open("week").text
+    assert editor.open("sources").texts("//li//h3") == ["alpha New", "beta New", "gamma New"]

@@ -7,6 +7,7 @@ const saved = (field) =>
 const isAltered = (field) => (field.type === "checkbox" ? field.checked : field.value !== saved(field));
 const unsaved = () => all("form.words").flatMap(fields).filter(isAltered);
 let busy = false;
+let asDrawn = desk().innerHTML;
 
 function say(text) {
   const message = Object.assign(document.createElement("p"), { className: "toast refusal", textContent: text });
@@ -22,6 +23,7 @@ function show(html, done) {
   const focused = document.activeElement;
   const near = [focused.id, focused.closest("details")?.querySelector("summary").id, focused.closest("li[id]")?.id];
   const heir = focused.closest("li[id]")?.nextElementSibling?.id;
+  asDrawn = fresh.innerHTML;
   desk().replaceWith(fresh);
   for (const details of open) document.getElementById(details.id)?.setAttribute("open", "");
   for (const { id, value, checked } of typed) Object.assign(document.getElementById(id) ?? {}, { value, checked });
@@ -86,8 +88,9 @@ setInterval(async () => {
     const page = new DOMParser().parseFromString(html, "text/html").getElementById("desk");
     if (drawn !== desk() || isTyping()) return;
     // Nor are other words slipped under the Approve button: pressing it then says that they have changed.
-    if (page.dataset.wording === drawn.dataset.wording || page.querySelector(".failure")) show(html, null);
-    else drawn.dataset.finished = finished;
+    const isUnread = drawn.querySelector("#approve") && page.dataset.wording !== drawn.dataset.wording;
+    if (page.innerHTML === asDrawn || (isUnread && !page.querySelector(".failure"))) drawn.dataset.finished = finished;
+    else show(html, null);
   } catch {
     document.getElementById("activity").textContent = "The desk does not answer.";
   }
