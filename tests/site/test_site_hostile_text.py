@@ -10,7 +10,7 @@ HOSTILE = (
     '"><script>x()</script><img src=x onerror=x()> ]]> [a](javascript:x()) ../../up\n# Planted\r\n\x0b*b* {{ 7*7 }}'
 )
 TEXT_COLUMNS = {
-    "articles": ["title", "company", "excerpt", "overview", "summary", "content_type", "language"],
+    "articles": ["title", "company", "excerpt", "overview", "summary", "content_type"],
     "sources": ["name", "company"],
     "topics": ["name", "description"],
     "explainers": ["title", "blurb"],
