@@ -147,10 +147,7 @@ def search_faults(page: Page, site: Path, address: str) -> Iterator[str]:
         cards = LexborHTMLParser((site / path / "index.html").read_bytes()).css(".card h3")
         return [" ".join(title.text().split()) for title in cards]
 
-    catalogue = json.loads((site / "pagefind/catalogue.json").read_bytes())
-    if not catalogue["articles"]:
-        yield "there is no search index: run `digest index`"
-        return
+    catalogue = json.loads((site / "search/data/catalogue.json").read_bytes())
     yield from (f"search misses the title {title!r}" for title in titles("")[:10] if title not in results(q=title))
     with_alias = [topic for topic in catalogue["topics"] if topic["aliases"]]
     for topic in with_alias[:: max(1, len(with_alias) // 8)]:

@@ -1,22 +1,23 @@
 """Keeps the site within what its host will take."""
 
+from math import ceil
+
 from digest_assets.settings import SiteSettings
 
 CLOUDFLARE_FILES = 20_000
 GITHUB_BYTES = 10**9
 _NEAR = 0.8
-# Pagefind always starts from scratch and takes about 50 KB of memory per article, so a large site is indexed in parts.
-PART_ARTICLES = 10_000
+POSTS_PER_CARD_FILE, POSTS_PER_WORD_FILE = 32, 64
 
 
-def preview_files(articles: int) -> int:
-    """The most files that one part of the search index spreads its previews over."""
-    return max(50, articles // 20)
+def part_file_count(posts: int) -> int:
+    """The files of one part of the search index."""
+    return ceil(posts / POSTS_PER_CARD_FILE) + ceil(posts / POSTS_PER_WORD_FILE)
 
 
 def search_files(articles: int) -> int:
-    """The files that `site.max_files` leaves for the search index: its scripts, previews and lists of words."""
-    return 70 * (1 + articles // PART_ARTICLES) + articles // 10
+    """The most that the search index can take: its catalogue, and 34 parts that each round two counts up."""
+    return 70 + articles // 20
 
 
 def limit_warning(site: SiteSettings, files: int, size: int) -> str:

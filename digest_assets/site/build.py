@@ -18,6 +18,7 @@ from digest_assets.site.queries.reader import Connection
 from digest_assets.site.render.outputs import OUTPUTS, address_of, files_of, is_ours, output_of
 from digest_assets.site.render.theme import Theme
 from digest_assets.site.scratch import Manifest, Stamp, bytes_in
+from digest_assets.site.search import CATALOGUE, update_search
 from digest_assets.site.workers import Worker, render_changes
 
 _WITNESSES = 500
@@ -79,10 +80,12 @@ def build_site(
         stage.clear()
     removed = Counter(map(output_of, remove_files(home.site, stale)))
     manifest.write(work / "manifest")
+    update_search(connection, home)
 
     files = [file for address in pages for file in files_of(address)]
     totals = Counter(map(output_of, files)) + Counter(html=len(manifest.articles), twins=len(manifest.articles))
     witnesses, size = _measure(home.site, files, list(manifest.articles))
+    witnesses[CATALOGUE] = (home.site / CATALOGUE).stat().st_size
     warning = limit_warning(settings.site, totals.total() + search_files(changes.posts.count), size)
     return Stamp(
         witnesses,

@@ -1,153 +1,107 @@
-"""Builds the search index with Pagefind, from previews of the snapshot's articles."""
+"""Keeps the site's search index in step with its posts. Each part is a folder named for its content."""
 
-import json
+import glob
 import shutil
-import subprocess
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
-from digest_assets.errors import DigestError
 from digest_assets.files import code_version, hold
 from digest_assets.home import Home
 from digest_assets.settings import Settings
-from digest_assets.site.budget import PART_ARTICLES, preview_files, search_files
-from digest_assets.site.files import checked, write_file
-from digest_assets.site.queries.reader import Connection, open_snapshot
-from digest_assets.site.render.search import (
-    Preview,
-    SearchTopic,
-    catalogue,
-    list_posts,
-    membership,
-    preview_page,
-    previews,
-    search_companies,
-    search_topics,
-    split_into_parts,
-)
+from digest_assets.site.budget import POSTS_PER_CARD_FILE, POSTS_PER_WORD_FILE, part_file_count
+from digest_assets.site.files import Stage
+from digest_assets.site.queries.posts import Posts
+from digest_assets.site.queries.reader import SQL, Connection, open_snapshot
+from digest_assets.site.render.search import BROWSER_WORD, Post, compact, names_in, part_files
 from digest_assets.text.slugs import short_hash
+from digest_assets.text.words import FUNCTION_WORDS
+from digest_assets.warehouse.catalog import PACKAGE
+from digest_assets.warehouse.texts import part_stamps, read_manifest
 
-_FOLDER = "pagefind"
-# The search page reads this first. It is inside the index, so the two are swapped in together.
-_CATALOGUE = "catalogue.json"
+_FOLDER = "search/data"
+# The search page reads this first, and it arrives last, so it names only parts that are whole.
+CATALOGUE = f"{_FOLDER}/catalogue.json"
+
+# A file of the texts has at most 1,000 rows, and its number in its name.
+_TEXTS = r"""
+    INSERT INTO search_texts
+    SELECT article_id, filename, regexp_extract(filename, '(\d+)\.\w+$', 1)::BIGINT * 1024 + file_row_number, version
+    FROM read_parquet(?, filename = true, file_row_number = true, hive_partitioning = false)
+"""
+_PAGES = """
+    SELECT kind, key, name, coalesce(aliases, [])
+    FROM listings LEFT JOIN (SELECT topic_id, aliases FROM snapshot.topics) ON kind = 'topic' AND topic_id = key
+    WHERE kind = 'technology' AND has_page OR path IN (SELECT unnest(topics) FROM search_parts)
+    ORDER BY lower(name), path
+"""
 
 
 def build_search_index(home: Home, settings: Settings) -> int:
-    """Returns the number of articles indexed. Needs no writer lock; two of these at once queue."""
-    with _listed_posts(home, settings) as (connection, work):
-        count = _update(connection, work, home.site / _FOLDER)
-    most, share = settings.site.max_files, search_files(count)
-    # Pagefind alone decides how many files the words take, so the share is checked against the real ones.
-    taken = sum(file.is_file() for file in (home.site / _FOLDER).rglob("*")) if most else 0
-    if taken > share and (total := sum(file.is_file() for file in home.site.rglob("*"))) > most:
-        raise DigestError(
-            f"the search index takes {taken:,} files where {share:,} were left for it, so the site has {total:,} and "
-            f"site.max_files is {most:,}. Raise it, or narrow the site with [publication]."
-        )
+    """Mends the index outside a refresh, and returns the number of posts in it. Needs no writer lock."""
+    spill = home.scratch / "search-spill"
+    with hold(home.locks / "search.lock"), open_snapshot(home.snapshot, spill, settings.scale.memory_megabytes) as db:
+        count = Posts(db).count
+        if settings.site.max_files:
+            with_page = [page.name for page in (home.site / "articles").glob("*")]
+            db.execute("UPDATE posts SET has_page = NOT has_link OR slug IN (SELECT unnest(?::VARCHAR[]))", [with_page])
+        _update(db, home)
     return count
 
 
-def withdraw_from_search(home: Home, settings: Settings) -> None:
-    """New posts can wait for the next index. One that was hidden, or lost its page, must not be found meanwhile."""
-    built = _catalogue_of(home.site / _FOLDER)
-    if built.get("articles"):
-        with _listed_posts(home, settings) as (connection, work):
-            if membership(connection, built.get("through"))[2] != built.get("members"):
-                _update(connection, work, home.site / _FOLDER)
-
-
-@contextmanager
-def _listed_posts(home: Home, settings: Settings) -> Iterator[tuple[Connection, Path]]:
-    work = home.scratch / "search"
+def update_search(connection: Connection, home: Home) -> None:
+    """The connection has the tables that `Posts` makes."""
     with hold(home.locks / "search.lock"):
-        shutil.rmtree(work, ignore_errors=True)
-        with_page = [page.name for page in (home.site / "articles").glob("*")] if settings.site.max_files else None
-        try:
-            with open_snapshot(home.snapshot, work / "spill", settings.scale.memory_megabytes) as connection:
-                list_posts(connection, with_page)
-                yield connection, work
-        finally:
-            shutil.rmtree(work, ignore_errors=True)
+        _update(connection, home)
+    shutil.rmtree(home.site / "pagefind", ignore_errors=True)  # 0.2's index would keep posts that were withdrawn since
 
 
-def ensure_search_placeholder(home: Home) -> None:
-    """An empty catalogue, so that before the first index the search page meets no missing file."""
-    if (home.site / _FOLDER / _CATALOGUE).exists():
-        return
-    # An index that is being swapped in at this moment wins.
-    with suppress(FileExistsError, FileNotFoundError):
-        (home.site / _FOLDER).mkdir(exist_ok=True)
-        with (home.site / _FOLDER / _CATALOGUE).open("x", encoding="utf-8") as file:
-            file.write(catalogue("", 0, [], [], []))
+def _update(connection: Connection, home: Home) -> None:
+    connection.execute("CREATE TABLE search_texts (article_id VARCHAR, file VARCHAR, place BIGINT, version VARCHAR)")
+    if read_manifest(home.texts).parts:
+        connection.execute(_TEXTS, [[glob.escape(str(home.texts / name)) for name in part_stamps(home.texts)]])
+    connection.execute((SQL / "search_parts.sql").read_text(encoding="utf-8"))
+    query = "SELECT part, count(*), sum(version) FROM search_parts GROUP BY part ORDER BY part"
+    code, parts = [code_version(PACKAGE / folder) for folder in ("site", "text")], {}
+    stage = Stage(str(home.site), str(home.scratch / "search"))
+    stage.clear()
+    for part, count, version in connection.execute(query).fetchall():
+        parts[name := short_hash(version, *code)] = count
+        if len(list((home.site / _FOLDER / name).glob("*"))) != part_file_count(count):
+            posts = connection.execute((SQL / "search_posts.sql").read_text(encoding="utf-8"), [part]).fetchall()
+            for file, text in part_files(list(map(Post._make, posts)), _names(connection, part)):
+                stage.write(f"{_FOLDER}/{name}/{file}", text)
+    stage.move_in()
+    stage.clear()
+    stage.write(CATALOGUE, compact(_catalogue(connection, parts)))
+    stage.move_in()
+    stage.clear()
+    for folder in (home.site / _FOLDER).iterdir():
+        if folder.is_dir() and folder.name not in parts:
+            shutil.rmtree(folder)
 
 
-def _update(connection: Connection, work: Path, index: Path) -> int:
-    """The newest part is the index's own folder, and each older part a folder in it named for its content."""
-    parts = split_into_parts(connection, PART_ARTICLES)
-    folders = {
-        part: f"part-{short_hash(content, code_version(Path(__file__).parent))}" for part, content in parts.items()
+def _names(connection: Connection, part: int) -> dict[str, dict[str, int]]:
+    query = """
+        SELECT article_id, text FROM read_parquet(?, hive_partitioning = false)
+        SEMI JOIN (FROM search_parts WHERE part = ?) USING (article_id)
+    """
+    files = connection.execute("SELECT DISTINCT file FROM search_parts WHERE part = ? AND file NOT NULL", [part])
+    return {
+        article_id: names_in(text)
+        for (file,) in files.fetchall()
+        for article_id, text in connection.execute(query, [glob.escape(file), part]).fetchall()
     }
-    version, older = short_hash(*folders.values()), list(folders.values())[1:]
-    kept = [folder for folder in older if (index / folder).is_dir()]
-    count, through, members = membership(connection)
-    if _catalogue_of(index).get("version") == version and kept == older:
-        return count
-    built = work / _FOLDER
-    built.mkdir()
-    topics = {row[0]: SearchTopic(*row) for row in search_topics(connection)}
-    for part, folder in folders.items():
-        if folder not in kept:
-            posts = list(map(Preview._make, previews(connection, part)))
-            _index_part(posts, topics, work, built / folder if folder in older else built)
-    companies = search_companies(connection)
-    text = catalogue(version, count, older, list(topics.values()), companies, through=through, members=members)
-    (built / _CATALOGUE).write_text(text, encoding="utf-8")
-    _swap_in(built, index, kept)
-    return count
 
 
-def _catalogue_of(index: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads((index / _CATALOGUE).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
-
-
-def _index_part(posts: Sequence[Preview], topics: dict[str, SearchTopic], work: Path, output: Path) -> None:
-    pages = work / "previews"
-    for post in posts:
-        file = checked(f"articles/{post.slug}/index.html")
-        write_file(f"{pages}/{file}", preview_page(post, topics).encode(errors="replace"))
-    command = [sys.executable, "-m", "pagefind", "--site", pages.name, "--output-path", str(output.relative_to(work))]
-    # One language, because the search page would otherwise see only the articles in its own.
-    command += ["--force-language", "en", "--max-fragments", str(preview_files(len(posts))), "--quiet"]
-    done = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace", check=False)
-    if done.returncode or not (output / "pagefind.js").exists():
-        raise DigestError(f"Pagefind could not build the search index: {(done.stderr or done.stdout).strip()[-500:]}")
-    for unused in (*output.glob("pagefind-*ui.*"), *output.glob("pagefind-highlight.js")):
-        unused.unlink()
-    shutil.rmtree(pages)
-
-
-def _swap_in(built: Path, index: Path, kept: list[str]) -> None:
-    arriving, leaving = index.with_name(f".{_FOLDER}-new"), index.with_name(f".{_FOLDER}-old")
-    index.parent.mkdir(parents=True, exist_ok=True)
-    shutil.rmtree(arriving, ignore_errors=True)
-    shutil.move(built, arriving)
-    for folder in kept:
-        (index / folder).rename(arriving / folder)
-    # A refresh may put its placeholder between the two renames; it does so once.
-    for is_last_try in (False, True):
-        shutil.rmtree(leaving, ignore_errors=True)
-        with suppress(FileNotFoundError):
-            index.rename(leaving)
-        try:
-            arriving.rename(index)
-            break
-        except OSError:
-            if is_last_try:
-                raise
-    shutil.rmtree(leaving, ignore_errors=True)
+def _catalogue(connection: Connection, parts: dict[str, int]) -> dict[str, Any]:
+    pages = connection.execute(_PAGES).fetchall()
+    companies = connection.execute("SELECT company FROM posts GROUP BY 1 ORDER BY lower(company), 1").fetchall()
+    return {
+        "articles": sum(parts.values()),
+        "parts": [{"folder": name, "posts": count} for name, count in parts.items()],
+        "postsPerFile": {"words": POSTS_PER_WORD_FILE, "cards": POSTS_PER_CARD_FILE},
+        "word": BROWSER_WORD,
+        "functionWords": sorted(FUNCTION_WORDS),
+        "topics": [{"key": key, "name": name, "aliases": more} for kind, key, name, more in pages if kind == "topic"],
+        "technologies": [{"key": key, "name": name} for kind, key, name, _ in pages if kind != "topic"],
+        "companies": [company for (company,) in companies],
+    }

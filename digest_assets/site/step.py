@@ -13,11 +13,12 @@ from digest_assets.site.changes import needs_approval
 from digest_assets.site.queries.reader import content_version, open_snapshot
 from digest_assets.site.render.theme import Theme
 from digest_assets.site.scratch import DamagedScratchError, Stamp
-from digest_assets.site.search import build_search_index, ensure_search_placeholder, withdraw_from_search
+from digest_assets.site.search import build_search_index
 from digest_assets.steps import SlowStep, Step
 from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse.catalog import PACKAGE
 from digest_assets.warehouse.store import Store
+from digest_assets.warehouse.texts import texts_version
 from digest_assets.workspace import Log, Report, Workspace
 
 
@@ -50,7 +51,6 @@ def publish_site(home: Home, settings: Settings, addresses: Addresses) -> dict[s
     except DamagedScratchError:
         stamp = _bring_up_to_date(home, settings, addresses, None)
     replace(stamp, changes={}).write(work / "stamp.json")
-    ensure_search_placeholder(home)
     return {
         output: Published(total, written, removed, stamp.warning if output == "html" else "")
         for output, total in stamp.totals.items()
@@ -71,11 +71,10 @@ def _bring_up_to_date(home: Home, settings: Settings, addresses: Addresses, last
     if last and not (last.look == look and last.describes(home.site)):
         last = None
     with open_snapshot(home.snapshot, home.scratch / "site/spill", settings.scale.memory_megabytes) as connection:
-        content = content_version(connection)
+        content = f"{content_version(connection)} {texts_version(home.texts)}"
         if last and last.content == content:
             return last
         stamp = build_site(connection, home, settings, theme, addresses, trusted=last is not None)
-    withdraw_from_search(home, settings)
     return replace(stamp, look=look, content=content)
 
 
@@ -100,13 +99,14 @@ def _output(name: str, about: str, *reads: str) -> Step:
     return Step(name=name, about=about, group="published", reads=reads, writes=writes, together=build_pages)
 
 
+_INPUTS = ("warehouse", "article_texts")
 _OUTPUTS = {"markdown_twins": "twins", "site_feeds": "feeds", "site": "html"}
-MARKDOWN_TWINS = _output("markdown_twins", "Every page as Markdown, for language models.", "warehouse")
-SITE_FEEDS = _output("site_feeds", "Atom feeds, OPML, sitemaps, robots.txt and llms.txt.", "warehouse")
-SITE = _output("site", "data/site: the static HTML site.", "warehouse", "markdown_twins", "site_feeds")
+MARKDOWN_TWINS = _output("markdown_twins", "Every page as Markdown, for language models.", *_INPUTS)
+SITE_FEEDS = _output("site_feeds", "Atom feeds, OPML, sitemaps, robots.txt and llms.txt.", *_INPUTS)
+SITE = _output("site", "data/site: the static HTML site, with its search.", *_INPUTS, "markdown_twins", "site_feeds")
 SEARCH_INDEX = SlowStep(
     name="search_index",
-    about="The site's Pagefind index, over titles and previews.",
+    about="The site's search index. A refresh writes it; this checks it, and writes what is missing.",
     group="published",
     reads=("site",),
     run=index_site,

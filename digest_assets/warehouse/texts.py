@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from digest_assets.errors import StateError, UsageError, is_shortage
 from digest_assets.files import replace_durably, write_atomically
+from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse.connection import arrow_table
 
 # Arrow, and so pandas, skips names that start with a dot when it reads a folder.
@@ -34,6 +35,10 @@ def read_manifest(folder: Path) -> Manifest:
         return Manifest(**json.loads((folder / _MANIFEST).read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):
         return Manifest("", {})
+
+
+def texts_version(folder: Path) -> str:
+    return short_hash(*(version for version, _ in read_manifest(folder).parts.values()))
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

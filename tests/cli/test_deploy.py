@@ -154,7 +154,7 @@ def test_the_workflow_carries_its_articles_from_run_to_run(home, runner):
     assert set(runner.outcomes.values()) == {"success"}, runner.said
     feed, wanted = (site / "feed.xml").read_text(), ("CUDA graphs", "Kafka lag", "Postgres vacuum", "Renamed")
     assert [text for text in (*wanted, f"{PAGES}/articles/") if text not in feed] == []
-    assert (site / "pagefind/pagefind.js").exists()
+    assert (site / "search/data/catalogue.json").exists()
     kept = {file.name for file in runner.release.iterdir()} - {"cut-short"}
     assert (len(kept), first.name in kept, "old-11" in kept) == (12, True, False)
     assert runner.commits() == ["a", "a"]
@@ -321,7 +321,9 @@ def test_under_systemd_others_can_read_only_the_site_and_the_snapshot(home, writ
     assert shell("rm -r data/site data/state; mkdir data/site data/state; sh deploy/close-home.sh .", home.root)[0] == 0
     assert [main([command, "--home", str(home.root)]) for command in ("refresh", "index")] == [0, 0]
     found = shell("find . -type d ! -perm -o=x -prune -o -type f -perm -o=r -print", home.root)[1].split()
-    assert home.texts.exists() and (home.root / "history").exists() and (home.site / "pagefind/pagefind.js").exists()
+    assert (
+        home.texts.exists() and (home.root / "history").exists() and (home.site / "search/data/catalogue.json").exists()
+    )
     assert {home.root / name for name in found} == {home.snapshot, *filter(Path.is_file, home.site.rglob("*"))}
 
 

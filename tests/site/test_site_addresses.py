@@ -26,7 +26,7 @@ def target(site, path):
 def test_renamed_and_merged_listings_keep_every_address(publication):
     before = publication.built().files()
     after = publication.edit(RENAMES).built().files()
-    assert before.keys() <= after.keys()
+    assert all(file.startswith("search/data/") for file in before.keys() - after.keys())
     old = ("companies/acme", "topics/gpu", "topics/gpu/page/2", "topics/gpu/archive", "technologies/quill", "tags/cuda")
     assert [target(publication, path) for path in old] == [
         *("companies/apex/", "topics/gpus/", "topics/gpus/page/2/", "topics/gpus/archive/"),
@@ -66,10 +66,11 @@ def test_under_max_files_old_and_slight_posts_link_to_their_publishers(publicati
         UPDATE articles SET merit = 1 WHERE article_id = 'a44'; UPDATE articles SET url = NULL WHERE article_id = 'a43';
         UPDATE articles SET kind = 'corporate', merit = 0 WHERE article_id = 'a2'
     """)
-    most = len(publication.built().files()) - 1 + search_files(45) - 2 * 25
+    index = 4  # a catalogue, a file of words and two of cards
+    most = len(publication.built().files()) - index + search_files(45) - 2 * 25
     assert not publication.configure(max_files=most).publish()[-1].warning
     files = publication.files()
-    assert len(files) - 1 + search_files(45) == most
+    assert len(files) - index + search_files(45) == most
     assert [n for n in (1, 2, 3, 40, 43, 44) if f"articles/post-a{n}/index.html" not in files] == [2, 40]
     assert "https://acme.example/40" in publication.hrefs("technologies/tessel", ".card h3 a")
     assert target(publication, "articles/old-name-z9") == "0; url=https://bolt.example/2"

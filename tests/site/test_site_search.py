@@ -1,69 +1,77 @@
-import gzip
+"""The files of the site's search. tests/browser/test_search_page.py asks them."""
+
 import json
+import shutil
 
-import pytest
-
-from digest_assets.errors import DigestError
-from digest_assets.site.search import build_search_index
-
-
-def indexed(publication):
-    fragments = (publication.home.site / "pagefind").rglob("*.pf_fragment")
-    records = [json.loads(gzip.decompress(file.read_bytes()).removeprefix(b"pagefind_dcd")) for file in fragments]
-    return {record["url"]: record for record in records}
+from digest_assets.site.budget import search_files
+from digest_assets.site.render.search import names_in
+from digest_assets.site.search import CATALOGUE, build_search_index
+from digest_assets.warehouse import texts
 
 
-def test_the_index_follows_the_snapshot_and_survives_a_refresh(publication):
-    publication.edit("UPDATE articles SET title = 'C++ <b>and</b> C#' WHERE article_id = 'a30'").built()
-    assert json.loads(publication.text("pagefind/catalogue.json"))["articles"] == 0
+def write_texts(publication, *files):
+    """Each file is {article_id: text}."""
+    folder, listed = publication.home.texts, {}
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, file in enumerate(files):
+        rows = [{"article_id": key, "text": text, "version": text} for key, text in file.items()]
+        texts.write_part(path := folder / f"part-{number:06}.parquet", rows)
+        listed[path.name] = [str(file), texts.stamp(path)]
+    texts.write_manifest(folder, texts.Manifest("inputs", listed))
 
+
+def index_files(publication):
+    return {file: file.stat().st_mtime_ns for file in (publication.home.site / "search/data").glob("*/*")}
+
+
+def index_text(publication):
+    return "".join(file.read_text(encoding="utf-8") for file in index_files(publication))
+
+
+def test_only_names_and_recurring_terms_are_taken_from_a_text():
+    text = (
+        "The slow worker leaked in September 2025. Heaptrack showed it, and so did PagedAttention on an H100. "
+        "Then we asked Diffusers, wrote to jo@Corp.example and read https://Corp.example/Key. "
+        "We ran strace, strace and strace again, with one kludge."
+    )
+    assert set(names_in(text)) == {"heaptrack", "pagedattention", "h100", "diffusers", "strace"}
+
+
+def test_a_build_writes_only_the_parts_that_changed(publication):
+    old, new = {f"a{n}": "Plain." for n in range(1, 40)}, {"a40": "With Heaptrack."}
+    write_texts(publication, old, new)
+    before = index_files(publication.built())
+    assert index_files(publication.built()) == before
+
+    write_texts(publication, old, {"a40": "With Valgrind."})
+    publication.publish()
+    assert len(index_files(publication).items() - before.items()) == 2 < len(before)
+    assert ("valgrind" in index_text(publication), "heaptrack" in index_text(publication)) == (True, False)
+
+    publication.edit("DELETE FROM articles WHERE article_id = 'a40'").built()
+    assert "valgrind" not in index_text(publication) and "Post 40" not in index_text(publication)
+
+
+def test_a_lost_index_is_written_again_and_an_older_kind_is_removed(publication):
+    (old := publication.home.site / "pagefind").mkdir(parents=True)
+    whole = publication.configure(max_files=240).built().files()
+    assert not old.exists()
+    min(index_files(publication)).unlink()
     assert build_search_index(publication.home, publication.settings) == 45
-    record = indexed(publication)["/articles/post-a30/"]
-    assert record["meta"]["title"] == "C++ <b>and</b> C#"
-    assert (record["filters"]["company"], record["filters"]["topic"]) == (["Bolt"], ["gpu", "kubernetes"])
-    assert all(word in record["content"] for word in ("cplusplus", "csharp", "k8s", "Summary of 30"))
-
-    catalogue = publication.home.site / "pagefind/catalogue.json"
-    written = catalogue.stat()
-    assert build_search_index(publication.home, publication.settings) == 45
-    publication.edit("UPDATE articles SET title = 'Retitled' WHERE article_id = 'a30'").built()
-    assert (catalogue.stat().st_ino, catalogue.stat().st_mtime_ns) == (written.st_ino, written.st_mtime_ns)
-
-    publication.edit("DELETE FROM articles WHERE article_id = 'a30'").built()
-    assert len(indexed(publication)) == 44
-    assert not list(publication.home.site.glob(".pagefind*"))
-
-
-def test_a_large_index_is_built_in_parts_and_only_changed_parts_again(publication, monkeypatch):
-    monkeypatch.setattr("digest_assets.site.search.PART_ARTICLES", 16)
-
-    def older_parts():
-        build_search_index(publication.snapshot().home, publication.settings)
-        names = json.loads(publication.text("pagefind/catalogue.json"))["parts"]
-        return [
-            (name, (publication.home.site / "pagefind" / name / "pagefind.js").stat().st_mtime_ns) for name in names
-        ]
-
-    middle, oldest = older_parts()
-    publication.add_posts(-2, -1).edit("UPDATE articles SET title = 'Retitled' WHERE article_id = 'a44'")
-    kept, rebuilt = older_parts()
-    assert (kept, rebuilt[0] != oldest[0]) == (middle, True)
-    records = indexed(publication)
-    assert (len(records), records["/articles/post-a44/"]["meta"]["title"]) == (47, "Retitled")
+    assert publication.files() == whole
+    shutil.rmtree(publication.home.site / "search/data")
+    publication.publish()
+    assert publication.files() == whole
 
 
 def test_no_articles_make_an_empty_index(publication):
     publication.edit("DELETE FROM articles").snapshot()
     assert build_search_index(publication.home, publication.settings) == 0
-    assert json.loads(publication.text("pagefind/catalogue.json"))["topics"] == []
+    assert json.loads(publication.text(CATALOGUE))["topics"] == []
 
 
-def test_max_files_holds_with_the_real_index(publication, monkeypatch):
-    publication.add_posts(100, 499).configure(max_files=600).built()
-    assert build_search_index(publication.home, publication.settings) == 445
+def test_max_files_holds_however_thinly_the_posts_are_spread(publication):
+    write_texts(publication.add_posts(100, 499), *({f"a{n}": "Plain."} for n in range(100, 170)))
+    publication.configure(max_files=600).built()
+    assert 35 < len(index_files(publication)) < search_files(445)
     assert 500 < len(publication.files()) <= 600
-
-    monkeypatch.setattr("digest_assets.site.search.preview_files", lambda articles: articles)
-    publication.edit("UPDATE articles SET title = 'Retitled' WHERE article_id = 'a1'").built()
-    with pytest.raises(DigestError, match=r"the search index takes 4\d\d files .* site.max_files is 600"):
-        build_search_index(publication.home, publication.settings)

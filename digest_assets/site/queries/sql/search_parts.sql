@@ -1,20 +1,22 @@
--- Splits the articles by date into parts of about $size. A boundary falls between days, so a late arrival rarely
--- moves it, and the parts before and after stay as they are.
+-- Splits the posts into parts by their place in the texts, which is their order of arrival and outlasts a removal.
+-- The newer a part, the smaller it is, so that new posts rewrite little. There are at most 34.
 CREATE TABLE search_parts AS
 WITH filed AS (
-    SELECT article_id, sum(hash(hash(topic_id, name, aliases))) AS topics_version
-    FROM snapshot.article_topics JOIN snapshot.topics USING (topic_id)
-    GROUP BY article_id
-), dated AS (
-    SELECT
-        article_id, link,
-        published_at::DATE AS day,
-        -- One very full day, such as an import of undated posts, is split too.
-        row_number() OVER (PARTITION BY day ORDER BY published_at, article_id) // ($size // 10 + 1) AS run,
-        hash(hash(
-            slug, link, title, company, published_at, undated, authors, text_version, summary_method, topics_version
-        )) AS version
-    FROM snapshot.articles JOIN (SELECT article_id, link FROM listed) USING (article_id) LEFT JOIN filed USING (article_id)
+    SELECT post, list_sort(list_distinct(flatten(list([path] || above)))) AS topics
+    FROM labels JOIN listings USING (listing)
+    WHERE kind = 'topic'
+    GROUP BY post
+), placed AS (
+    SELECT post, file, coalesce(place, 0) AS place, version AS text_version
+    FROM posts LEFT JOIN search_texts USING (article_id)
+), extent AS (
+    SELECT max(place) AS newest, greatest(8192, 2 ** ceil(log2((newest + 1) / 24)))::BIGINT AS largest FROM placed
 )
-SELECT article_id, link, version, (rank() OVER (ORDER BY day, run) - 1) // $size AS part
-FROM dated
+SELECT
+    article_id, file, place, has_page, coalesce(topics, []) AS topics,
+    coalesce(
+        [size FOR size IN [largest, largest // 4, largest // 16] IF place // size < newest // size][1], largest // 64
+    ) AS part_size,
+    place - place % part_size AS part,
+    hash(hash(row_hash, card_hash, has_page, topics, place, text_version)) AS version
+FROM placed JOIN posts USING (post) LEFT JOIN filed USING (post), extent
