@@ -30,21 +30,11 @@ def test_a_title_gives_its_name_and_how_it_stands_to_it(title, key, role):
     assert (key, role) in [(name.key, name.role) for name in title_names(title, "")]
 
 
-@pytest.mark.parametrize(
-    "title",
-    [
-        "Queues, Part 2",
-        "Top 10 mistakes",
-        "March 2026 update",
-        "Now 10x faster",
-        "Introducing the Agent API",
-        "",
-        "(" * 9000,
-    ],
-    ids=range(7),
-)
-def test_counts_dates_and_plain_words_are_no_names(title):
-    assert title_names(title, "") == []
+def test_counts_dates_and_what_could_be_anyones_are_no_names():
+    counts = ["Queues, Part 2", "Top 10 mistakes", "March 2026 update", "Q3 product update", "Now 10x faster"]
+    anyones = ["Version 2.0 released", "SDK 2.0 is out", "v1.2.0", "Introducing MCP Server", "Introducing SSO"]
+    titles = [*counts, *anyones, "Introducing the Agent API", "A major outage", "", "(" * 9000]
+    assert [title for title in titles if title_names(title, "")] == []
 
 
 def test_the_text_shows_where_a_name_ends_in_a_title_of_capitals():

@@ -33,11 +33,12 @@ class TitleName(NamedTuple):
 # Titles have a maker's name before a product's or not, as they please.
 _MAKERS = word_set("alibaba amazon amd anthropic apache apple aws google ibm intel meta microsoft nvidia openai")
 _MAKER = rf"(?:(?:the|new|{'|'.join(sorted(_MAKERS))}|\w+['’]s) )*"
-# A number after one of these counts something, and is no version.
+# A number after one of these counts something, or is the version of who knows what.
 _COUNTERS = word_set(
-    """chapter day diary edition episode issue lesson level no number part phase pt round season series session stage
-    step tier top update vol volume week weekly year jan january feb february mar march apr april may jun june jul july
-    aug august sep sept september oct october nov november dec december"""
+    """alpha beta build changelog chapter day diary digest edition episode issue lesson level milestone newsletter no
+    notes number part phase preview pt rc release round roundup season series session sprint stage step tier top update
+    version vol volume week weekly year jan january feb february mar march apr april may jun june jul july aug august
+    sep sept september oct october nov november dec december"""
 )
 # Many makers have one, so that its version says nothing without the word before it.
 _PARTS = word_set("api cli client driver java library operator plugin provider python sdk server ui")
@@ -45,6 +46,7 @@ _NEWS = word_set(
     """announced announcement announces announcing available ga generally introduces introducing launched launches
     launching released releases releasing today unveiled unveils"""
 )
+_NOT_VERSIONED = _COUNTERS | FUNCTION_WORDS | _NEWS
 _NOT_IN_A_NAME = FUNCTION_WORDS | FINITE_VERBS | _NEWS | {"new", "release", "day-0"}
 
 _WORD = re.compile(r"[A-Za-z0-9]+(?:[-.'’][A-Za-z0-9]+)*\+*|\S")
@@ -54,7 +56,7 @@ _VERSIONED = re.compile(
     r"(?![A-Za-z0-9%×+]|[.,:/]\d)(?P<tail>(?:-[A-Za-z0-9]+(?:\.\d+)?)*)"
 )
 _SIZE = re.compile(r"(?i)a?[\d.x]+[bm]")
-_INCIDENT = re.compile(r"CVE-\d{4}-\d{4,7}|\b([\w.-]+)(?:['’]s)? ((?i:outage|breach|backdoor))\b")
+_INCIDENT = re.compile(r"CVE-\d{4}-\d{4,7}|(?<![^ ])([\w.-]++)(?:['’]s)? ((?i:outage|breach|backdoor))\b")
 _INTRODUCES = re.compile(rf"(?i)(?:^|[:.!] )(?:introducing|announcing|launching|releasing|meet):? {_MAKER}$")
 _ANNOUNCES = re.compile(
     r"(?i)\b(?:(?:announc|introduc|launch|releas|unveil)(?:es|ing)|release of|welcome,?|now supports|what['’]s new in"
@@ -98,7 +100,7 @@ def _versions(title: str) -> _Found:
     for match in _VERSIONED.finditer(title):
         name, (start, end) = match["name"], match.span()
         is_joined = title[match.end("name")] != " "
-        if name.lower() in _COUNTERS | FUNCTION_WORDS | _NEWS or not (is_joined or _looks_named(name)):
+        if name.lower() in _NOT_VERSIONED or not (is_joined or _looks_named(name)):
             continue
         words, version = [name], match["version"]
         before = [word for word in title[:start].split(" ")[:-1] if word][-2:]
@@ -107,10 +109,8 @@ def _versions(title: str) -> _Found:
         elif name.lower() in _PARTS or not _is_distinctive(name):
             if before and _is_brand(before[-1]):
                 words.insert(0, before[-1])
-            elif name.lower() == "v":
-                continue
-            elif is_joined and len(name) == 1:
-                words, version = [], name + version
+            elif len(name) == 1 or (name.lower() in _PARTS and name.lower() not in PRODUCTS):
+                continue  # "Q3", "v2" and "SDK 2" could be anyone's
         # The brand in "Acme Heron 3" is no part of the key, since other titles leave it out.
         for word in takewhile(_is_brand, reversed(before)):
             start = title.rindex(word, 0, start) if _is_distinctive(word) or word in words else start
@@ -142,7 +142,9 @@ def _coinages(title: str, opening: str) -> _Found:
                 if words[0][0].lower() in _MAKERS and any(_is_distinctive(word[0]) for word in words[1:]):
                     words = words[1:]
                 key, start, end = _key(*(word[0] for word in words)), words[0].start(), words[-1].end()
-                if key not in PRODUCTS and key not in _MAKERS:
+                # Many companies introduce their own "SSO" or "MCP Server".
+                is_generic = words[-1][0].lower() in _PARTS or (len(key) <= 4 and title[start:end].isupper())
+                if not is_generic and key not in PRODUCTS and key not in _MAKERS:
                     yield (start, end), TitleName(key, key, title[start:end], False, int(_role(title, start, end)))
 
 
