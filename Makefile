@@ -71,7 +71,7 @@ LOWEST := build/lowest/bin
 check-lowest: install
 	rm -rf build/lowest && $(BIN)/uv venv --quiet --python $(BIN)/python build/lowest
 	$(BIN)/uv pip install --quiet --python $(LOWEST)/python --resolution lowest-direct --only-binary :all: \
-		--editable '.[mcp,embeddings,celery]'
+		--editable '.[mcp,celery]'
 	$(BIN)/uv pip install --quiet --python $(LOWEST)/python pytest hypothesis aiosmtpd trustme markdown-it-py
 	$(LOWEST)/digest init build/lowest/home --sample
 	for command in refresh weekly index export; do $(LOWEST)/digest $$command --home build/lowest/home || exit; done
@@ -83,5 +83,5 @@ docs: install
 # Pins the newest versions that pyproject.toml allows.
 pin:
 	rm -rf build/pin && $(PYTHON) -m venv build/pin
-	build/pin/bin/python -m pip install --quiet uv '.[test,bench,celery,browser,embeddings,local]'
+	build/pin/bin/python -m pip install --quiet uv '.[test,bench,celery,browser,local]'
 	build/pin/bin/python -m pip list --format freeze --exclude digest-assets --exclude pip --exclude setuptools > constraints.txt

@@ -15,7 +15,6 @@ DISTRIBUTION = "digest-assets"
 def needed_extras(settings: Settings) -> list[str]:
     needed = {
         "celery": settings.scale.executor == "celery",
-        "embeddings": settings.embeddings.enabled,
         "entailment": settings.model.entailment_model,
         "local": settings.model.local,
     }

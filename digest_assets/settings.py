@@ -182,17 +182,6 @@ class ModelSettings:
 
 
 @dataclass(frozen=True, config=_CLOSED)
-class EmbeddingSettings:
-    enabled: StrictBool = Field(
-        default=False, description="Choose related articles by sentence embeddings. Needs the `embeddings` extra."
-    )
-    model: Required = Field(
-        default="Xenova/all-MiniLM-L6-v2", description="A Hugging Face name, or a folder in the same layout."
-    )
-    articles_per_run: Count = Field(default=5000, description="The most articles embedded in one run, newest first.")
-
-
-@dataclass(frozen=True, config=_CLOSED)
 class EmailSettings:
     smtp_host: Line = Field(default="", description="The mail server. Blank turns sending over SMTP off.")
     smtp_port: Positive = Field(default=587, description="Its port.")
@@ -289,7 +278,6 @@ class Settings:
     fetch: FetchSettings = Field(default_factory=FetchSettings)
     retention: RetentionSettings = Field(default_factory=RetentionSettings)
     model: ModelSettings = Field(default_factory=ModelSettings)
-    embeddings: EmbeddingSettings = Field(default_factory=EmbeddingSettings)
     email: EmailSettings = Field(default_factory=EmailSettings)
     alerts: AlertSettings = Field(default_factory=AlertSettings)
     scale: ScaleSettings = Field(default_factory=ScaleSettings)
@@ -328,6 +316,8 @@ def _parse(path: Path, text: str) -> Settings:
 
 def _cause(mistake: Any) -> str:
     section, *key = mistake["loc"]
+    if section == "embeddings":
+        return "delete the [embeddings] section with its keys; every refresh now chooses related posts without a model"
     if not key and not isinstance(mistake["input"], dict):
         return "keys go under a [section]"
     if mistake["type"] == "unexpected_keyword_argument":

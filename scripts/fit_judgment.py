@@ -1,6 +1,6 @@
 """Fits the weights for kind and merit: `python -m scripts.fit_judgment ENTRIES.jsonl`.
 
-It needs the extras `fit` and `embeddings`. The labels hold no text, so ENTRIES.jsonl supplies it:
+It needs the extra `fit`. The labels hold no text, so ENTRIES.jsonl supplies it:
 one feed entry a line, with `url`, `source`, `publisher`,
 `split`, `published_at`, `title`, `description`, `categories` and `blocks` (each with `kind`, `text` and `rank`).
 Entries without a label count too, for the vocabulary and for their source's record. Only the split `fit` is read.
@@ -25,9 +25,9 @@ from digest_assets.articles.batch import Batch
 from digest_assets.articles.judgment import scoring
 from digest_assets.articles.judgment.features import Features, features
 from digest_assets.articles.linear import Linear
-from digest_assets.articles.related.embeddings import embed
 from digest_assets.records import KINDS, Block, Document
 from digest_assets.text.slugs import short_hash
+from scripts.word_vectors import embed
 
 Array = NDArray[Any]
 Entry = dict[str, Any]
@@ -71,8 +71,7 @@ def meanings(words: tuple[str, ...], saved: Path) -> Array:
     known = dict(np.load(saved)) if saved.exists() else {"words": np.array([]), "vectors": np.zeros((0, 384))}
     vectors = dict(zip(known["words"].tolist(), known["vectors"], strict=True))
     if missing := sorted((word for word in words if word not in vectors), key=len):
-        made = embed(MEANINGS_MODEL, Path(), missing)
-        vectors |= {word: np.frombuffer(each, np.int8) for word, each in zip(missing, made, strict=True)}
+        vectors |= dict(zip(missing, embed(MEANINGS_MODEL, missing), strict=True))
         np.savez(saved, words=list(vectors), vectors=np.array(list(vectors.values()), np.int8))
     found = np.array([vectors[word] for word in words], np.float32)
     found -= found.mean(0)

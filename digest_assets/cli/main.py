@@ -16,7 +16,7 @@ from digest_assets.errors import QUERY_INTERRUPTED, DigestError, UsageError
 _MODULES = {
     "homes": ("init", "backup", "restore", "deploy"),
     "reports": ("status",),
-    "runs": ("refresh", "republish", "tick", "index", "relate", "backfill"),
+    "runs": ("refresh", "republish", "tick", "index", "backfill"),
     "sources": ("sources",),
     "editor": ("topics", "explain", "review"),
     "model": ("summarize", "explainer"),

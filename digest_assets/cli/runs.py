@@ -36,7 +36,6 @@ def declare(commands: Any) -> None:
     flags = add_command(commands, "tick", tick, "do now what schedules would do at their next tick")
     flags.add_argument("schedules", metavar="SCHEDULE", nargs="+", help="such as weekly_digest, send_email or backup")
     add_command(commands, "index", index, "rebuild the site's search index")
-    add_command(commands, "relate", relate, "choose related articles by embeddings, where those are on")
     flags = add_command(commands, "backfill", backfill, "walk sources' archives and publish what is found")
     flags.add_argument("sources", metavar="SOURCE", nargs="*", help="ids, names or addresses (default: all)")
     flags.add_argument("--max-pages", type=positive, default=200, help="per source (default: %(default)s)")
@@ -114,12 +113,6 @@ def index(arguments: Namespace) -> None:
     reading.overview(home.snapshot)
     indexed = run_job(home, defs.SEARCH).reports["search_index"]["dagster/row_count"]
     print(f"The search index holds {counted(indexed, 'article')}.")
-
-
-def relate(arguments: Namespace) -> None:
-    report = run_job(home_of(arguments), defs.RELATED).reports["related_articles"]
-    print(report.get("note") or f"Embedded {counted(report['embedded'], 'article')}.")
-    republish(arguments)
 
 
 def backfill(arguments: Namespace) -> None:

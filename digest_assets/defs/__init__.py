@@ -5,7 +5,7 @@ from typing import Any
 
 REFRESH, REPUBLISH = "refresh_job", "republish_job"
 MODEL, SEARCH, WEEKLY = "model_summaries_job", "search_index_job", "weekly_digest_job"
-RELATED, BACKUP, CONFIRM = "related_articles_job", "backup_job", "confirm_unpublish_job"
+BACKUP, CONFIRM = "backup_job", "confirm_unpublish_job"
 EMAIL, BACKFILL, PRUNE = "send_email_job", "backfill_job", "prune_history_job"
 
 FORCE_TAG = "digest/force"

@@ -67,14 +67,6 @@ def model_summaries_schedule(home: Home, now: datetime) -> Decision:
     return dg.RunRequest()
 
 
-@_schedule(defs.RELATED, "35 * * * *")
-def related_articles_schedule(home: Home, now: datetime) -> Decision:
-    """Hourly, once embeddings are on."""
-    if not load_settings(home.settings_file).embeddings.enabled:
-        return dg.SkipReason("Embeddings are off (embeddings.enabled).")
-    return dg.RunRequest()
-
-
 @_schedule(defs.SEARCH, "10 * * * *")
 def search_index_schedule(home: Home, now: datetime) -> Decision:
     """Hourly, since Pagefind always indexes from scratch."""

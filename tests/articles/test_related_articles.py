@@ -1,42 +1,43 @@
-import numpy as np
+import pytest
 
-from digest_assets.articles.related import embeddings as embedder
-from digest_assets.articles.related import embeddings as neighbours
-from digest_assets.articles.related.step import relate_articles
-from tests.support import post, rss
+from digest_assets.errors import InputError
+from digest_assets.settings import load_settings
+from tests.support import TOPICS, post, rss
 
-
-def vector(*values):
-    return np.array(values, np.int8).tobytes()
-
-
-def test_neighbours_are_earlier_similar_and_within_the_window(monkeypatch):
-    monkeypatch.setattr(neighbours, "WINDOW", 3)
-    vectors = [vector(100, 0), vector(100, 50), vector(0, 100), vector(100, 10), vector(100, 0)]
-    found = {at: [other for other, _ in near] for at, near in neighbours.nearest_earlier(vectors, [True] * 5)}
-    assert found == {0: [], 1: [0], 2: [1], 3: [0, 1], 4: [3, 1]}
-    assert list(neighbours.nearest_earlier(vectors, [False] * 5)) == []
+SQL = """
+    select (own.title, list(other.title order by rank), min(similarity) >= 0.5)
+    from related_articles join articles own using (article_id)
+    join articles other on other.article_id = related_article_id
+    group by own.title
+"""
 
 
-def test_embeddings_choose_a_pages_related_posts_until_they_are_turned_off(home, monkeypatch):
-    asked = []
+def related(home):
+    return {title: (others, is_good) for title, others, is_good in home.column(SQL)}
 
-    def embed(model, root, texts):
-        asked.extend(texts)
-        return [vector(100, 0) if "tides" in text else vector(0, 100) for text in texts]
 
-    def related_on_page():
-        home.refresh(site=True)
-        (page,) = home.site.glob("articles/new-tides-*/index.html")
-        return "Old tides" in page.read_text()
+def test_good_matches_come_alone_others_fill_in_and_only_what_changed_is_chosen_again(home):
+    home.topics_file.write_text(TOPICS.replace("name: Kafka", "name: Kafka, parent: kubernetes"))
+    old = [post("Kafka rebalancing storms", 9), post("Kafka disks", 8), post("Kafka rebalancing tamed", 7)]
+    elsewhere = rss(post("Fonts", 20, "b.example"), post("Colours", 10, "b.example"), title="B", site="b.example")
+    home.write_feeds(a=rss(*old), b=elsewhere)
+    home.refresh()
+    found = related(home)
+    assert found["Kafka rebalancing tamed"][0][0] == "Kafka rebalancing storms" and found["Kafka rebalancing tamed"][1]
+    assert found["Colours"] == (["Fonts"], False)
+    assert "Kafka rebalancing storms" not in found  # nothing is earlier
 
-    monkeypatch.setattr(embedder, "embed", embed)
-    home.write_feeds(a=rss(post("Old tides", 9), post("Office plants", 5), post("New tides", 1)))
-    assert not related_on_page()
-    home.configure("[embeddings]\nenabled = true\narticles_per_run = 2")
-    assert [relate_articles(home, print)["embedded"] for _ in range(3)] == [2, 1, 0]
-    assert asked[-1].startswith("Old tides")
-    assert related_on_page()
-    home.configure("")
-    relate_articles(home, print)
-    assert not related_on_page()
+    home.write_feeds(a=rss(*old, post("Kafka quotas", 1)), b=elsewhere)
+    assert home.refresh()["related_articles"]["read"] == 1
+    assert found.items() <= related(home).items()
+
+    (home.editorial / "overrides.yaml").write_text(f"hide: [{old[0]['link']}]")
+    home.refresh()
+    assert related(home)["Kafka rebalancing tamed"][0] == ["Kafka disks"]
+    assert home.column("select min(rank) from related_articles group by article_id") == [1, 1, 1]
+
+
+def test_the_settings_of_embeddings_are_answered_with_what_to_delete(home):
+    home.configure("[site]\ntitle = 'Ours'\n[embeddings]\nenabled = true")
+    with pytest.raises(InputError, match=r"digest.toml, line 3: .*delete the \[embeddings\] section"):
+        load_settings(home.settings_file)

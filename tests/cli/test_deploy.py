@@ -236,16 +236,16 @@ def test_only_what_digest_needs_is_pinned():
 
 
 def test_the_extras_that_the_settings_need_are_installed(home, write):
-    home.configure('[model]\nentailment_model = "nli"\n[embeddings]\nenabled = true')
+    home.configure('[model]\nentailment_model = "nli"')
     write("docker")
-    assert (home.root / "deploy/requirements.txt").read_text().endswith(".whl[embeddings,entailment]\n")
+    assert (home.root / "deploy/requirements.txt").read_text().endswith(".whl[entailment]\n")
 
 
 def test_on_github_a_local_model_is_kept_and_writes_after_the_site_is_out(home, runner):
     runner.without_digest()
     runner.run(start_empty=True)
     assert (runner.outcomes["Keep the models between runs"], runner.outcomes["local"]) == ("skipped", "skipped")
-    assert "tick model_summaries related_articles" in runner.said
+    assert "tick model_summaries" in runner.said
     home.configure('[model]\nlocal = "maker/small"')
     runner.run(start_empty=True)
     assert {runner.outcomes[step] for step in ("Keep the models between runs", "local", "written")} == {"success"}

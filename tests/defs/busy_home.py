@@ -28,7 +28,7 @@ def exercise_every_step(home, web, graph):
     head = "---\ntitle: A batch\nblurb: How rows get to disk.\nshape: pipeline\n---\n"
     (home.editorial / "explainers/batch.md").write_text(head + "".join(parts))
     (home.editorial / "explainers/paged.md").write_text(head + "".join(parts).replace(long["link"], teaser["link"]))
-    home.configure(f'[model]\nbase_url = "{web.url("/v1")}"\nname = "absent"\n[embeddings]\nenabled = true')
+    home.configure(f'[model]\nbase_url = "{web.url("/v1")}"\nname = "absent"')
 
     for _ in range(2):  # the second round finds what the first stored
         with home.workspace() as workspace:
@@ -38,7 +38,6 @@ def exercise_every_step(home, web, graph):
                 yield step.name
             build_issue(workspace, date(2026, 6, 8))
             yield "weekly_digest"
-    for name in ("model_summaries", "related_articles"):
-        with suppress(DigestError):
-            graph.assets[name].run(home, print)
-        yield name
+    with suppress(DigestError):
+        graph.assets["model_summaries"].run(home, print)
+    yield "model_summaries"

@@ -9,7 +9,6 @@ from dagster._core.loader import LoadingContextForTest
 from digest_assets import defs
 from digest_assets.articles import annotators
 from digest_assets.articles.doc import to_document
-from digest_assets.articles.related import embeddings as embedder
 from digest_assets.defs.graph import asset_graph
 from digest_assets.defs.instance.history import prune_runs
 from digest_assets.defs.instance.runs import job_by_name, open_instance, run_job
@@ -130,7 +129,6 @@ def tables_in(statements):
 
 
 def test_the_graph_has_every_python_steps_edges_as_it_reads_them(home, web, monkeypatch):
-    monkeypatch.setattr(embedder, "embed", lambda model, root, texts: [b"\1\1"] * len(texts))
     graph, read = asset_graph(), {}
     statements = []
     opened = Store.__init__

@@ -32,6 +32,7 @@ def test_no_post_loses_its_page_its_count_or_its_publishers_card(site):
     assert len(site.texts("topics/gpu/archive", ".rows a")) == 44
     assert "Post 1" in site.entries("topics/gpu/feed.xml")
     assert site.hrefs("articles/post-a1", ".also a")[0] == "/eng/articles/post-a3/"
+    assert site.texts("articles/post-a1", ".related a") == ["Post 9"]  # not post 2 a second time
     assert {"Post 1", "Post 8"} <= set(site.texts("companies/acme", ".card h3"))
     assert site.broken_links() == set()
 

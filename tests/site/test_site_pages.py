@@ -135,15 +135,9 @@ def test_a_twin_has_every_field(small):
     ]
 
 
-def test_related_posts_share_a_subject_first_and_are_earlier(small):
+def test_related_posts_are_shown_by_rank(small):
     assert small.texts("articles/post-a6", ".related a") == ["Post 7", "Post 8", "Post 40"]
     assert not small.page("articles/post-a44").css(".rows")
-
-
-def test_one_topic_in_common_relates_posts_only_with_a_word_of_the_title(publication):
-    publication.edit("UPDATE articles SET title = 'Tuning kernels ' || slug[7:] WHERE article_id IN ('a15', 'a21')")
-    assert publication.built().texts("articles/post-a15", ".related a") == ["Tuning kernels 21"]
-    assert not publication.page("articles/post-a16").css(".related")
 
 
 def test_an_explainer_does_not_repeat_a_claim_that_its_passage_holds(small):

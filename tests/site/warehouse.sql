@@ -86,7 +86,9 @@ CREATE TABLE summary_citations AS
 SELECT 'a7' AS article_id, 1 AS position, 'Summary of 7.' AS sentence, ['One passage.', 'Another.'] AS passages;
 CREATE TABLE source_coverage AS
 SELECT source_id, TIMESTAMP '2020-01-01' AS covered_from, TIMESTAMP '2026-03-02' AS covered_until FROM sources;
-CREATE TABLE related_articles (article_id VARCHAR, related_article_id VARCHAR, rank INTEGER);
+CREATE TABLE related_articles AS
+FROM (VALUES ('a6', 'a8', 2), ('a6', 'a7', 1), ('a6', 'a40', 3), ('a1', 'a2', 1), ('a1', 'a9', 2))
+    AS t(article_id, related_article_id, rank);
 CREATE TABLE article_events (article_id VARCHAR, event_id VARCHAR, rank INTEGER);
 CREATE TABLE company_redirects (old_slug VARCHAR, company_slug VARCHAR);
 CREATE TABLE topic_redirects (old_id VARCHAR, topic_id VARCHAR);

@@ -1,74 +1,59 @@
-"""Relates articles by sentence embeddings. The lock is taken only to read and to commit."""
+"""Chooses each article's related posts, again only where something that the choice rests on has changed."""
 
-from digest_assets.home import Home
-from digest_assets.steps import SlowStep
-from digest_assets.warehouse.connection import Row
-from digest_assets.warehouse.store import Store
-from digest_assets.workspace import Log, Report, open_workspace
+from pathlib import Path
 
+from digest_assets.files import code_version
+from digest_assets.steps import Step
+from digest_assets.workspace import Report, Workspace
 
-def pending(store: Store, model: str, limit: int) -> list[Row]:
-    return store.rows(
-        """
-        select article_id, entry_seq, title || '. ' || excerpt as text
-        from (
-            from marts.article_heads
-            anti join (from embeddings where model = ?) using (article_id, entry_seq)
-            order by published_at desc, article_id
-            limit ?
-        )
-        join entries on seq = entry_seq
-        """,
-        model,
-        limit,
-    )
-
-
-def vectors(store: Store, model: str) -> list[Row]:
-    """Of the published articles, oldest first."""
-    sql = """
-        select article_id, vector from embeddings join marts.article_heads using (article_id)
-        where model = ? order by published_at, article_id
-    """
-    return store.rows(sql, model)
+_FOLDER = Path(__file__).parent
+_TABLE = "annotations.related_articles"
+_MODELS = (
+    *("article_heads", "article_judgments", "publication_articles"),
+    *("article_topics", "topics", "article_entities", "entities"),
+)
+_POSTS_PER_BATCH = 25_000  # DuckDB cannot spill list aggregates to disk
+_PENDING = f"""
+    create or replace temp table related_pending as
+    select post, article_id, version, (row_number() over (order by post) - 1) // {_POSTS_PER_BATCH} as batch
+    from (select post, hash(bit_xor(hash(hash(label, version))), ?) as version from related_neighbours group by post)
+    join (select post, article_id from related_posts) using (post)
+    anti join {_TABLE} using (article_id, version)
+"""
+_OUTDATED = f"""
+    delete from {_TABLE}
+    where article_id in (select article_id from related_pending)
+        or article_id not in (select article_id from related_posts)
+"""
 
 
-def relate_articles(home: Home, log: Log) -> Report:
-    with open_workspace(home, log) as workspace:
-        settings = workspace.settings.embeddings
-        if not settings.enabled:
-            for table in ("embeddings", "nearest_articles"):
-                workspace.store.replace(table, [])
-            return {"note": "Embeddings are off (embeddings.enabled), so pages relate articles by topic."}
-        articles = pending(workspace.store, settings.model, settings.articles_per_run)
-    if not articles:
-        return {"embedded": 0}
-    from digest_assets.articles.related import embeddings
-
-    found = embeddings.embed(settings.model, home.root, [article["text"] for article in articles])
-    rows = [row | {"model": settings.model, "vector": vector} for row, vector in zip(articles, found, strict=True)]
-    fresh = {row["article_id"] for row in rows}
-
-    with open_workspace(home, log) as workspace, workspace.store.transaction():
-        workspace.store.upsert("embeddings", rows, key="article_id")
-        stored = vectors(workspace.store, settings.model)
-        ids = [row["article_id"] for row in stored]
-        pairs = embeddings.nearest_earlier(
-            [row["vector"] for row in stored], [article_id in fresh for article_id in ids]
-        )
-        nearest = [
-            {"article_id": ids[at], "nearest": [(ids[other], cosine) for other, cosine in near]} for at, near in pairs
-        ]
-        workspace.store.upsert("nearest_articles", nearest, key="article_id")
-    return {"embedded": len(rows), "dagster/row_count": len(stored)}
+def relate_articles(workspace: Workspace) -> Report:
+    store, code = workspace.store, code_version(_FOLDER)
+    inputs = [workspace.marts.version(f"marts.{name}") for name in _MODELS]
+    with store.transaction():
+        if not store.inputs_changed(_TABLE, code, store.versions.get(_TABLE), *inputs):
+            return {"read": 0}
+        store.execute(_sql("neighbours"))
+        store.execute(_PENDING, code)
+        pending, outdated = store.count("related_pending"), store.value(_OUTDATED)
+        for batch in range(-(-pending // _POSTS_PER_BATCH)):
+            store.execute(f"insert into {_TABLE} {_sql('choice')}", batch)
+        if pending or outdated:
+            store.touch(_TABLE)
+            store.inputs_changed(_TABLE, code, store.versions[_TABLE], *inputs)  # its own write is no news
+        store.execute("drop table related_posts; drop table related_neighbours; drop table related_pending")
+    return {"read": pending}
 
 
-RELATED_ARTICLES = SlowStep(
+def _sql(name: str) -> str:
+    return (_FOLDER / f"{name}.sql").read_text(encoding="utf-8")
+
+
+RELATED_ARTICLES = Step(
     name="related_articles",
-    about="Each article's nearest earlier articles by sentence embeddings. Without them, pages relate by subject.",
+    about="Each article's related posts: earlier ones that share its subjects, its topics and words of its title.",
     group="enrich",
-    reads=("article_heads", "entries"),
-    writes=("nearest_articles", "embeddings"),
-    off=lambda settings: None if settings.embeddings.enabled else "embeddings are off (embeddings.enabled)",
+    reads=(*_MODELS, "entries"),
+    writes=(_TABLE,),
     run=relate_articles,
 )

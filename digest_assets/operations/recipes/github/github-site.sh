@@ -50,8 +50,8 @@ which_models() {
   python3 -c '
 import glob, hashlib, tomllib
 settings = tomllib.loads("".join(open(file, encoding="utf-8-sig").read() for file in glob.glob("digest.toml")))
-model, embeddings = settings.get("model", {}), settings.get("embeddings", {})
-used = [model.get("local"), model.get("entailment_model"), embeddings.get("enabled") and embeddings]
+model = settings.get("model", {})
+used = [model.get("local"), model.get("entailment_model")]
 print("local=true" if used[0] else "hosted=true")
 if any(used):
     print("any=true")

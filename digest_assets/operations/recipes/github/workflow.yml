@@ -114,7 +114,9 @@ jobs:
           ISSUE_IS_DUE: ${{ steps.due.outputs.issue }}
           IS_HOSTED: ${{ steps.models.outputs.hosted }}
         run: |
-          digest tick ${IS_HOSTED:+model_summaries} related_articles ${ISSUE_IS_DUE:+weekly_digest}
+          if [ -n "$IS_HOSTED$ISSUE_IS_DUE" ]; then
+            digest tick ${IS_HOSTED:+model_summaries} ${ISSUE_IS_DUE:+weekly_digest}
+          fi
           if [ "$APPROVE_ISSUE" = true ]; then digest email approve; fi
 
       # Each run starts without an index, so if this fails the last site stays up.

@@ -5,7 +5,7 @@ FROM (
     FROM members
     JOIN (FROM listings SEMI JOIN chosen USING (listing) WHERE kind != 'tag') AS own USING (listing)
     JOIN labels USING (post)
-    JOIN (FROM listings WHERE has_page AND relates >= 0.5) AS label ON label.listing = labels.listing
+    JOIN (FROM listings WHERE has_page AND specific) AS label ON label.listing = labels.listing
     WHERE (own.kind = 'topic') = (label.kind = 'technology')
     GROUP BY members.listing, labels.listing
 )

@@ -31,47 +31,13 @@ WITH chosen AS MATERIALIZED (
         list((slug, post_title, post_url, company, published_at, undated, has_page) ORDER BY place) AS also_covered
     FROM (FROM coverage SEMI JOIN batch USING (post)) AS coverage JOIN posts ON posts.post = other
     GROUP BY coverage.post
-), embedded AS (
-    SELECT post, list(other ORDER BY rank) AS nearest FROM nearest SEMI JOIN batch USING (post) GROUP BY post
-), shared AS MATERIALIZED (
-    SELECT
-        own.post, other.post AS other,
-        sum((100 * own.relates * least(own.strength, other.strength) * ln(3 + least(greatest(own.days, 0), 700)))::INTEGER)
-            AS score
-    FROM (
-        SELECT *, unnest(range(greatest(1, place - 20), place)) AS earlier
-        FROM neighbours SEMI JOIN (FROM batch WHERE needs_page) USING (post)
-    ) AS own
-    JOIN neighbours AS other ON other.listing = own.listing AND other.place = own.earlier
-    WHERE other.leads OR NOT own.leads
-    GROUP BY own.post, other.post
-    HAVING score >= 200
-), titled AS MATERIALIZED (
-    SELECT post, list_distinct([
-        hash(left(word, 6)) FOR word IN regexp_extract_all(lower(post_title), '\pL[\pL\pN]{2,}')
-        IF NOT regexp_full_match(
-            word,
-            'the|and|for|with|from|how|why|what|our|your|you|new|now|are|into|using|part|post|introducing|announcing'
-            || '|build\w*|models?|updates?|releases?d?'
-        )
-    ]) AS words
-    FROM posts
-    WHERE post IN (SELECT post FROM shared UNION SELECT other FROM shared)
 ), related AS (
-    -- One narrow topic in common is not enough: it takes a subject, a second topic or a word of the title.
-    SELECT post, list_sort(list(((1000000 - total)::BIGINT << 32) + other))[:4] AS packed
-    FROM (
-        SELECT shared.post, other, score + 250 * least(3, len(list_intersect(own.words, theirs.words))) AS total
-        FROM shared JOIN titled AS own USING (post) JOIN titled AS theirs ON theirs.post = other
-    )
-    WHERE total >= 700
-    GROUP BY post
+    SELECT post, list(other ORDER BY rank) AS nearest FROM nearest SEMI JOIN batch USING (post) GROUP BY post
 )
 SELECT
     post, needs_card, needs_page,
     list_transform(labelled.packed, lambda each: each & 4294967295),
-    coalesce(nearest[:4], list_transform(related.packed, lambda each: each & 4294967295)),
-    citers, explainers, citations,
+    nearest, citers, explainers, citations,
     slug, title, url, company, published_at, undated, has_page,
     article_id, first_seen_at, coalesce(authors, []), kind, coalesce(content_type, 'article'), coalesce(language, ''),
     coalesce(excerpt, ''), coalesce(overview, ''), coalesce(summary, ''), coalesce(summary_method, 'none'),
@@ -84,6 +50,5 @@ LEFT JOIN claimed USING (post)
 LEFT JOIN backed USING (post)
 LEFT JOIN cited USING (post)
 LEFT JOIN covered USING (post)
-LEFT JOIN embedded USING (post)
 LEFT JOIN related USING (post)
 LEFT JOIN explained USING (post)

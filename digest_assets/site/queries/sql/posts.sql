@@ -26,30 +26,28 @@ WITH RECURSIVE ancestors AS (
 )
 FROM ancestors;
 
--- Whatever gathers posts. `relates` is how much two posts that share it have in common.
+-- Whatever gathers posts. One that is not `specific` is too wide to be shown beside another.
 CREATE TABLE listings AS
 SELECT
     row_number() OVER (ORDER BY path)::INTEGER AS listing, *,
-    hash(path, name, above, relates) AS label_hash
+    hash(path, name, above, specific) AS label_hash
 FROM (
     SELECT
         'topic' AS kind, topic_id AS key, 'topics/' || topic_id AS path, name, true AS has_page,
-        coalesce(above, []) AS above,
-        CASE WHEN parent_id IS NULL THEN 0 WHEN topic_id IN (SELECT ancestor_id FROM lineage) THEN 0.5 ELSE 1 END
-            AS relates
+        coalesce(above, []) AS above, parent_id IS NOT NULL AS specific
     FROM snapshot.topics
     LEFT JOIN (SELECT topic_id, list_sort(list('topics/' || ancestor_id)) AS above FROM lineage GROUP BY topic_id)
         USING (topic_id)
     UNION ALL
-    SELECT 'technology', entity_id, 'technologies/' || entity_id, name, has_page, [], if(is_vendor, 0.4, 2)
+    SELECT 'technology', entity_id, 'technologies/' || entity_id, name, has_page, [], NOT is_vendor
     FROM snapshot.entities
-    WHERE (post_count > 1 OR has_page) AND topic_id IS NULL
+    WHERE has_page AND topic_id IS NULL
     UNION ALL
-    SELECT 'tag', tag, 'tags/' || tag, name, true, [], 0 FROM snapshot.tags
+    SELECT 'tag', tag, 'tags/' || tag, name, true, [], false FROM snapshot.tags
     UNION ALL
-    SELECT 'source', source_id, 'sources/' || source_id, name, true, [], 0 FROM snapshot.sources WHERE public
+    SELECT 'source', source_id, 'sources/' || source_id, name, true, [], false FROM snapshot.sources WHERE public
     UNION ALL
-    SELECT 'company', company_slug, 'companies/' || company_slug, min(company), true, [], 0
+    SELECT 'company', company_slug, 'companies/' || company_slug, min(company), true, [], false
     FROM posts
     GROUP BY company_slug
 );
@@ -129,7 +127,8 @@ CREATE TABLE nearest AS
 SELECT own.post, target.post AS other, related.rank
 FROM snapshot.related_articles AS related
 JOIN posts AS own ON own.article_id = related.article_id
-JOIN posts AS target ON target.article_id = related.related_article_id;
+JOIN posts AS target ON target.article_id = related.related_article_id
+ANTI JOIN coverage ON coverage.post = own.post AND coverage.other = target.post;
 
 -- An explainer is shown when all the posts that it quotes are.
 CREATE TABLE explainers AS
