@@ -4,6 +4,7 @@ import glob
 import shutil
 from typing import Any
 
+from digest_assets.errors import UsageError
 from digest_assets.files import code_version, hold
 from digest_assets.home import Home
 from digest_assets.settings import Settings
@@ -18,6 +19,7 @@ from digest_assets.warehouse.catalog import PACKAGE
 from digest_assets.warehouse.texts import part_stamps, read_manifest
 
 _FOLDER = "search/data"
+_OLD_FOLDER = "pagefind"  # 0.2's index, which would keep posts that were withdrawn since
 # The search page reads this first, and it arrives last, so it names only parts that are whole.
 CATALOGUE = f"{_FOLDER}/catalogue.json"
 
@@ -37,6 +39,8 @@ _PAGES = """
 
 def build_search_index(home: Home, settings: Settings) -> int:
     """Mends the index outside a refresh, and returns the number of posts in it. Needs no writer lock."""
+    if (home.site / _OLD_FOLDER).exists():
+        raise UsageError("the site was built by an earlier release: run `digest refresh`, which writes the index too")
     spill = home.scratch / "search-spill"
     with hold(home.locks / "search.lock"), open_snapshot(home.snapshot, spill, settings.scale.memory_megabytes) as db:
         count = Posts(db).count
@@ -51,7 +55,7 @@ def update_search(connection: Connection, home: Home) -> None:
     """The connection has the tables that `Posts` makes."""
     with hold(home.locks / "search.lock"):
         _update(connection, home)
-    shutil.rmtree(home.site / "pagefind", ignore_errors=True)  # 0.2's index would keep posts that were withdrawn since
+    shutil.rmtree(home.site / _OLD_FOLDER, ignore_errors=True)
 
 
 def _update(connection: Connection, home: Home) -> None:

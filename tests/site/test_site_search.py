@@ -3,6 +3,9 @@
 import json
 import shutil
 
+import pytest
+
+from digest_assets.errors import UsageError
 from digest_assets.site.budget import search_files
 from digest_assets.site.render.search import names_in
 from digest_assets.site.search import CATALOGUE, build_search_index
@@ -54,6 +57,8 @@ def test_a_build_writes_only_the_parts_that_changed(publication):
 
 def test_a_lost_index_is_written_again_and_an_older_kind_is_removed(publication):
     (old := publication.home.site / "pagefind").mkdir(parents=True)
+    with pytest.raises(UsageError, match="earlier release"):
+        build_search_index(publication.home, publication.settings)
     whole = publication.configure(max_files=240).built().files()
     assert not old.exists()
     min(index_files(publication)).unlink()
