@@ -26,7 +26,6 @@ demo: install
 	$(BIN)/digest init demo --sample
 	$(BIN)/digest refresh --home demo
 	$(BIN)/digest weekly --home demo
-	$(BIN)/digest index --home demo
 	@echo
 	@$(BIN)/digest status --home demo
 

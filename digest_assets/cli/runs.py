@@ -35,7 +35,7 @@ def declare(commands: Any) -> None:
         command.add_argument("--allow-unpublish", action="store_true", help="publish even if most of the site goes")
     flags = add_command(commands, "tick", tick, "do now what schedules would do at their next tick")
     flags.add_argument("schedules", metavar="SCHEDULE", nargs="+", help="such as weekly_digest, send_email or backup")
-    add_command(commands, "index", index, "rebuild the site's search index")
+    add_command(commands, "index", index, "check and mend the site's search index")
     flags = add_command(commands, "backfill", backfill, "walk sources' archives and publish what is found")
     flags.add_argument("sources", metavar="SOURCE", nargs="*", help="ids, names or addresses (default: all)")
     flags.add_argument("--max-pages", type=positive, default=200, help="per source (default: %(default)s)")

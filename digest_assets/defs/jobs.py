@@ -80,7 +80,7 @@ def all_jobs(graph: Graph) -> list[Any]:
     confirming = "Republishes even if that unpublishes most of the site, which any other run holds back."
     small = {
         defs.MODEL: (["model_summaries"], "Asks the language model for summaries."),
-        defs.SEARCH: (["search_index"], "Rebuilds the search index."),
+        defs.SEARCH: (["search_index"], "Mends the search index."),
         defs.WEEKLY: (["weekly_digest", *after_picks], "Picks a week's articles, and publishes the issue."),
     }
     ops = {defs.EMAIL: send_email, defs.BACKFILL: backfill, defs.PRUNE: prune_history, defs.BACKUP: backup}

@@ -69,7 +69,7 @@ def model_summaries_schedule(home: Home, now: datetime) -> Decision:
 
 @_schedule(defs.SEARCH, "10 * * * *")
 def search_index_schedule(home: Home, now: datetime) -> Decision:
-    """Hourly, since Pagefind always indexes from scratch."""
+    """Hourly, to write again any part of the index that was lost."""
     return dg.RunRequest() if home.snapshot.exists() else dg.SkipReason("Nothing is published yet.")
 
 
