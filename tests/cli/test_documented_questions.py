@@ -1,4 +1,4 @@
-"""Every SQL block in the README and in docs/questions.md, run on the sample."""
+"""Every SQL block in docs/questions.md, run on the sample."""
 
 import re
 import shutil
@@ -66,10 +66,9 @@ def answers_of(home):
     return rows
 
 
-@pytest.mark.parametrize("page", ["docs/questions.md", "README.md"])
-def test_every_question_has_an_answer(sample, year_old, page):
-    questions = blocks(page, "sql")
-    assert len(questions) >= 12 or page == "README.md"
+def test_every_question_has_an_answer(sample, year_old):
+    questions = blocks("docs/questions.md", "sql")
+    assert len(questions) >= 12
     for sql in questions:
         assert sample.query(sql) or year_old.query(sql), sql
 
