@@ -28,7 +28,8 @@ COLUMNS = """
 
 def data_dictionary() -> Iterator[str]:
     yield "# Data dictionary\n"
-    yield "The tables of `data/warehouse.duckdb`, from their own comments. Times are `TIMESTAMP` in UTC."
+    yield "These are the tables of `data/warehouse.duckdb`; [Questions](questions.md) has example queries."
+    yield "All times are in UTC. An *entity* is a technology, and a *claim* is a measured result."
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
         home.settings_file.touch()
@@ -36,22 +37,23 @@ def data_dictionary() -> Iterator[str]:
             publish_snapshot(workspace)
         _, rows = run_query(home.snapshot, COLUMNS)
     for (table, about), columns in groupby(rows, key=lambda row: row[:2]):
-        yield f"\n## {table}\n\n{about}\n\n| column | type | meaning |\n|---|---|---|"
+        yield f"\n## {table}\n\n{about}\n\n| Column | Type | Meaning |\n|---|---|---|"
         yield from (f"| `{name}` | {kind} | {comment} |" for _, _, name, kind, comment in columns)
 
 
 def settings() -> Iterator[str]:
     yield "# Settings\n"
     yield "`digest.toml` is read at the start of every run. Every key has a default, and an unknown key is an error."
-    yield "After a change to `scale.executor`, restart `digest dev`.\n"
-    yield "| variable | meaning |\n|---|---|"
+    yield "After a change to `scale.executor`, restart `digest up`.\n"
+    yield "Digest also reads these environment variables:\n"
+    yield "| Variable | Meaning |\n|---|---|"
     yield "| `DIGEST_HOME` | The home, where `--home` is not given. |"
     yield "| `DIGEST_NOW` | Fixes the clock, such as `2026-03-02T09:00:00Z`, to replay another date. |"
-    yield "| `DIGEST_WEBHOOK_URL`, `DIGEST_HEARTBEAT_URL` | Come before the keys of `[alerts]`. |"
+    yield "| `DIGEST_WEBHOOK_URL`, `DIGEST_HEARTBEAT_URL` | They override the keys of `[alerts]`. |"
     yield "| `DIGEST_BASE_URL` | The site's address, while `site.base_url` has its default. |"
     yield "| `HTTP_PROXY`, `HTTPS_PROXY`, `NO_PROXY` | Proxies for feeds and pages. |"
     for name, section in vars(Settings()).items():
-        yield f"\n## [{name}]\n\n| key | default | meaning |\n|---|---|---|"
+        yield f"\n## [{name}]\n\n| Key | Default | Meaning |\n|---|---|---|"
         yield from (
             f"| `{key.name}` | `{json.dumps(getattr(section, key.name))}` | {key.default.description} |"
             for key in fields(section)
@@ -60,9 +62,10 @@ def settings() -> Iterator[str]:
 
 def commands() -> Iterator[str]:
     yield "# Commands\n"
-    yield "Every command but `init` takes `--home DIR` (default: `DIGEST_HOME`, else the current folder)."
-    yield "Exit codes: 0 on success, also where some feeds fail; 1 where the work fails; 2 for bad settings or usage.\n"
-    yield "| command | does | arguments |\n|---|---|---|"
+    yield "Every command but `init` takes `--home DIR`, which defaults to `DIGEST_HOME` or else the current folder."
+    yield "A command exits with 0 when it succeeds, even if some feeds fail. It exits with 1 when its work fails, and"
+    yield "with 2 when the settings or the arguments are wrong.\n"
+    yield "| Command | What it does | Arguments |\n|---|---|---|"
     yield from _command_rows(build_parser())
 
 
