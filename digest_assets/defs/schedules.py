@@ -62,8 +62,8 @@ def refresh_schedule(home: Home, now: datetime) -> Decision:
 @_schedule(defs.MODEL, "20 * * * *")
 def model_summaries_schedule(home: Home, now: datetime) -> Decision:
     """Hourly, once a model is configured."""
-    if not load_settings(home.settings_file).model.base_url:
-        return dg.SkipReason("No model is configured (model.base_url).")
+    if not load_settings(home.settings_file).model.is_on:
+        return dg.SkipReason("No model is configured (model.base_url or model.local).")
     return dg.RunRequest()
 
 

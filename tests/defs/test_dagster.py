@@ -114,6 +114,13 @@ def test_the_refresh_schedule_skips_only_while_a_run_writes(home):
     assert len(tick(schedules.refresh_schedule).run_requests) == 1
 
 
+@pytest.mark.parametrize("model", ['local = "maker/model"', 'base_url = "http://127.0.0.1:9/v1"\nname = "model"'])
+def test_the_writer_is_scheduled_with_a_local_or_a_hosted_model(home, model):
+    assert "No model" in tick(schedules.model_summaries_schedule).skip_message
+    home.configure(f'[model]\n{model}\nentailment_model = "maker/checker"')
+    assert len(tick(schedules.model_summaries_schedule).run_requests) == 1
+
+
 def test_the_weekly_issue_is_picked_on_monday_and_mailed_once_smtp_is_set(home):
     home.refresh()
     assert [request.partition_key for request in tick(schedules.weekly_digest_schedule).run_requests] == [str(WEEK)]
