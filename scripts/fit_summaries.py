@@ -13,15 +13,14 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 
 from digest_assets.articles.summaries.places import Article
 from digest_assets.articles.summaries.scoring import WEIGHTS_FILE, traits
 from digest_assets.records import Block, Document
 
-LABELS = Path(__file__).parent.parent / "labels"
+LABELS = Path(__file__).parent.parent / "labels" / "summary-theses.jsonl"
 THESIS = {"thesis": 2, "passable": 1, "other": 0}
-WORTH = {"opener": 1.0, "key": 1.0, "fair": 0.0, "unfit": -0.5}
 
 
 class Example(NamedTuple):
@@ -30,8 +29,8 @@ class Example(NamedTuple):
     grade: str
 
 
-def examples(name: str, rows: dict[str, dict[str, Any]]) -> Iterator[Example]:
-    for labels in map(json.loads, (LABELS / name).read_text().splitlines()):
+def examples(rows: dict[str, dict[str, Any]]) -> Iterator[Example]:
+    for labels in map(json.loads, LABELS.read_text().splitlines()):
         if row := rows.get(labels.pop("url")):
             article = Article(Document(row["title"], row["description"], tuple(Block(**b) for b in row["blocks"])))
             grades = {checksum: grade for grade, checksums in labels.items() for checksum in checksums}
@@ -56,17 +55,12 @@ def fit_thesis(found: list[Example]) -> Any:
     return model.fit(differences, [lead > 0 for lead in leads], [abs(lead) / 2 for lead in leads]).coef_[0]
 
 
-def fit_worth(found: list[Example]) -> Any:
-    return Ridge(5.0, fit_intercept=False).fit(matrix(found), [WORTH[each.grade] for each in found]).coef_
-
-
 def main(articles: Path) -> None:
     rows = {row["url"]: row for row in map(json.loads, articles.read_text().splitlines())}
-    theses, sentences = (list(examples(f"summary-{name}.jsonl", rows)) for name in ("theses", "sentences"))
-    weights = zip(theses[0].traits, fit_thesis(theses), fit_worth(sentences), strict=True)
-    lines = (f'"{trait}": [{thesis:.2f}, {worth:.3f}]' for trait, thesis, worth in weights)
+    theses = list(examples(rows))
+    lines = (f'"{trait}": {weight:.2f}' for trait, weight in zip(theses[0].traits, fit_thesis(theses), strict=True))
     WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
-    print(f"Fitted to {len({each.url for each in theses + sentences})} articles.")
+    print(f"Fitted to {len({each.url for each in theses})} articles.")
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ def test_a_long_article_gives_its_result_however_late_it_comes():
     summary, overview, method = summarize(article(PROBLEM, *filler(150), RESULT, *filler(200)[150:]))
     assert summary.startswith(PROBLEM)
     assert RESULT in summary
-    assert overview == f"{PROBLEM} {RESULT}"
+    assert overview == PROBLEM
     assert method == "extracted"
 
 
@@ -131,6 +131,60 @@ def test_a_post_with_no_place_to_start_gets_no_summary():
     assert summarize(article(musing, Block("code", "run"))).method == "none"
 
 
+def headed(*names):
+    return [block for name in names for block in (Block("heading", name, 2), Block("code", "run"))]
+
+
+def test_a_standfirst_is_never_joined_to_the_body():
+    standfirst = "A close look at streaming the invoice export, from the query to the bucket."
+    summary = summarize(article(f"{SUBJECT} {MECHANISM}", RESULT, *filler(5), description=standfirst)).summary
+    assert summary == f"{SUBJECT} {MECHANISM} {RESULT}"
+
+
+def test_a_short_subtitle_is_no_summary_of_a_post_with_prose():
+    assert summarize(article(PROBLEM, MECHANISM, RESULT, description="Invoice exports.")).summary.startswith(PROBLEM)
+
+
+def test_the_overview_names_the_rare_word_of_the_title():
+    named = "Invoices now land in Parquet files that any analyst can query."
+    assert summarize(article(f"{PROBLEM} {named}", *filler(5), title="Exporting to Parquet")).overview == named
+
+
+def test_a_summary_jumps_once_at_most():
+    ending = [Block("heading", "Conclusion"), "Streaming the invoice export keeps memory flat for any ledger."]
+    assert summarize(article(PROBLEM, *filler(9), RESULT, *ending)).summary == f"{PROBLEM} {RESULT}"
+
+
+def test_no_jump_goes_to_a_thing_that_was_brought_in_on_the_way():
+    result = "The shim made the invoice export 3x faster."
+    skipped = ["A small shim sits between both halves.", *filler(9)]
+    assert result not in summarize(article(SUBJECT, *filler(20)[9:], *skipped, result)).summary
+
+
+def test_a_sentence_that_leads_into_a_list_ends_with_its_items():
+    items = [Block("bullet", "Cursors: they keep memory flat.", 1), Block("bullet", "Batched uploads", 2)]
+    lead = "The invoice export gains two streaming features:"
+    assert summarize(article(lead, *items)).summary == f"{lead} Cursors; Batched uploads."
+
+
+def test_handles_and_ticket_numbers_are_dropped():
+    assert summarize(article(MECHANISM.replace(" that", " (@ada, #4211, db#7) that"))).summary == MECHANISM
+
+
+def test_a_round_up_gives_its_first_news_and_its_sections():
+    news = "We released Ledgerdb 2.1 with a faster planner."
+    sections = headed("📦 Ledgerdb", "Courier", "Harbour UI", "Get involved")
+    document = article("The office has a new plant.", sections[0], news, *sections[1:], title="Billing in May 2031")
+    said = f"{news} Sections include Ledgerdb, Courier, and Harbour UI."
+    assert summarize(document) == Summary(said, said, "extracted")
+
+
+def test_spare_room_goes_to_the_sections_that_name_something():
+    sections = headed("Introduction", "1. Server cursors", "Batched uploads", "Why bother?", "Retry budgets", "Summary")
+    contents = "Sections include Server cursors, Batched uploads, and Retry budgets."
+    assert summarize(article(SUBJECT, *sections)) == Summary(f"{SUBJECT} {contents}", SUBJECT, "extracted")
+
+
 def test_a_repeated_sentence_is_used_once():
     assert summarize(article(PROBLEM, MECHANISM, *filler(20), MECHANISM)).summary.count(MECHANISM) == 1
 
@@ -164,6 +218,9 @@ def test_nothing_is_taken_from_the_acknowledgements():
         "Editor’s note: This post is part of a series on billing.",
         "Update 2031-05-04: The export has moved to a new host.",
         "Ledgerdb is a registered trademark of Example Corp.",
+        "This article was adapted from a talk on the invoice export.",
+        "For the export's security fixes, see § Security.",
+        "Update: We moved hosts. The invoice export was down for a day.",
         "Special thanks to the finance team for their patience.",
         Block("code", "Print the invoice and exit the program."),
         Block("caption", "The export runs on a quiet night."),
@@ -314,12 +371,12 @@ PIECES = [PROBLEM, MECHANISM, RESULT, "It is so.", "Step 1: Go", "Pros", "Cons",
 def test_any_text_gives_a_bounded_verbatim_summary(blocks):
     document = article(*blocks)
     summary, overview, method = summarize(document)
-    assert len(summary.split()) <= 110
+    assert len(summary.split()) <= 120
     assert len(overview.split()) <= 45
     assert (method == "none") == (summary == "")
     source = " ".join(block.text for block in blocks)
     assert all(
-        word.rstrip("…") in source
+        word.rstrip("…;.") in source
         for sentence in split_sentences(summary)
         if sentence.isascii()
         for word in sentence.split()

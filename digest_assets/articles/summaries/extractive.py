@@ -1,27 +1,28 @@
-"""Summaries with no model: the sentence that states the subject, its neighbours, the result and the conclusion.
-
-A sentence is taken only with those that it leans on, so a summary is a few runs of adjacent sentences.
-"""
+"""Summaries with no model: the best passage of adjacent sentences, and at most one jump to another on the subject."""
 
 import re
 from itertools import islice
 
 from digest_assets.articles.summaries.fitness import Fitness, is_boilerplate, is_credit, is_setback
-from digest_assets.articles.summaries.places import OF_THE_POST, UNCUT_CHARACTERS, Article, Sentence, terms_of
-from digest_assets.articles.summaries.scoring import Scores, score
+from digest_assets.articles.summaries.places import OF_THE_POST, UNCUT_CHARACTERS, Article, Sentence
+from digest_assets.articles.summaries.scoring import score
 from digest_assets.records import Document, Summary
 from digest_assets.text.sentences import count_words, first_words, is_unbalanced, is_unspaced, is_whole
+from digest_assets.text.words import is_ordinary
 
 OVERVIEW_MOST = 45
 
-_OVERVIEW_LEAST = 12
-_SENTENCES_MOST, _WORDS_MOST, _RUN_MOST = 4, 110, 3
-_REPEATED_SHARE = 0.5
-# The worth that a further sentence needs, by how many there are, and what adds to its worth.
-_WORTH_LEAST = (0.0, -0.2, 0.1, 0.2)
-_SAME_PARAGRAPH, _NEXT_PARAGRAPH = 0.35, 0.1
-_SURE = 4.0  # the thesis score that a sentence needs to be lifted from its place
-_RESULT_WORTH = -0.2
+_SENTENCES_MOST, _WORDS_MOST = 4, 120
+_CONTENTS_WORDS = 24
+_REPEATED_SHARE = 0.6
+_APT = 4.0  # the aptness that a sentence needs to be lifted from the middle of a post
+_BEHIND = 3.0  # so far behind the aptest, a sentence is not worth reading on from
+_MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
+_ROUND_UP = re.compile(
+    rf"(?i:newsletter|weekly|monthly|round-?up|progress report)\b.{{0,16}}(?:\d|{_MONTH})|(?i:this (?:week|month) in )"
+    rf"|\bin {_MONTH} 20\d\d$|^{_MONTH}(?: 20\d\d)? in "
+)
+_NEWS = re.compile(r"\b(?:released|announced|added|landed|implemented|launched|is out|\d+\.\d+\.\d+)\b")
 _DESCRIPTION_CHARACTERS = 350  # a longer text is an opening that the feed cut off
 _CUT = re.compile(r"(?: ?\[?(?:…|\.\.\.)\]?(?: ?(?:Read|Continue) .*)?|:)$")
 
@@ -30,7 +31,7 @@ Run = list[Sentence]
 
 def summarize(document: Document) -> Summary:
     article = Article(document)
-    summary = _as_described(article) or _extracted(article, _results(article))
+    summary = _as_described(article) or _round_up(article) or _extracted(article)
     if not summary and document.body and document.description:
         return summarize(Document(document.title, document.description, ()))
     return summary or _fragment(article)
@@ -60,158 +61,185 @@ def _is_cut(article: Article, last: Sentence) -> bool:
     return bool(_CUT.search(text)) or (not is_whole(text) and len(article.prose[last.block]) > UNCUT_CHARACTERS)
 
 
-def _extracted(article: Article, results: list[Run]) -> Summary | None:
-    places = dict.fromkeys(article.standfirst + article.opening + article.announcements + article.summing_up)
-    scores = {each: score(article, each) for each in places}
-    if not (thesis := _thesis(article, scores)):
+def _round_up(article: Article) -> Summary | None:
+    """A newsletter has no thesis, so it gets its first item of news and the names of its sections."""
+    if not _ROUND_UP.search(article.title):
         return None
-    subject = article.title_terms | thesis[-1].terms
-    chosen = next((_with(thesis, run) for run in results if _is_headline(article, subject, run)), None) or thesis
-    starts = [each for each in places if _is_start(article, subject, each, scores[each])]
-    while grown := _grown(article, thesis, chosen, starts, scores):
-        chosen = grown
-    # A thesis that is countered would mislead without its sequel, even if that is an obstacle.
-    kept = [*thesis, article.beside(thesis[-1], 1)] if article.is_countered(thesis[-1]) else thesis
-    while chosen[-1] not in kept and not _can_end(article, thesis, chosen[-1]):
-        chosen = chosen[:-1]
-    return Summary(_join(chosen), _overview(article, thesis, chosen), "extracted")
+    items = (each for each in article.matching(article.paragraphs[:24], _NEWS.search) if each.size <= OVERVIEW_MOST)
+    named = (each for each in items if not all(is_ordinary(word) for word in each.words if word.isalpha()))
+    news = next(filter(None, (_run_to(article, each, 1) for each in named)), [])
+    item = [each for each in news and _passage(article, news, 3, 70) if each.block == news[0].block]
+    contents = _contents(article, 1)
+    summary, both = (f"{_join(run)} {contents}".strip() for run in (item, news))
+    overview = both if count_words(both) <= OVERVIEW_MOST else contents
+    return Summary(summary, overview, "extracted") if summary else None
 
 
-def _thesis(article: Article, scores: dict[Sentence, Scores]) -> Run:
-    """The run that ends in the post's subject. Where that is in doubt, the post's first sentences are safer."""
-    firsts = (each for each in article.opening if each.size > 7 and (not each.nth or each is article.opening[0]))
-    lead = next(filter(None, (_run_to(article, each, article.title_terms, 1) for each in firsts)), [])
-    while 0 < len(lead) < _RUN_MOST and (after := article.beside(lead[-1], 1)) and _is_fit(article, after):
-        lead.append(after)
-    # Nothing follows on from a standfirst, so it has to be clearly better.
-    for each in sorted(scores, key=lambda each: (each in article.standfirst) - scores[each].thesis):
-        is_named = each.terms & article.title_terms or OF_THE_POST.search(each.text) or each in article.standfirst
-        is_early = not each.nth and each in article.opening
-        doubt = (each.nth > 0 and each not in article.announcements) - is_early
-        is_sure = (is_named or is_early) and scores[each].thesis >= _SURE + doubt
-        if is_sure and (run := _run_to(article, each, article.title_terms)):
-            return run
-        if each in lead and _size(run := lead[: lead.index(each) + 1]) <= _WORDS_MOST:
-            return run
-    return []
+def _contents(article: Article, words_least: int) -> str:
+    """A line that lists the sections, if several are headed by a name or by a phrase of so many words."""
+    names = [name for name in article.sections() if count_words(name) >= words_least or not is_ordinary(name.lower())]
+    while sum(map(count_words, names)) > _CONTENTS_WORDS:
+        names.pop()
+    return f"Sections include {', '.join(names[:-1])}, and {names[-1]}." if len(names) > 2 else ""
 
 
-def _is_start(article: Article, subject: set[str], sentence: Sentence, scores: Scores) -> bool:
-    """Whether a reader can be taken there from anywhere: it opens the text, or it restates or defines the subject."""
-    if sentence in article.standfirst[:1] + article.opening[:1]:
-        return bool(sentence.terms & subject)
-    if sentence in article.announcements and sentence in article.opening:
-        return scores.thesis >= _SURE - 1
-    if sentence in article.announcements or sentence in article.summing_up:
-        is_on_subject = OF_THE_POST.search(sentence.text) or len(sentence.terms & article.title_terms) > 1
-        return bool(is_on_subject) and scores.thesis >= _SURE
-    name, verb, _ = sentence.text[:40].partition(" is a")
-    return bool(verb) and name.removeprefix("The ") in article.title
+def _extracted(article: Article) -> Summary | None:
+    # Inside a paragraph, a sentence with no word of the title is only ever read in passing.
+    starts = [each for each in article.opening[1:] if not each.nth or each.terms & article.title_terms]
+    places = dict.fromkeys(article.opening[:1] + starts + article.announcements + article.summing_up + article.echoes)
+    aptness = {each: _aptness(article, each) for each in [*places, *article.standfirst[:1]]}
+    ranked = [each for each in places if aptness[each] >= _APT or each in article.opening + article.announcements]
+    ranked.sort(key=lambda each: -aptness[each])
+    runs = list(islice(filter(None, (_run_to(article, each) for each in ranked)), 3))
+    runs = [run for run in runs if aptness[run[-1]] > aptness[runs[0][-1]] - _BEHIND]
+    # A standfirst is never spliced into the body's sentences, but it may stand in their place.
+    runs += [run for each in article.standfirst[:1] if (each.size > 7 or not runs) and (run := _run_to(article, each))]
+    if not runs:
+        return None
+    passages = [(run, _passage(article, run)) for run in runs]
+    lead, chosen = max(passages, key=lambda pair: aptness[pair[0][-1]] + _merit(article, pair[1]))
+    if lead[0] not in article.standfirst:
+        chosen = _with_jump(article, lead, chosen, [each for each in ranked if each.block > lead[-1].block])
+    runs += [run for each in article.echoes if each.size > 7 and (run := _run_to(article, each, 1))]
+    overview = max(runs, key=lambda run: aptness[run[-1]] + 1.5 * (run is lead) + _directness(article, run))
+    has_room = len(chosen) < _SENTENCES_MOST and _size(chosen) + _CONTENTS_WORDS + 3 <= _WORDS_MOST
+    return Summary(
+        f"{_join(chosen)} {_contents(article, 2) if has_room else ''}".rstrip(),
+        _overview(article, overview),
+        "extracted",
+    )
 
 
-def _is_headline(article: Article, subject: set[str], run: Run) -> bool:
-    """Whether it ends in a result of the post's own work, and not in some figure on the way."""
-    if article.is_stressed(last := run[-1]):
+def _aptness(article: Article, sentence: Sentence) -> float:
+    """How well it says what the post is about. Past the opening, a sentence is apt to need what came before."""
+    is_stressed = sentence in article.opening + article.announcements + article.standfirst
+    return score(article, sentence) + 2 * article.coverage(sentence.terms) - (not is_stressed)
+
+
+def _merit(article: Article, passage: Run) -> float:
+    """For holding the title's terms, names and figures, and for starting and ending where a reader can."""
+    first, last = passage[0], passage[-1]
+    facts = {fact for each in passage for fact in each.facts}
+    held = 2 * article.coverage(set().union(*(each.terms for each in passage))) + 0.2 * min(len(facts), 10)
+    is_midway = first.nth > 0 or article.blocks[first.block].rank > 1
+    start = (first in article.opening[:1]) - 2 * (is_midway and first not in article.announcements)
+    is_open = is_setback(last.words) or article.is_countered(last)
+    has_deed = not {*passage}.isdisjoint(article.announcements)
+    return held + min(_size(passage), 60) / 30 + start + has_deed - is_open - 2 * (first in article.standfirst)
+
+
+def _directness(article: Article, run: Run) -> float:
+    """For naming the subject in one sentence of a good length, as an overview should."""
+    is_named = any(map(article.names_subject, run))
+    named = 3 * is_named + 3 * article.coverage(run[-1].terms)
+    return named - len(run) - 2 * (_size(run) > OVERVIEW_MOST) - 2 * (run[-1].size < 8)
+
+
+def _passage(article: Article, run: Run, most: int = _SENTENCES_MOST, words: int = _WORDS_MOST) -> Run:
+    """The run with the sentences around it: from its paragraph's start, and on to a place where a summary can end."""
+
+    def fits(passage: Run) -> bool:
+        return len(passage) <= most and _size(passage) <= words
+
+    def led_up(passage: Run, start: Sentence) -> Run:
+        longer = passage
+        while longer[0] is not start and (before := article.beside(longer[0], -1)) and _is_fit(article, before):
+            if not fits(longer := [before, *longer]):
+                return passage
+        return longer if longer[0] is start and _run_to(article, start, 1) else passage
+
+    if not fits(run):
+        return []
+    start = article.sentence(run[0].block, 0)
+    passage = list(run) if run[0] in article.announcements else led_up(list(run), start)
+    while (after := article.beside(passage[-1], 1)) and _is_fit(article, after) and fits([*passage, after]):
+        passage.append(after)
+    # A claim that is countered would mislead without its sequel, even if that is an obstacle.
+    kept = [*run, article.beside(run[-1], 1)] if article.is_countered(run[-1]) else run
+    while passage[-1] not in kept and not _can_end(article, run, passage[-1]):
+        passage.pop()
+    passage = led_up(passage, start)
+    return next((led_up(passage, each) for each in article.opening[:1] if each.terms & article.title_terms), passage)
+
+
+def _with_jump(article: Article, lead: Run, passage: Run, later: Run) -> Run:
+    """The passage makes room for the headline result, or for what the authors did. Other statements get spare room."""
+    results = [] if any(each.result for each in passage) else article.results()
+    results.sort(key=lambda each: -score(article, each) - 2 * bool({*each.facts} & {*article.title.split()}))
+    deeds = (
+        [each for each in later if each in article.announcements]
+        if {*passage}.isdisjoint(article.announcements)
+        else []
+    )
+    others = [each for each in later if each.block > passage[-1].block] if len(passage) < _SENTENCES_MOST else []
+    for each in results[:3] + deeds + others[:3]:
+        run = _run_to(article, each, 2)
+        most, words = _SENTENCES_MOST - len(run), _WORDS_MOST - _size(run)
+        kept = passage if len(passage) <= most and _size(passage) <= words else _passage(article, lead, most, words)
+        if run and kept and _can_jump(article, kept, run):
+            rest = _passage(article, run, _SENTENCES_MOST - len(kept), _WORDS_MOST - _size(kept))
+            return kept + [it for it in rest[rest.index(run[0]) :] if it.block <= each.block or not each.result]
+    return passage
+
+
+def _can_end(article: Article, run: Run, sentence: Sentence) -> bool:
+    """Past its first paragraph, a passage goes on to background and first attempts, which need their sequel."""
+    if sentence in article.standfirst:
         return True
-    if is_setback(last.words) or article.is_countered(last) or article.blocks[last.block].kind != "paragraph":
+    is_near = sentence.block == run[-1].block or article.blocks[sentence.block].kind != "paragraph"
+    is_on_subject = (
+        is_near or sentence.terms & article.title_terms or sentence in article.announcements or sentence.result
+    )
+    return bool(is_on_subject) and not is_setback(sentence.words) and not article.is_countered(sentence)
+
+
+def _can_jump(article: Article, passage: Run, run: Run) -> bool:
+    """Only onwards, to something new that names the subject and needs nothing that was skipped."""
+    first, last = run[0], run[-1]
+    if (first.block, first.nth) <= (passage[-1].block, passage[-1].nth) or not _can_end(article, run, last):
         return False
-    return any(terms_of(filter(str.isalpha, each.words)) & subject or {"we", "our"} & {*each.words} for each in run)
+    is_outline = first in article.summing_up or OF_THE_POST.search(last.text)
+    if is_outline and not last.result and any(OF_THE_POST.search(each.text) for each in passage):
+        return False
+    known = article.title_terms.union(*(each.terms for each in passage))
+    is_new = last.result or len(last.terms & known) < _REPEATED_SHARE * len(last.terms)
+    skipped = " ".join(article.prose.get(at, "") for at in range(passage[-1].block, first.block)).lower()
+    is_introduced = not any(noun.isdisjoint(known) and all(it in skipped for it in noun) for noun in first.definites)
+    is_next = not first.nth and first.block - passage[-1].block < 3 and first.block in article.paragraphs
+    is_start = is_next or last in article.announcements + article.summing_up + article.echoes
+    # One word of the title, often the publisher's product, is enough only for a result.
+    shared = sum(not term.isdigit() for term in first.terms & article.title_terms)
+    is_own_result = last.result and last.has_verb and (shared or {"we", "our"} & {*first.words})
+    is_named = shared >= min(2, len(article.title_terms)) or OF_THE_POST.search(first.text)
+    return bool(is_new and is_introduced and (is_own_result or (is_start and is_named and last.has_verb)))
 
 
-def _run_to(article: Article, sentence: Sentence | None, known: set[str], most: int = _RUN_MOST) -> Run:
+def _run_to(article: Article, sentence: Sentence | None, most: int = _SENTENCES_MOST) -> Run:
     """The sentence after those that it leans on; nothing if they are too many, or not fit to show."""
     if not sentence or not most or not _is_fit(article, sentence):
         return []
     before = article.beside(sentence, -1)
     # The first sentence can lean on nothing but the title, which is shown with it.
     is_first = not sentence.nth and sentence.block == next(iter(article.prose))
-    # "The queue" needs the sentence that brought the queue in, unless the reader knows of it.
-    definite = terms_of(" ".join(re.findall(r"\bthe (\w+(?: \w+)?)", sentence.text.lower())).split())
-    is_introduced = sentence in article.opening[:1] or not (before and definite & before.terms - known)
-    if is_first or (sentence.fitness is Fitness.STANDS_ALONE and is_introduced):
+    # "The queue" needs the sentence that brought the queue in.
+    is_introduced = not before or not any(noun & before.terms - article.title_terms for noun in sentence.definites)
+    if is_first or (sentence.fitness is Fitness.STANDS_ALONE and (is_introduced or sentence in article.opening[:1])):
         return [sentence]
-    run = _run_to(article, before, known, most - 1)
+    run = _run_to(article, before, most - 1)
     return [*run, sentence] if run and _size([*run, sentence]) <= _WORDS_MOST else []
 
 
 def _is_fit(article: Article, sentence: Sentence) -> bool:
-    is_last = sentence.block == len(article.blocks) - 1 and not article.beside(sentence, 1)
+    is_last = sentence.block == len(article.blocks) - 1 and sentence.nth == len(article.texts(sentence.block)) - 1
     if sentence.words == article.title_words or (is_last and _is_cut(article, sentence)):
         return False
     return sentence.fitness is not Fitness.UNFIT and not sentence.text.endswith(("?", "？"))
 
 
-def _results(article: Article) -> list[Run]:
-    """The runs that end in a measured result, with the headline result first."""
-    ranked = []
-    for each in article.results:
-        worth = score(article, each).worth
-        if worth > _RESULT_WORTH and (run := _run_to(article, each, each.terms, 2)):
-            is_headline = each.result is not None and f"{each.result.value:g}" in article.title
-            may_be_caption = len(article.texts(each.block)) == 1
-            ranked.append(
-                (worth + is_headline + article.is_stressed(each) - 0.3 * may_be_caption - 0.2 * len(run), run)
-            )
-    return [run for _, run in sorted(ranked, key=lambda pair: -pair[0])]
-
-
-def _grown(article: Article, thesis: Run, chosen: Run, starts: Run, scores: dict[Sentence, Scores]) -> Run | None:
-    """With the best sentence that carries a run on, or that starts one where a reader can start."""
-    if len(chosen) >= _SENTENCES_MOST:
-        return None
-    sequels = [after for each in chosen if (after := article.beside(each, 1)) and _is_fit(article, after)]
-    scores.update({each: score(article, each) for each in sequels if each not in scores})
-    worths = {each: scores[each].worth for each in starts}
-    worths |= {each: scores[each].worth + (_SAME_PARAGRAPH if each.nth else _NEXT_PARAGRAPH) for each in sequels}
-    known = article.title_terms.union(*(each.terms for each in chosen))
-    for each in sorted(worths, key=lambda each: -worths[each]):
-        if worths[each] < _WORTH_LEAST[len(chosen)]:
-            break
-        if grown := _with(chosen, [each] if each in sequels else _run_to(article, each, known, 2)):
-            is_last_word = len(grown) == _SENTENCES_MOST and grown[-1] is each
-            if not is_last_word or _can_end(article, thesis, each):
-                return grown
-    return None
-
-
-def _can_end(article: Article, thesis: Run, sentence: Sentence) -> bool:
-    """Past the thesis's paragraph, an opening goes on to background and first attempts, which need their sequel."""
-    if OF_THE_POST.search(sentence.text) or (sentence.result and not is_setback(sentence.words)):
-        return True
-    is_stressed = sentence in article.summing_up or sentence in article.announcements
-    is_near = sentence.block == thesis[-1].block or sentence is article.beside(thesis[-1], 1)
-    is_on_subject = is_stressed or is_near or bool(sentence.terms & thesis[-1].terms)
-    return is_on_subject and not is_setback(sentence.words) and not article.is_countered(sentence)
-
-
-def _with(chosen: Run, run: Run) -> Run | None:
-    """Both in the article's order; nothing if the run adds nothing new or does not fit."""
-    new = [each for each in run if each not in chosen]
-    joined = sorted(chosen + new, key=lambda each: (each.block, each.nth))
-    if not new or len(joined) > _SENTENCES_MOST or _size(joined) > _WORDS_MOST:
-        return None
-    return None if any(_repeats(each, other) for each in new for other in chosen) else joined
-
-
-def _repeats(new: Sentence, old: Sentence) -> bool:
-    if OF_THE_POST.search(new.text) and OF_THE_POST.search(old.text):
-        return True
-    if (new.result and not old.result) or (new.block == old.block and abs(new.nth - old.nth) == 1):
-        return False
-    return len(new.terms & old.terms) >= _REPEATED_SHARE * min(len(new.terms), max(len(old.terms), 8))
-
-
-def _overview(article: Article, thesis: Run, chosen: Run) -> str:
-    """The thesis, with the result where both fit, or with the next sentence where it is short."""
-    for each in chosen:
-        follows = each is article.beside(thesis[-1], 1)
-        is_result = each.result and (follows or each.fitness is Fitness.STANDS_ALONE)
-        both = _with(thesis, [each]) if is_result or (follows and _size(thesis) < _OVERVIEW_LEAST) else None
-        if both and _size(both) <= OVERVIEW_MOST:
-            return _join(both)
-    if _size(thesis) > OVERVIEW_MOST and thesis[-1].fitness is not Fitness.LEANS_BACK:
-        return _shortened(thesis[-1].text)
-    return _shortened(_join(thesis))
+def _overview(article: Article, run: Run) -> str:
+    if _size(run) > OVERVIEW_MOST and run[-1].fitness is not Fitness.LEANS_BACK:
+        run = run[-1:]
+    return _shortened(_join(_passage(article, run, 2, OVERVIEW_MOST) or run if _size(run) < 12 else run))
 
 
 def _fragment(article: Article) -> Summary:

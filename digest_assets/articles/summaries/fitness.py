@@ -13,7 +13,7 @@ _WORDS = range(4, 76)
 # Code, markup, formulas, addresses, footnote marks and flattened lists. Each branch starts with one rare
 # character, which lets the search skip the rest.
 _NOT_PROSE = re.compile(
-    r"\{|\}|\||\\|`|©|↩|¶|•|👉|👇|\*\*|\[[\d.…^*]|\]\(|://|<[a-z/]|=[=>]|@\w+\.\w|\$[a-zA-Z(]"
+    r"\{|\}|\||\\|`|©|↩|¶|§|•|👉|👇|\*\*|\[[\d.…^*]|\]\(|://|<[a-z/]|=[=>]|@\w+\.\w|\$[a-zA-Z(]"
     r"|\.\.\. ?[A-Z]|… ?[A-Z]|\((?:left|right|top|bottom)\)"
 )
 # A capital in mid-sentence, where a feed ran a heading into its paragraph.
@@ -26,17 +26,19 @@ _LABELLED = re.compile(
 _ADDRESS = re.compile(
     r"(?:hi|hello|hey|my name|welcome|thanks(?! to)|let s|let me|note|remark|before (?:i|we) (?:begin|start|get)"
     r"|follow|read (?:this|our)|as you can|if you re interested|here (?:s|is|are)|see(?! how| why| what)|join"
-    r"|hallo|hola) "
+    r"|hallo|hola|enjoy|tune in) "
 )
 _FURNITURE = re.compile(
     r" (?:originally (?:published|appeared|posted)|continue reading|keep reading|read (?:more|on|the full|the rest)"
     r"|thank you|(?:special|many|big|sincere) thanks|like to thank|grateful to|guest post by|subscribe (?:to our|now)"
     r"|sign up|stay tuned|check out|learn more|please|brought to you|(?:next|previous|last) section"
     r"|head (?:over )?to|more (?:details|information)|the following|as follows|(?:figure|table) \d+|c f"
-    r"|hope (?:this|that|these|you)|feel free"
+    r"|hope (?:this|that|these|you|to see)|feel free"
     r"|(?:are|is a) (?:registered )?trademarks? of|post (?:was|is) (?:\w+ ){1,2}(?:by|with)|here(?= $)|let us know"
     r"|(?:below|above)(?! \d| the | an? )|(?:last|previous|earlier|recent) (?:blog )?(?:post|article)s?"
-    r"|was originally an?) "
+    r"|was originally an?|(?:post|article) (?:was|is) (?:adapted|part of|the \w+ (?:\w+ )?in)|(?:our|this|my) series"
+    r"|(?:later|following) sections?|you can download"
+    r"|happy new year|our sponsors?|see (?:the|our) \w+ (?:\w+ )?for) "
 )
 _UNSPACED_FURNITURE = re.compile(
     "こんにちは|こんばんは|はじめまして|みなさん|皆さん|ありがとうござい|お願い|ください|と申します|担当して|所属して"
@@ -47,7 +49,7 @@ _UNSPACED_FURNITURE = re.compile(
 _CONNECTIVE = re.compile(
     r"(?:but|and|or|so|yet|also|now|that|such|both|each|others?|either|neither|here|which|there(?! is| are| s| w| ha)"
     r"|for (?:example|instance)|one (?:\w+ )?example|as (?:a result|such|mentioned|noted|shown)|on the other"
-    r"|if so|by contrast|in (?:addition(?! to)|contrast(?! to)|fact|other words|particular|our case)|of course"
+    r"|on the (?:topic|subject)|speaking of|in the \w+ case|if so|by contrast|in (?:addition(?! to)|contrast(?! to)|fact|other words|particular|our case)|of course"
     r"|the (?:same|other|second|third|next|rest|two|answer|reason|thing)"
     r"|dies\w*|aber|dabei|daher|cela|mais|esto|pero|isso|это|но|однако) "
 )
@@ -68,14 +70,15 @@ _POINTERS = word_set("this these those such latter former aforementioned")
 _PRONOUNS = word_set("it its they them their he she him his her")
 _REFERENCES = _POINTERS | _PRONOUNS | word_set("however then therefore thus instead again though too another")
 _SETBACKS = word_set(
-    """however unfortunately t cannot problem problems challenge challenges challenging difficult tried initially
+    """however unfortunately t cannot problem problems challenging difficult tried initially
     considered failed fails regression slower worse"""
 )
 # "That" as a pointer rather than a conjunction, and mentions of the page's other parts.
 _ELSEWHERE = re.compile(
-    r" (?:(?:about|on|of|to|for|with|before|after|from|at|into|behind|do|did|takes?) that|for (?:instance|example),"
+    r" (?:(?:(?:about|on|of|to|for|with|before|after|from|at|into|behind|do|did|takes?) that|for (?:instance|example),"
     r"|(?:mentioned|noted|said|saw|seen|shown|described|discussed) (?:earlier|before|previously)|as shown)\b"
-    r"|, though\b| that [a-z]+(?<![sd])[,.]| (?:above|below)[,)]| there (?:as|and|to|for)\b| t?here[,.]"
+    r"|(?<=, )though\b|the same \w+\.|that [a-z]+(?<![sd])[,.]|(?:above|below)[,)]"
+    r"|there (?:as|and|to|for)\b|t?here[,.])"
 )
 
 
@@ -132,10 +135,15 @@ def is_credit(sentence: str) -> bool:
     return bool(_CREDIT.match(sentence)) or " appeared first on " in sentence or " first appeared on " in sentence
 
 
+def is_note(text: str) -> bool:
+    """Whether it opens with a label such as "Update:" or "Editor's note:"."""
+    return bool(_LABELLED.match(text))
+
+
 def is_boilerplate(sentence: str, words: list[str]) -> bool:
     """A greeting, a byline, a caption, a call to the reader or a pointer to other text."""
     line = f" {' '.join(words)} "
-    if is_credit(sentence) or _LABELLED.match(sentence) or _ADDRESS.match(line, 1) or _FURNITURE.search(line):
+    if is_credit(sentence) or is_note(sentence) or _ADDRESS.match(line, 1) or _FURNITURE.search(line):
         return True
     return is_unspaced(sentence) and bool(_UNSPACED_FURNITURE.search(sentence))
 

@@ -1,16 +1,15 @@
-"""Two scores of a sentence: whether it says what the post is about, and whether a summary should hold it.
+"""How well a sentence says what its post is about: the sum of the weights of its traits.
 
-Each is the sum of the weights of the sentence's traits. `scripts/fit_summaries.py` fits them and writes `weights.json`.
+`scripts/fit_summaries.py` fits the weights and writes `weights.json`.
 """
 
 import json
 import re
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from digest_assets.articles.summaries.places import OF_THE_POST, Article, Sentence, terms_of
-from digest_assets.text.words import FINITE_VERBS, word_set
+from digest_assets.text.words import word_set
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _NAME = re.compile(r" [a-z]*[A-Z]\w")
@@ -19,14 +18,9 @@ _NEWS = word_set("new now introduce introduces introducing announce announcing r
 _ASIDES = word_set("example suppose imagine consider assume hope hopefully future forward previous")
 
 
-class Scores(NamedTuple):
-    thesis: float
-    worth: float
-
-
 @cache
-def _weights() -> dict[str, list[float]]:
-    weights: dict[str, list[float]] = json.loads(WEIGHTS_FILE.read_bytes())
+def _weights() -> dict[str, float]:
+    weights: dict[str, float] = json.loads(WEIGHTS_FILE.read_bytes())
     return weights
 
 
@@ -35,7 +29,6 @@ def traits(article: Article, sentence: Sentence) -> dict[str, bool]:
     position = article.opening.index(sentence) if sentence in article.opening else 99
     shared = len(sentence.terms & article.title_terms)
     return {
-        "any sentence": True,
         "in the standfirst": sentence in article.standfirst,
         "opens the standfirst": sentence in article.standfirst[:1],
         "sums up": sentence.is_labelled or sentence in article.summing_up,
@@ -57,7 +50,7 @@ def traits(article: Article, sentence: Sentence) -> dict[str, bool]:
         "9 words": sentence.size > 8,
         "14 words": sentence.size > 13,
         "20 words": sentence.size > 19,
-        "no verb": FINITE_VERBS.isdisjoint(words) and "ed " not in text,
+        "no verb": not sentence.has_verb,
         "countered next": article.is_countered(sentence),
         "a name": bool(_NAME.search(text)),
         "a figure": bool(_FIGURE.search(text)),
@@ -73,6 +66,5 @@ def traits(article: Article, sentence: Sentence) -> dict[str, bool]:
     }
 
 
-def score(article: Article, sentence: Sentence) -> Scores:
-    held = [_weights()[name] for name, holds in traits(article, sentence).items() if holds]
-    return Scores(*map(sum, zip(*held, strict=True)))
+def score(article: Article, sentence: Sentence) -> float:
+    return sum(_weights()[name] for name, holds in traits(article, sentence).items() if holds)
