@@ -89,6 +89,7 @@ def _extracted(article: Article) -> Summary | None:
     places = dict.fromkeys(article.opening[:1] + starts + article.announcements + article.summing_up + article.echoes)
     aptness = {each: _aptness(article, each) for each in [*places, *article.standfirst[:1]]}
     ranked = [each for each in places if aptness[each] >= _APT or each in article.opening + article.announcements]
+    ranked = [each for each in ranked if article.blocks[each.block].rank < 2]  # no start in the middle of a list
     ranked.sort(key=lambda each: -aptness[each])
     runs = list(islice(filter(None, (_run_to(article, each) for each in ranked)), 3))
     runs = [run for run in runs if aptness[run[-1]] > aptness[runs[0][-1]] - _BEHIND]
@@ -121,8 +122,7 @@ def _merit(article: Article, passage: Run) -> float:
     first, last = passage[0], passage[-1]
     facts = {fact for each in passage for fact in each.facts}
     held = 2 * article.coverage(set().union(*(each.terms for each in passage))) + 0.2 * min(len(facts), 10)
-    is_midway = first.nth > 0 or article.blocks[first.block].rank > 1
-    start = (first in article.opening[:1]) - 2 * (is_midway and first not in article.announcements)
+    start = (first in article.opening[:1]) - 2 * (first.nth > 0 and first not in article.announcements)
     is_open = is_setback(last.words) or article.is_countered(last)
     has_deed = not {*passage}.isdisjoint(article.announcements)
     return held + min(_size(passage), 60) / 30 + start + has_deed - is_open - 2 * (first in article.standfirst)
@@ -153,6 +153,8 @@ def _passage(article: Article, run: Run, most: int = _SENTENCES_MOST, words: int
     start = article.sentence(run[0].block, 0)
     passage = list(run) if run[0] in article.announcements else led_up(list(run), start)
     while (after := article.beside(passage[-1], 1)) and _is_fit(article, after) and fits([*passage, after]):
+        if after.text.startswith(("A ", "An ")) and not after.has_verb:
+            break  # a caption
         passage.append(after)
     # A claim that is countered would mislead without its sequel, even if that is an obstacle.
     kept = [*run, article.beside(run[-1], 1)] if article.is_countered(run[-1]) else run
@@ -239,7 +241,9 @@ def _is_fit(article: Article, sentence: Sentence) -> bool:
 def _overview(article: Article, run: Run) -> str:
     if _size(run) > OVERVIEW_MOST and run[-1].fitness is not Fitness.LEANS_BACK:
         run = run[-1:]
-    return _shortened(_join(_passage(article, run, 2, OVERVIEW_MOST) or run if _size(run) < 12 else run))
+    if _size(run) < 12 and (longer := _passage(article, run, 2, OVERVIEW_MOST))[:1] == run[:1]:
+        run = longer
+    return _shortened(_join(run))
 
 
 def _fragment(article: Article) -> Summary:

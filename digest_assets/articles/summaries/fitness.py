@@ -36,8 +36,9 @@ _FURNITURE = re.compile(
     r"|hope (?:this|that|these|you|to see)|feel free"
     r"|(?:are|is a) (?:registered )?trademarks? of|post (?:was|is) (?:\w+ ){1,2}(?:by|with)|here(?= $)|let us know"
     r"|(?:below|above)(?! \d| the | an? )|(?:last|previous|earlier|recent) (?:blog )?(?:post|article)s?"
-    r"|was originally an?|(?:post|article) (?:was|is) (?:adapted|part of|the \w+ (?:\w+ )?in)|(?:our|this|my) series"
-    r"|(?:later|following) sections?|you can download"
+    r"|was originally an?"
+    r"|(?:post|article) (?:was|is) (?:adapted|part of|the \w+ (?:\w+ )?in)"
+    r"|(?:our|this|my) series|(?:later|following) sections?|you can download"
     r"|happy new year|our sponsors?|see (?:the|our) \w+ (?:\w+ )?for) "
 )
 _UNSPACED_FURNITURE = re.compile(
@@ -49,7 +50,8 @@ _UNSPACED_FURNITURE = re.compile(
 _CONNECTIVE = re.compile(
     r"(?:but|and|or|so|yet|also|now|that|such|both|each|others?|either|neither|here|which|there(?! is| are| s| w| ha)"
     r"|for (?:example|instance)|one (?:\w+ )?example|as (?:a result|such|mentioned|noted|shown)|on the other"
-    r"|on the (?:topic|subject)|speaking of|in the \w+ case|if so|by contrast|in (?:addition(?! to)|contrast(?! to)|fact|other words|particular|our case)|of course"
+    r"|on the (?:topic|subject)|speaking of|in the \w+ case|if so"
+    r"|by contrast|in (?:addition(?! to)|contrast(?! to)|fact|other words|particular|our case)|of course"
     r"|the (?:same|other|second|third|next|rest|two|answer|reason|thing)"
     r"|dies\w*|aber|dabei|daher|cela|mais|esto|pero|isso|это|но|однако) "
 )
@@ -150,4 +152,4 @@ def is_boilerplate(sentence: str, words: list[str]) -> bool:
 
 def is_setback(words: list[str]) -> bool:
     """Whether it tells of an obstacle or of something tried, so that a reader waits for what came of it."""
-    return words[:1] in (["but"], ["yet"]) or not _SETBACKS.isdisjoint(words)
+    return words[:1] in (["but"], ["yet"], ["first"]) or not _SETBACKS.isdisjoint(words)
