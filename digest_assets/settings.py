@@ -16,7 +16,7 @@ from digest_assets.errors import InputError, UsageError
 from digest_assets.text.typed_files import read_typed, suggestion
 
 DEFAULT_BASE_URL = "http://localhost:8000/"
-_CLOSED = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+_CLOSED = ConfigDict(extra="forbid", allow_inf_nan=False)
 _OUR_HEADERS = re.compile("from|to|cc|bcc|subject|date|message-id|mime-version|content-.*", re.IGNORECASE)
 # An address may be a secret, and an error is kept in the run history.
 _ADDRESS_ONWARDS = re.compile(r"""[^\s"'=]*/.*""")

@@ -138,10 +138,10 @@ def test_the_graph_has_every_python_steps_edges_as_it_reads_them(home, web, monk
         store.connection = Recording(store.connection, statements)
 
     def unrecorded(method):
-        def call(*arguments):
+        def call(*arguments, **options):
             before = len(statements)
             try:
-                return method(*arguments)
+                return method(*arguments, **options)
             finally:
                 del statements[before:]
 

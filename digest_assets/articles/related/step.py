@@ -52,7 +52,7 @@ def _sql(name: str) -> str:
 RELATED_ARTICLES = Step(
     name="related_articles",
     about="Each article's related posts: earlier ones that share its subjects, its topics and words of its title.",
-    group="enrich",
+    group="published",
     reads=(*_MODELS, "entries"),
     writes=(_TABLE,),
     run=relate_articles,
