@@ -1,3 +1,3 @@
 """Digest: engineering blogs in, a publication and a warehouse out."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

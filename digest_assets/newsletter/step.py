@@ -143,6 +143,9 @@ WEEKLY_DIGEST = WeeklyStep(
     group="published",
     reads=(
         "articles",
+        "editor_references",
+        "explainers",
+        "explainer_parts",
         "article_heads",
         "article_judgments",
         "article_events",
