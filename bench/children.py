@@ -4,6 +4,8 @@ import atexit
 import csv
 import gc
 import sys
+import time
+from collections import defaultdict
 from pathlib import Path
 
 
@@ -34,6 +36,36 @@ def ingest(folder: str) -> None:
         )
 
 
+def annotators(folder: str) -> None:
+    """Prints each annotator's processor time for an article, over batches from all over the store."""
+    _tune_collector()
+    from digest_assets.articles.annotators import ARTICLES_PER_BATCH, Annotator
+    from digest_assets.articles.batch import Batch
+    from digest_assets.articles.doc import stored_texts, to_document
+    from digest_assets.defs.graph import asset_graph
+    from digest_assets.home import Home
+    from digest_assets.workspace import open_workspace
+
+    asset_graph()  # imports the annotators
+    with open_workspace(Home(Path(folder))) as workspace:
+        known = [annotator(workspace) for annotator in Annotator.known.values()]
+        sample = "select article_id from marts.article_inputs order by hash(article_id) limit ?"
+        texts = stored_texts(workspace.store, workspace.store.column(sample, _SAMPLED_ARTICLES))
+    for annotator in known:
+        annotator.annotate([to_document(text) for text in texts[:ARTICLES_PER_BATCH]])
+    spent: dict[str, float] = defaultdict(float)
+    for at in range(0, len(texts), ARTICLES_PER_BATCH):
+        started = time.process_time()
+        docs = Batch([to_document(text) for text in texts[at : at + ARTICLES_PER_BATCH]]).docs
+        spent["decoding and tokens"] += time.process_time() - started
+        for annotator in known:
+            started = time.process_time()
+            annotator.annotate(docs)
+            spent[annotator.name] += time.process_time() - started
+    for name, seconds in spent.items():
+        print(f"    {name:<42}{1000 * seconds / len(texts):8.2f} ms")
+
+
 def repeat(folder: str, times: str) -> None:
     """Forced refreshes, each a Dagster run, without starting Python anew for each."""
     from digest_assets.defs import FORCE_TAG
@@ -50,6 +82,7 @@ def _tune_collector() -> None:
     atexit.register(gc.freeze)
 
 
+_SAMPLED_ARTICLES = 2000
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Each scenario prints its measurements, then its ratios."""
 
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
@@ -13,6 +14,7 @@ PEER_WORKERS = (1, 4, 16)
 PEER_TRIAL_SHARE = 23  # every 23rd feed; a prime, so that copies of one feed do not fill the trial
 REPEATS = 3
 NEW_POSTS = 50
+FIRST, SOME_NEW, NONE_NEW = "first refresh", f"{NEW_POSTS} new", "nothing new"
 OURS, RELEASE = "Digest", "release"
 SEARCHES = ("kubernetes", "queue latency", '"the cache"', "postgresql index", "gpu")
 
@@ -35,9 +37,18 @@ def against_peer(sources: Path, work: Path) -> None:
         home.snapshot, "select sum(entry_count), (select count(*) from articles) from feed_health"
     )[1][0]
     print(f"reader stored {int(peer.output.split()[-1]):,} entries; Digest {entries:,}, as {articles:,} articles")
+    _print_budget(whole, home, articles)
 
     _ratio("reader's ingest over Digest's", peer.seconds / ingest.seconds)
     _ratio("reader's ingest over Digest's whole refresh", peer.seconds / whole.seconds)
+
+
+def _print_budget(refresh: Measurement, home: Home, articles: int) -> None:
+    print("processor time for each article of the first refresh, workers included:")
+    for name, seconds in [*refresh.step_cpu.items(), ("in all", sum(refresh.step_cpu.values()))]:
+        print(f"    {name:<42}{1000 * seconds / articles:8.2f} ms")
+    print("annotate_articles, taken apart on a sample in one process, with the models loaded:")
+    print(measure("", "bench.children", "annotators", home.root).output, end="", flush=True)
 
 
 def against_release(sources: Path, release: Path, work: Path) -> None:
@@ -55,23 +66,26 @@ def against_release(sources: Path, release: Path, work: Path) -> None:
 
 
 def growth(sizes: list[int], sentences: int, release: Path | None, work: Path) -> None:
-    increments: dict[tuple[str, int], float] = {}
+    increments: dict[int, float] = {}
     for size in sizes:
-        folder = work / str(size)
-        versions = _versions(release if size == sizes[-1] else None)
+        folder, versions = work / str(size), _versions(release)
         synthetic.write_feeds(folder / "feeds", size, sentences)
         with serve_folder(folder / "feeds", folder / "sources.csv"):
             homes = {name: _new_home(folder / name, folder / "sources.csv", checkout) for name, checkout in versions}
-            runs: dict[str, list[Measurement]] = {name: [] for name in homes}
-            for name, checkout in versions:
-                _refresh(f"{name}: first refresh, {size:,} articles", homes[name], checkout)
-            for round_number in range(REPEATS):
-                synthetic.add_posts(folder / "feeds", NEW_POSTS, round_number)
+            runs: dict[tuple[str, str], list[Measurement]] = defaultdict(list)
+            for turn, case in enumerate([FIRST, *[SOME_NEW] * REPEATS, *[NONE_NEW] * REPEATS]):
+                if case == SOME_NEW:
+                    synthetic.add_posts(folder / "feeds", NEW_POSTS, turn - 1)
                 for name, checkout in versions:
-                    runs[name].append(_refresh(f"{name}: {NEW_POSTS} new on {size:,}", homes[name], checkout))
-            for name, checkout in versions:
-                increments[name, size] = _median(runs[name])
-                _refresh(f"{name}: nothing new on {size:,}", homes[name], checkout)
+                    runs[name, case].append(_refresh(f"{name}: {case} on {size:,}", homes[name], checkout))
+        increments[size] = _median(runs[OURS, SOME_NEW])
+        if release:
+            for case in (FIRST, SOME_NEW, NONE_NEW):
+                _ratio(
+                    f"{case} on {size:,}, over the release's", _median(runs[OURS, case]) / _median(runs[RELEASE, case])
+                )
+            ours, theirs = (max(run.megabytes for run in runs[name, FIRST] + runs[name, SOME_NEW]) for name in homes)
+            _ratio(f"peak memory on {size:,}, over the release's", ours / theirs)
         home = homes[OURS]
         parts = {"state": home.state, "snapshot": home.snapshot, "site": home.site}
         print("    on disk: " + ", ".join(f"{name} {megabytes_on_disk(path):,.0f} MB" for name, path in parts.items()))
@@ -79,10 +93,7 @@ def growth(sizes: list[int], sentences: int, release: Path | None, work: Path) -
         searches = [digest("", "search", words, "--home", home.root) for words in SEARCHES]
         queries = [digest("", "query", "select 1", "--home", home.root) for _ in SEARCHES]
         _ratio("digest search, over digest query 'select 1'", _median(searches) / _median(queries))
-    largest = increments[OURS, sizes[-1]]
-    _ratio(f"{NEW_POSTS} new on {sizes[-1]:,}, over {sizes[0]:,}", largest / increments[OURS, sizes[0]])
-    if release:
-        _ratio(f"{NEW_POSTS} new on {sizes[-1]:,}, over the release's", largest / increments[RELEASE, sizes[-1]])
+    _ratio(f"{SOME_NEW} on {sizes[-1]:,}, over {sizes[0]:,}", increments[sizes[-1]] / increments[sizes[0]])
 
 
 def idle(sources: Path, refreshes: int, work: Path) -> None:
