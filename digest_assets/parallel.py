@@ -17,6 +17,9 @@ import loky
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+# Every core has a worker already, and NumPy would start a spinning thread for each core in each of them.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+
 
 def parallel_map(work: Callable[[Task], Result], tasks: Iterable[Task], processes: int = 0) -> Iterator[Result]:
     """Results in order. Tasks are drawn as workers free up, so memory stays flat; a lone task runs right here."""
@@ -26,7 +29,9 @@ def parallel_map(work: Callable[[Task], Result], tasks: Iterable[Task], processe
     if len(first) < 2 or processes == 1 or multiprocessing.current_process().daemon:
         yield from map(work, chain(first, remaining))
         return
-    pool = loky.get_reusable_executor(processes, timeout=60, initializer=_follow_parent, initargs=(os.getpid(),))
+    pool = loky.get_reusable_executor(
+        processes, timeout=60, initializer=_follow_parent, initargs=(os.getpid(),), env=_ONE_THREAD
+    )
     under_way: deque[Future[Result]] = deque()
     try:
         for task in chain(first, remaining):

@@ -80,7 +80,7 @@ def build_site(
         stage.clear()
     removed = Counter(map(output_of, remove_files(home.site, stale)))
     manifest.write(work / "manifest")
-    update_search(connection, home)
+    update_search(connection, home, settings.scale.processes)
 
     files = [file for address in pages for file in files_of(address)]
     totals = Counter(map(output_of, files)) + Counter(html=len(manifest.articles), twins=len(manifest.articles))

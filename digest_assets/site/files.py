@@ -11,7 +11,7 @@ from pathlib import Path
 from digest_assets.errors import PublishRefusedError
 
 # Paths are strings here: pathlib would double the cost of each of several hundred thousand files.
-# ruff: noqa: PTH102, PTH103, PTH105, PTH106, PTH108, PTH112, PTH118, PTH120, PTH123, PTH208
+# ruff: noqa: PTH102, PTH103, PTH105, PTH106, PTH108, PTH112, PTH118, PTH120, PTH123
 
 # What other pages link to arrives before them.
 _FIRST = {"static": 0, "articles": 1}
@@ -45,8 +45,7 @@ class Stage:
         if not os.path.lexists(self.site):
             _move(self.folder, self.site)
             return
-        _merge(self.folder, self.site, replace=False)
-        _merge(self.folder, self.site, replace=True)
+        _merge(self.folder, self.site)
 
     def clear(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -105,15 +104,26 @@ def _holds(path: str, content: bytes) -> bool:
         return file.read(len(content) + 1) == content
 
 
-def _merge(source: str, target: str, replace: bool) -> None:
-    for name in sorted(os.listdir(source), key=lambda name: _FIRST.get(name, len(_FIRST))):
-        staged, live = f"{source}/{name}", f"{target}/{name}"
-        if not os.access(live, os.F_OK):
-            _move(staged, live)
-        elif os.path.isdir(staged):
-            _merge(staged, live, replace)
-        elif replace:
-            _move(staged, live)
+def _merge(source: str, target: str) -> None:
+    """Moves what is new, then what replaces a file, and leaves no `source`."""
+    replacing: list[tuple[str, str]] = []
+    emptied: list[str] = []
+
+    def add_new(folder: str, beside: str) -> None:
+        for staged in sorted(os.scandir(folder), key=lambda each: _FIRST.get(each.name, len(_FIRST))):
+            if not os.access(live := f"{beside}/{staged.name}", os.F_OK):
+                _move(staged.path, live)
+            elif staged.is_dir():
+                add_new(staged.path, live)
+            else:
+                replacing.append((staged.path, live))
+        emptied.append(folder)
+
+    add_new(source, target)
+    for pair in replacing:
+        _move(*pair)
+    for folder in emptied:
+        os.rmdir(folder)
 
 
 def _move(source: str, target: str) -> None:
@@ -125,7 +135,7 @@ def _move(source: str, target: str) -> None:
         # The site is on another file system: copy beside the target, then rename there.
         if os.path.isdir(source):
             os.makedirs(target, exist_ok=True)
-            _merge(source, target, replace=True)
+            _merge(source, target)
             return
         arriving = os.path.join(os.path.dirname(target), ".arriving")
         shutil.copyfile(source, arriving)

@@ -2,17 +2,20 @@
 
 import glob
 import shutil
+from itertools import chain
 from typing import Any
 
 from digest_assets.errors import UsageError
 from digest_assets.files import code_version, hold
 from digest_assets.home import Home
+from digest_assets.parallel import parallel_map
 from digest_assets.settings import Settings
 from digest_assets.site.budget import POSTS_PER_CARD_FILE, POSTS_PER_WORD_FILE, part_file_count
 from digest_assets.site.files import Stage
 from digest_assets.site.queries.posts import Posts
 from digest_assets.site.queries.reader import SQL, Connection, open_snapshot
 from digest_assets.site.render.search import BROWSER_WORD, Post, compact, names_in, part_files
+from digest_assets.site.workers import LEAST_PARALLEL_POSTS
 from digest_assets.text.slugs import short_hash
 from digest_assets.text.words import FUNCTION_WORDS
 from digest_assets.warehouse.catalog import PACKAGE
@@ -47,18 +50,18 @@ def build_search_index(home: Home, settings: Settings) -> int:
         if settings.site.max_files:
             with_page = [page.name for page in (home.site / "articles").glob("*")]
             db.execute("UPDATE posts SET has_page = NOT has_link OR slug IN (SELECT unnest(?::VARCHAR[]))", [with_page])
-        _update(db, home)
+        _update(db, home, settings.scale.processes)
     return count
 
 
-def update_search(connection: Connection, home: Home) -> None:
+def update_search(connection: Connection, home: Home, processes: int) -> None:
     """The connection has the tables that `Posts` makes."""
     with hold(home.locks / "search.lock"):
-        _update(connection, home)
+        _update(connection, home, processes)
     shutil.rmtree(home.site / _OLD_FOLDER, ignore_errors=True)
 
 
-def _update(connection: Connection, home: Home) -> None:
+def _update(connection: Connection, home: Home, processes: int) -> None:
     connection.execute("CREATE TABLE search_texts (article_id VARCHAR, file VARCHAR, place BIGINT, version VARCHAR)")
     if read_manifest(home.texts).parts:
         connection.execute(_TEXTS, [[glob.escape(str(home.texts / name)) for name in part_stamps(home.texts)]])
@@ -71,7 +74,8 @@ def _update(connection: Connection, home: Home) -> None:
         parts[name := short_hash(version, *code)] = count
         if len(list((home.site / _FOLDER / name).glob("*"))) != part_file_count(count):
             posts = connection.execute((SQL / "search_posts.sql").read_text(encoding="utf-8"), [part]).fetchall()
-            for file, text in part_files(list(map(Post._make, posts)), _names(connection, part)):
+            names = _names(connection, part, processes if count >= LEAST_PARALLEL_POSTS else 1)
+            for file, text in part_files(list(map(Post._make, posts)), names):
                 stage.write(f"{_FOLDER}/{name}/{file}", text)
     stage.move_in()
     stage.clear()
@@ -83,17 +87,18 @@ def _update(connection: Connection, home: Home) -> None:
             shutil.rmtree(folder)
 
 
-def _names(connection: Connection, part: int) -> dict[str, dict[str, int]]:
+def _names(connection: Connection, part: int, processes: int) -> dict[str, dict[str, int]]:
     query = """
         SELECT article_id, text FROM read_parquet(?, hive_partitioning = false)
         SEMI JOIN (FROM search_parts WHERE part = ?) USING (article_id)
     """
     files = connection.execute("SELECT DISTINCT file FROM search_parts WHERE part = ? AND file NOT NULL", [part])
-    return {
-        article_id: names_in(text)
-        for (file,) in files.fetchall()
-        for article_id, text in connection.execute(query, [glob.escape(file), part]).fetchall()
-    }
+    texts = (connection.execute(query, [glob.escape(file), part]).fetchall() for (file,) in files.fetchall())
+    return dict(chain.from_iterable(parallel_map(_names_in_each, texts, processes)))
+
+
+def _names_in_each(texts: list[tuple[str, str]]) -> list[tuple[str, dict[str, int]]]:
+    return [(article_id, names_in(text)) for article_id, text in texts]
 
 
 def _catalogue(connection: Connection, parts: dict[str, int]) -> dict[str, Any]:

@@ -22,7 +22,7 @@ Rows = list[tuple[Any, ...]]
 Pieces = list[tuple[int, bytes]]
 
 # Below this many posts, starting worker processes costs more than it saves.
-LEAST_PARALLEL_POSTS = 8000
+LEAST_PARALLEL_POSTS = 2000
 _PAGES_PER_TASK = 400
 _CITERS_SHOWN = 10
 
