@@ -44,6 +44,7 @@ def annotators(folder: str) -> None:
     from digest_assets.articles.doc import stored_texts, to_document
     from digest_assets.defs.graph import asset_graph
     from digest_assets.home import Home
+    from digest_assets.records import Document
     from digest_assets.workspace import open_workspace
 
     asset_graph()  # imports the annotators
@@ -51,8 +52,9 @@ def annotators(folder: str) -> None:
         known = [annotator(workspace) for annotator in Annotator.known.values()]
         sample = "select article_id from marts.article_inputs order by hash(article_id) limit ?"
         texts = stored_texts(workspace.store, workspace.store.column(sample, _SAMPLED_ARTICLES))
+    foreign = Document("Wir haben die Warteschlange verschoben", "", ())  # loads the model of languages too
     for annotator in known:
-        annotator.annotate([to_document(text) for text in texts[:ARTICLES_PER_BATCH]])
+        annotator.annotate([foreign, *map(to_document, texts[:ARTICLES_PER_BATCH])])
     spent: dict[str, float] = defaultdict(float)
     for at in range(0, len(texts), ARTICLES_PER_BATCH):
         started = time.process_time()

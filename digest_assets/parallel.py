@@ -21,12 +21,14 @@ Result = TypeVar("Result")
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
 
-def parallel_map(work: Callable[[Task], Result], tasks: Iterable[Task], processes: int = 0) -> Iterator[Result]:
-    """Results in order. Tasks are drawn as workers free up, so memory stays flat; a lone task runs right here."""
+def parallel_map(
+    work: Callable[[Task], Result], tasks: Iterable[Task], processes: int = 0, least_tasks: int = 2
+) -> Iterator[Result]:
+    """Results in order. Tasks are drawn as workers free up, so memory stays flat; too few of them run right here."""
     remaining = iter(tasks)
-    first = list(islice(remaining, 2))
+    first = list(islice(remaining, least_tasks))
     processes = processes or loky.cpu_count()
-    if len(first) < 2 or processes == 1 or multiprocessing.current_process().daemon:
+    if len(first) < least_tasks or processes == 1 or multiprocessing.current_process().daemon:
         yield from map(work, chain(first, remaining))
         return
     pool = loky.get_reusable_executor(

@@ -34,7 +34,7 @@ from digest_assets.text.links import host_of
 from digest_assets.workspace import Report, Workspace
 
 NEEDS_A_LOOK = ("failing", "gone", "suspect", "moved", "stale")
-PACKED_BYTES_PER_SHARD = 1_500_000
+PACKED_BYTES_PER_SHARD = 300_000  # small, so that the workers finish together
 FEEDS_PER_LOOKUP = 200
 ENTRIES_PER_COMMIT = 10_000
 PACE_POSTS = 10
@@ -227,7 +227,7 @@ ENTRIES = Step(
     reads=("listed_sources", "raw_bodies"),
     writes=("entries", "company_addresses"),
     bookkeeping=("fetch_state",),
-    run=Sharded(plan, parse, commit),
+    run=Sharded(plan, parse, commit, least_shards=5),
 )
 
 
