@@ -49,15 +49,15 @@ def _print_publication(home: Home, in_full: bool) -> None:
     print_totals(home)
     if notice := status_notice(home):
         print(notice)
-    if (model := load_settings(home.settings_file).model).is_on:
-        print(f"Model:     {model.local or model.name}, with {Budget(home, model).describe()}")
-    else:
-        print(model_advice(home))
     pages = reading.page_progress(home.snapshot)
     _print_pages(pages)
     _print_feeds(reading.health(home.snapshot), {row["source_id"] for row in pages}, in_full)
     _print_set_aside(reading.set_aside(home.snapshot), in_full)
     print_places(home)
+    if (model := load_settings(home.settings_file).model).is_on:
+        print(f"Model:     {model.local or model.name}, with {Budget(home, model).describe()}")
+    else:
+        print(model_advice(home))
     print(f"Backup:    {max(kept_backups(home), default='none yet  (digest backup --rotate)')}")
 
 

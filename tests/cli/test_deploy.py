@@ -17,6 +17,7 @@ from digest_assets.operations import deploy
 from tests.support import post, rss
 
 WORKFLOW = ".github/workflows/digest.yml"
+LOCAL_STEPS = {"Keep the models between runs", "local", "written"}  # skipped without a local model
 PAGES = "https://owner.example/repo"
 SECRET = "Zx81Kq02Lm55Tt90"
 AUTHOR = {f"GIT_{who}_{what}": "a@example.com" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
@@ -136,7 +137,7 @@ def test_the_workflow_carries_its_articles_from_run_to_run(home, runner):
         rules.write("!/a.xml\n")
     home.write_feeds(a=rss(post("CUDA graphs")))
     runner.run(start_empty=True)
-    assert set(runner.outcomes.values()) == {"success"}, runner.said
+    assert {step for step, outcome in runner.outcomes.items() if outcome != "success"} == LOCAL_STEPS, runner.said
     assert runner.requests == ["/deployed.txt", "/"]  # one heartbeat, once the site is seen
     (first,) = runner.release.iterdir()
     with tarfile.open(first) as saved:
@@ -151,7 +152,7 @@ def test_the_workflow_carries_its_articles_from_run_to_run(home, runner):
     (unlisted := runner.folder / "b.xml").write_bytes(rss(post("Postgres vacuum")))
     secrets = {"secrets.DIGEST_PRIVATE_SOURCES": f"name,feed_url\nb,{unlisted}"}
     site = runner.run(True, secrets, DIGEST_NOW="2099-01-01T09:00")  # start_empty again by mistake; every feed is due
-    assert set(runner.outcomes.values()) == {"success"}, runner.said
+    assert {step for step, outcome in runner.outcomes.items() if outcome != "success"} == LOCAL_STEPS, runner.said
     feed, wanted = (site / "feed.xml").read_text(), ("CUDA graphs", "Kafka lag", "Postgres vacuum", "Renamed")
     assert [text for text in (*wanted, f"{PAGES}/articles/") if text not in feed] == []
     assert (site / "search/data/catalogue.json").exists()
@@ -248,7 +249,7 @@ def test_on_github_a_local_model_is_kept_and_writes_after_the_site_is_out(home, 
     assert "tick model_summaries" in runner.said
     home.configure('[model]\nlocal = "maker/small"')
     runner.run(start_empty=True)
-    assert {runner.outcomes[step] for step in ("Keep the models between runs", "local", "written")} == {"success"}
+    assert {runner.outcomes[step] for step in LOCAL_STEPS} == {"success"}
     assert runner.said.index("model_summaries") > runner.said.index("tick search_index")
 
 

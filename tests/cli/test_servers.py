@@ -47,6 +47,6 @@ def test_status_gives_stale_feeds_one_line(home, capsys):
     home.refresh()
     assert main(["status", "--home", str(home.root)]) == 0
     short = capsys.readouterr().out
-    assert "12 feeds long without a post" in short and short.count("\n") <= 8
+    assert "12 feeds long without a post" in short and "is stale" not in short
     assert main(["status", "--all", "--home", str(home.root)]) == 0
     assert capsys.readouterr().out.count("is stale") == 12

@@ -87,6 +87,10 @@ def test_a_week_goes_from_draft_to_mail_by_keyboard(home, mail, page, faults):
 def test_refusals(home, web, link, page):
     origin, secret, _ = link.rsplit("/", 2)
 
+    # A press during another's saving is not dropped in silence.
+    page.evaluate("const button = document.querySelector('form.words button'); button.click(); button.click()")
+    expect(page.get_by_role("status")).to_contain_text("was not done, since the desk was still saving")
+
     # An edit made meanwhile stands, and so do the editor's own words.
     page.get_by_label("Subject").fill("Mine")
     edit_issue(home, "introduction: Theirs\n")

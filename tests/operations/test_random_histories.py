@@ -10,6 +10,7 @@ from datetime import timedelta
 
 import pytest
 
+from digest_assets.articles.annotators import Annotator
 from digest_assets.defs.graph import asset_graph
 from digest_assets.records import SourceRow
 from tests.newsroom import copy_of
@@ -18,7 +19,6 @@ from tests.support import TOPICS, post, prose, rss
 SUBJECTS = ("CUDA", "Kafka", "Postgres", "Kubernetes")
 LASTING = ("articles", "companies", "sources", "topics", "technologies")
 TABLES = ("articles", "article_sources", "article_topics", "article_entities", "topic_stats", "company_stats", "claims")
-READINGS = ("article_topics", "summaries", "article_judgments", "article_entities", "article_links")
 
 
 class World:
@@ -104,11 +104,13 @@ def built_from_scratch(home, folder):
         shutil.rmtree(generated)
     fresh.snapshot.unlink()
     with fresh.workspace() as workspace:
-        derived = {table for name in READINGS for table in asset_graph().steps[name].writes}
+        derived = {
+            table for name, asset in asset_graph().assets.items() if name in Annotator.known for table in asset.writes
+        }
         for table in derived - {"retired_entity_ids"}:  # which, like the site's old addresses, is history
             workspace.store.execute(f"delete from {table}")
             workspace.store.touch(table)
-        workspace.store.set_version("marts", "")
+        workspace.store.set_version("inputs:marts", "")
     fresh.refresh(site=True, after=timedelta())
     return fresh
 

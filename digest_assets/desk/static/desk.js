@@ -7,11 +7,12 @@ const saved = (field) =>
 const isAltered = (field) => (field.type === "checkbox" ? field.checked : field.value !== saved(field));
 const unsaved = () => all("form.words").flatMap(fields).filter(isAltered);
 let busy = false;
+let unheard = null; // a button that was pressed while another's work was being saved
 let asDrawn = desk().innerHTML;
 
-function say(text) {
+function say(text, how = "replaceChildren") {
   const message = Object.assign(document.createElement("p"), { className: "toast refusal", textContent: text });
-  document.getElementById("said").replaceChildren(message);
+  document.getElementById("said")[how](message);
 }
 
 function show(html, done) {
@@ -39,7 +40,7 @@ document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (form.getAttribute("method") !== "post") return;
   event.preventDefault();
-  if (busy) return;
+  if (busy) return void (unheard = event.submitter.getAttribute("aria-label") ?? event.submitter.textContent.trim());
   const [waiting] = unsaved();
   if (waiting && form.matches(".final")) {
     waiting.closest("details")?.setAttribute("open", "");
@@ -62,6 +63,8 @@ document.addEventListener("submit", async (event) => {
   } finally {
     busy = false;
     button.textContent = label;
+    if (unheard) say(`“${unheard}” was not done, since the desk was still saving. Press it again.`, "append");
+    unheard = null;
     document.body.removeAttribute("aria-busy");
   }
 });
