@@ -10,7 +10,7 @@ import pytest
 
 from digest_assets import limits
 from digest_assets.articles.annotators import Annotator
-from digest_assets.articles.entities import candidates
+from digest_assets.articles.entities.scoring import name_rows
 from digest_assets.cli.main import main
 from digest_assets.defs.graph import asset_graph
 from digest_assets.errors import FeedError
@@ -133,7 +133,7 @@ def test_an_article_is_published_without_the_work_that_was_set_aside(home, web, 
     poisoned = sorted([*Annotator.known, "page"])
     for _ in range(2):
         assert publish(f"{prose(2, 60)} Poison.") == poisoned
-        assert deaths() == 2 * (2 + len(Annotator.known))  # twice each: the page, the batch and every annotator
+        assert deaths() == 2 + 4 * len(Annotator.known)  # twice each: the page, and each annotator's batch and article
     assert "kafka" in home.column("select topic_id from article_topics")
     main(["status", "--home", str(home.root)])
     assert re.search(rf"Set aside: article_topics of \w+ \(Kafka notes\): {KILLED}", capsys.readouterr().out)
@@ -168,15 +168,7 @@ def test_the_depth_guard_counts_what_a_parser_would_nest(opening, piece, nests):
     assert is_too_deep(opening + piece * 2000) == nests
 
 
-def test_a_long_run_of_capitalised_words_is_read_in_pieces():
-    text = "Acme Zork " * 2000 + "and Redis("
-    assert max(len(run.split()) for run in candidates._runs(text)) == candidates.LONGEST_RUN
-    assert "Redis" not in candidates._runs(text)
-
-
-def test_the_index_of_words_finds_what_searching_finds(monkeypatch):
-    text = "We use pgvector and then pgvector with Spark, as spark and pgvector go with pgvector well."
-    document = Document("On pgvector", "", (Block("paragraph", text),), (), "", "en")
-    searched = candidates.read(document)
-    monkeypatch.setattr(candidates, "SEARCHES", 0)
-    assert candidates.read(document) == searched and searched.candidates["pgvector"].mentions == 5
+def test_a_long_run_of_capitalised_words_is_read_within_the_limits():
+    document = Document("Notes", "", (Block("paragraph", "Acme Zork " * 30_000 + "and Redis("),))
+    [rows] = limited_map(name_rows, [[document]], Limits())
+    assert not isinstance(rows, SetAside)

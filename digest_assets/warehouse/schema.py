@@ -20,7 +20,7 @@ def table_columns() -> dict[str, list[Column]]:
     """State tables and models, by name."""
     with connect() as connection:
         migrate(connection, Path(":memory:"))
-        connection.execute("drop schema marts cascade; create schema marts; create schema annotations")
+        connection.execute("create schema marts; create schema annotations")
         connection.execute("set search_path = 'main,marts'")
         for file in annotation_tables():
             connection.execute(file.read_text(encoding="utf-8-sig"))

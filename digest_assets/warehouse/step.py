@@ -1,12 +1,16 @@
 """Records the day's counts, and publishes the analysts' snapshot once the checks pass."""
 
+from contextlib import suppress
 from datetime import date
+from pathlib import Path
 from typing import NamedTuple
 
-from digest_assets.errors import PublishRefusedError
+from digest_assets.errors import PublishRefusedError, UsageError
 from digest_assets.steps import Step
 from digest_assets.warehouse.catalog import public_models
+from digest_assets.warehouse.connection import fetch_rows
 from digest_assets.warehouse.marts import Marts
+from digest_assets.warehouse.reading import open_snapshot
 from digest_assets.warehouse.snapshot import write_snapshot
 from digest_assets.warehouse.store import Store
 from digest_assets.workspace import Report, Workspace
@@ -55,8 +59,11 @@ class Losses(NamedTuple):
     reason: str  # the commonest
 
 
-def losses(marts: Marts) -> Losses:
+def losses(marts: Marts, snapshot: Path) -> Losses:
     store = marts.store
+    if not store.count("last_published"):  # a state that was made anew must not replace what the snapshot holds
+        with suppress(UsageError), open_snapshot(snapshot) as connection:
+            store.upsert("last_published", fetch_rows(connection, "select article_id from articles"))
     before = store.count("last_published")
     if store.count(f"(from {_ARTICLES} where is_public)") and not store.count("marts.publication_articles"):
         shown = before if store.versions.get("last_published_shown") != "False" else 0
@@ -96,7 +103,7 @@ def publish_snapshot(workspace: Workspace) -> Report:
 
 
 def _hold_back_mass_removal(workspace: Workspace) -> None:
-    before, lost, reason = losses(workspace.marts)
+    before, lost, reason = losses(workspace.marts, workspace.home.snapshot)
     is_most = lost > before / 2 and (lost >= _LEAST_HELD_LOSS or not workspace.marts.count("sources"))
     if is_most and not workspace.allow_unpublish:
         raise PublishRefusedError(

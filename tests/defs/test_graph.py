@@ -15,6 +15,7 @@ from digest_assets.defs.instance.runs import job_by_name, open_instance, run_job
 from digest_assets.defs.project import build_definitions
 from digest_assets.defs.sensors import typed_files_sensor
 from digest_assets.errors import InputError, PublishRefusedError, RunFailedError
+from digest_assets.limits import stop_workers
 from digest_assets.warehouse import catalog, lineage, schema
 from digest_assets.warehouse import step as warehouse_step
 from digest_assets.warehouse.marts import Marts
@@ -241,13 +242,20 @@ def test_entries_that_are_not_linked_yet_are_not_published(home):
         home.refresh(only=["sources", "raw_feeds", "entries", "article_topics", "summaries", "warehouse"])
 
 
-def test_a_run_reads_each_body_once_for_all_annotators(home, monkeypatch):
+def test_a_run_reads_each_body_once_for_all_annotators(home, monkeypatch, tmp_path):
     home.refresh(only=["sources", "topics", "raw_feeds", "entries", "article_sources", "summaries"])
-    unpacked = []
-    monkeypatch.setattr(annotators, "to_document", lambda row: unpacked.append(row["title"]) or to_document(row))
+
+    def noting(row):
+        with (tmp_path / "unpacked").open("a") as file:
+            print(row["title"], file=file)
+        return to_document(row)
+
+    monkeypatch.setattr(annotators, "to_document", noting)
+    stop_workers()  # a worker has the code of the moment when it was forked
     made = materialize(home, list(annotators.Annotator.known)).get_asset_materialization_events()
+    stop_workers()
     read = {event.asset_key.path[0]: event.materialization.metadata["read"].value for event in made}
-    assert sorted(unpacked) == ["CUDA graphs", "Office plants"]
+    assert sorted((tmp_path / "unpacked").read_text().splitlines()) == ["CUDA graphs", "Office plants"]
     assert read == dict.fromkeys(annotators.Annotator.known, 2) | {"summaries": 0}
 
 

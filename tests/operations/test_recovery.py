@@ -24,7 +24,7 @@ UNDER_A_LIMIT = """
 import resource, sys
 from digest_assets.errors import StateError
 from digest_assets.home import Home
-from digest_assets.pipeline.recovery import advising_restore
+from digest_assets.workspace import advising_restore
 from digest_assets.warehouse.store import Store
 home = Home.locate(sys.argv[1])
 Store(home.database, home.scratch).close()

@@ -197,7 +197,9 @@ def test_pins_labels_and_the_signup_form(publication):
 
 
 def test_an_empty_warehouse_makes_a_site(publication):
-    for (table,) in publication.tables.execute("SHOW TABLES").fetchall():
+    for (table,) in publication.tables.execute(
+        "SELECT schema_name || '.' || table_name FROM duckdb_tables()"
+    ).fetchall():
         publication.edit(f"DELETE FROM {table}")
     assert texts(publication.built().page(""), ".counts li") == ["0 posts", "0 companies", "0 topics"]
     assert not feedparser.parse(publication.text("digest/feed.xml")).bozo

@@ -25,6 +25,7 @@ CONTRACT = {
 DAMAGE = {
     "source_keys": "insert into marts.sources from marts.sources",
     "article_keys": "update marts.article_sources set is_original = false",
+    "entries_are_linked": "update versions set version = '0' where name = 'linked_seq'",
     "no_entry_lost": "delete from marts.article_entries",
     "topic_keys": "insert into marts.article_topics values ('nobody', 'gpu', 1, '')",
     "summary_keys": "delete from annotations.summaries",

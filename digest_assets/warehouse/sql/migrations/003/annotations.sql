@@ -12,8 +12,3 @@ drop table article_names;
 drop table name_votes;
 drop table name_tallies;
 drop table entity_mentions;
-
--- Format 1 did not note what it had published.
-create schema if not exists marts;
-create table if not exists marts.article_heads (article_id varchar);
-insert into last_published select article_id from marts.article_heads where not exists (from last_published);
