@@ -4,6 +4,8 @@ import pickle
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import dagster as dg
@@ -92,18 +94,19 @@ def _spread_asset(step: Step, sharded: Sharded[Any, Any], parents: Sequence[str]
             workspace = runtime.workspace(context)
             workspace.force |= config.force
             workspace.marts.build(*step.reads)
-            pieces = list(sharded.plan(workspace))
+            pieces = list(enumerate(sharded.plan(workspace)))
         count = min(workspace.settings.scale.shards, len(pieces))
         for number in range(count):
             yield dg.DynamicOutput(pieces[number::count], mapping_key=str(number))
 
     @dg.op(name="work_" + name, out=dg.Out(io_manager_key="shard_store"), tags=SHARD_QUEUE)
     def work(pieces: list[Any]) -> list[Any]:
-        return [sharded.work(piece) for piece in pieces]
+        return [(place, sharded.work(piece)) for place, piece in pieces]
 
     @dg.op(name="commit_" + name, out=dg.Out(dg.Nothing), tags=WAREHOUSE_QUEUE)
     def commit(context: dg.OpExecutionContext, runtime: Runtime, results: list[Any]) -> Iterator[Any]:
-        pieces = [piece for result in results for piece in result]
+        # In the plan's order, so that what is stored does not depend on how the work was shared.
+        pieces = [piece for _, piece in sorted(chain.from_iterable(results), key=itemgetter(0))]
         last = replace(step, together=None, run=lambda workspace: sharded.commit(workspace, pieces))
         with plain_failures():
             started = time.perf_counter()
