@@ -9,11 +9,12 @@ def run(script: str) -> None:
     assert done.returncode == 0, done.stderr
 
 
-def test_the_asset_graph_loads_no_library_that_only_new_articles_need() -> None:
+def test_the_asset_graph_loads_no_library_that_only_work_needs() -> None:
     run("""
 import sys, digest_assets.defs.instance.runs, digest_assets.defs.project as project
 project.asset_graph()
-loaded = {"numpy", "pandas", "pyarrow", "lxml", "selectolax", "trafilatura"} & set(sys.modules)
+loaded = {"numpy", "pandas", "pyarrow", "lxml", "selectolax", "trafilatura", "aiohttp", "yarl", "openai", "tomlkit"}
+loaded &= set(sys.modules)
 assert not loaded, loaded
 """)
 

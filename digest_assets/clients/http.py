@@ -14,8 +14,8 @@ from yarl import URL
 
 from digest_assets import __version__
 from digest_assets.clients.bodies import Body, BodyCollector, unpack
-from digest_assets.clients.responses import as_written, fresh_seconds, meta_refresh, next_address
-from digest_assets.clients.trust import PublicResolver, is_private, refusal
+from digest_assets.clients.responses import Response, StalledHostError, UnreachableError, fresh_seconds, meta_refresh
+from digest_assets.clients.trust import PublicResolver, as_written, is_private, next_address, refusal
 from digest_assets.errors import FetchError
 from digest_assets.settings import FetchSettings
 from digest_assets.text.credentials import redact
@@ -31,29 +31,6 @@ _VALIDATORS = ("If-None-Match", "If-Modified-Since")
 _NO_CONNECTION = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.ClientHttpProxyError)
 STALLED_AFTER_ROUNDS = 5  # of `per_host` timeouts, with no answer in between
 CHALLENGE = "a Cloudflare challenge, which only a browser can pass; ask the publisher to exempt this address"
-
-
-class UnreachableError(FetchError):
-    """No connection was made, so the fault may be on this side."""
-
-
-class StalledHostError(FetchError):
-    """The request was not sent, since its host keeps timing out."""
-
-
-@dataclass(frozen=True, slots=True)
-class Response:
-    url: str
-    body: Body | None = None  # None for 304 Not Modified
-    charset: str = ""
-    etag: str | None = None
-    last_modified: str | None = None
-    moved_to: str | None = None  # where the permanent redirects at the start of the chain lead
-    fresh_seconds: int = 0  # by Cache-Control
-
-    def content(self) -> bytes:
-        """The unpacked body; empty where there is none."""
-        return unpack(self.body.packed) if self.body else b""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,12 @@
-"""What an answer asks of the client: where to go next, and how long to stay away."""
+"""An answer, and what it asks of the client: where to go next, and how long to stay away."""
 
 import re
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
-from urllib.parse import quote, urljoin, urlsplit
-
-from yarl import URL
 
 from digest_assets.clients.bodies import Body, unpack
+from digest_assets.errors import FetchError
 
 LONGEST_RETRY_AFTER = timedelta(days=7)
 
@@ -17,11 +16,33 @@ _NOT_FRESH = re.compile(r"no-cache(?!=)|no-store", re.I)
 LARGEST_STUB_BYTES = 16_384
 LONGEST_STUB_DELAY = 10  # seconds; a page that waits longer is there to be read
 
-_LEGAL = "%/?:@!$&'()*+,;=[]~"
 _PAGE_START = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|meta|title)\b", re.I | re.S
 )
 _REFRESH = re.compile(r"""\s*([0-9]{1,9})[0-9.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
+
+
+class UnreachableError(FetchError):
+    """No connection was made, so the fault may be on this side."""
+
+
+class StalledHostError(FetchError):
+    """The request was not sent, since its host keeps timing out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    url: str
+    body: Body | None = None  # None for 304 Not Modified
+    charset: str = ""
+    etag: str | None = None
+    last_modified: str | None = None
+    moved_to: str | None = None  # where the permanent redirects at the start of the chain lead
+    fresh_seconds: int = 0  # by Cache-Control
+
+    def content(self) -> bytes:
+        """The unpacked body; empty where there is none."""
+        return unpack(self.body.packed) if self.body else b""
 
 
 def asked_wait(retry_after: str | None, now: datetime) -> timedelta:
@@ -43,23 +64,6 @@ def fresh_seconds(cache_control: str, age: str) -> int:
     if not max_age or _NOT_FRESH.search(cache_control):
         return 0
     return int(max(0, min(float(max_age[1]), 10**9) - (float(age) if _SECONDS.fullmatch(age) else 0)))
-
-
-def as_written(url: str) -> URL:
-    """Escapes only what cannot be sent: to some servers `%2F` is not `/`, and a signature covers the spelling."""
-    parts = urlsplit(url)
-    if not parts.netloc:
-        return URL(url)
-    target = quote(parts.path + (parts.query and f"?{parts.query}"), _LEGAL, errors="surrogateescape")
-    return URL(f"{URL(f'{parts.scheme}://{parts.netloc}')}{target}", encoded=True)
-
-
-def next_address(url: str, location: str) -> str:
-    """A login follows a redirect on its own host only, and never from https to http."""
-    here, there = as_written(url), as_written(urljoin(url, location.strip()))
-    if there.host == here.host and here.user and here.scheme in ("http", there.scheme):
-        there = there.with_user(here.user).with_password(here.password)
-    return str(there)
 
 
 def meta_refresh(body: Body) -> str:

@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 from protego import Protego
 
-from digest_assets.clients.http import ROBOT_NAME, HttpClient, Response
+from digest_assets.clients.http import ROBOT_NAME, HttpClient
+from digest_assets.clients.responses import Response
 from digest_assets.errors import FetchError
 
 DISALLOWED = "robots.txt disallows this page"

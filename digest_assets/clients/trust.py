@@ -1,14 +1,37 @@
-"""An address that came from the network may not lead to a file, or to a private host other than the source's own."""
+"""Where a request may go, and with which login.
+
+An address that came from the network may not lead to a file, or to a private host other than the source's own.
+"""
 
 import ipaddress
 import socket
+from urllib.parse import quote, urljoin, urlsplit
 
 from aiohttp.abc import ResolveResult
 from aiohttp.resolver import ThreadedResolver
+from yarl import URL
 
 from digest_assets.errors import FetchError
 
+_LEGAL = "%/?:@!$&'()*+,;=[]~"
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
+
+
+def as_written(url: str) -> URL:
+    """Escapes only what cannot be sent: to some servers `%2F` is not `/`, and a signature covers the spelling."""
+    parts = urlsplit(url)
+    if not parts.netloc:
+        return URL(url)
+    target = quote(parts.path + (parts.query and f"?{parts.query}"), _LEGAL, errors="surrogateescape")
+    return URL(f"{URL(f'{parts.scheme}://{parts.netloc}')}{target}", encoded=True)
+
+
+def next_address(url: str, location: str) -> str:
+    """A login follows a redirect on its own host only, and never from https to http."""
+    here, there = as_written(url), as_written(urljoin(url, location.strip()))
+    if there.host == here.host and here.user and here.scheme in ("http", there.scheme):
+        there = there.with_user(here.user).with_password(here.password)
+    return str(there)
 
 
 def is_private(host: str) -> bool:

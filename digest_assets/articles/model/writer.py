@@ -118,9 +118,9 @@ class Writer:
         """Kind and topics alone."""
         return self._work(article, ["kind", "topics"], topic_ids, "", _FILING_WORDS)
 
-    def explain(self, article: Article, wish: str = "") -> Explainer:
+    def explain(self, article: Article) -> Explainer:
         """An explainer of a post that an editor chose."""
-        wish = f"Draw this post, in the shape that fits it best. {wish}".strip()
+        wish = "Draw this post, in the shape that fits it best."
         work = self._work(article, ["explainer"], (), wish, self.settings.max_input_words)
         if not work.explainer:
             raise RefusedError(work.faults.get("explainer", "the model found no shape in the article"))

@@ -6,7 +6,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from digest_assets.clients.bodies import read_file
-from digest_assets.clients.http import Response, open_client
+from digest_assets.clients.http import open_client
+from digest_assets.clients.responses import Response
 from digest_assets.errors import DigestError, FeedError, FetchError
 from digest_assets.feeds import queries as ingest_queries
 from digest_assets.feeds.entries.step import load_feeds

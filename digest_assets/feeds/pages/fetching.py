@@ -7,9 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from queue import SimpleQueue
 
-from digest_assets.clients.http import Response, open_client
+from digest_assets.clients.http import open_client
+from digest_assets.clients.responses import Response
 from digest_assets.clients.robots import DISALLOWED, PageClient
 from digest_assets.errors import FetchError
+from digest_assets.feeds.pages.queue import Answer
 from digest_assets.settings import FetchSettings
 from digest_assets.text.links import host_of
 from digest_assets.warehouse.connection import Row
@@ -18,8 +20,6 @@ PAGE_MEGABYTES = 8
 NEW_POSTS_TIMEOUTS = 3  # the time for new posts' pages, in request timeouts
 FAILURES_IN_A_ROW = 10  # a host that fails so often is left alone for a while
 _WAITING_PAGES = 32  # fetched ahead of extraction
-
-Answer = tuple[Row, Response | FetchError]
 
 
 class PageFetcher:

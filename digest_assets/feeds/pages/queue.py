@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import timedelta
 
+from digest_assets.clients.responses import Response
+from digest_assets.errors import FetchError
 from digest_assets.feeds.content.boilerplate import READ_MORE
 from digest_assets.feeds.content.lock_notices import LOCK_NOTICE
 from digest_assets.records import Block
@@ -18,6 +20,8 @@ _TEXTS_AT_ONCE = 2000
 _CUT_OFF = re.compile(r"(?:…|\.\.\.)\W{0,2}$")
 # Enough plain words for a sentence, and no full stop.
 _BROKEN_SENTENCE = re.compile(r"(?: [a-z]+,?){6}$")
+
+Answer = tuple[Row, Response | FetchError]
 
 
 def text_shape(body: Sequence[Block]) -> str:

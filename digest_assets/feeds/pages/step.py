@@ -12,12 +12,10 @@ import loky
 
 from digest_assets.articles.identity.fingerprints import text_print
 from digest_assets.articles.identity.matching import believable
-from digest_assets.clients.http import Response
-from digest_assets.clients.responses import asked_wait
+from digest_assets.clients.responses import Response, asked_wait
 from digest_assets.errors import FetchError
-from digest_assets.feeds.pages.fetching import Answer, PageFetcher
 from digest_assets.feeds.pages.matching import WALL, Post, describes, objection, speaks_for_itself
-from digest_assets.feeds.pages.queue import brings_new_posts, due_pages, shape_new_texts
+from digest_assets.feeds.pages.queue import Answer, brings_new_posts, due_pages, shape_new_texts
 from digest_assets.limits import Limits, SetAside, limited_map, stop_workers
 from digest_assets.records import Block
 from digest_assets.steps import Step
@@ -59,6 +57,8 @@ def fetch_full_texts(workspace: Workspace) -> Report:
 
 def _read_pages(workspace: Workspace, due: Sequence[Row]) -> Counter[bool]:
     """Counts the pages by whether they failed."""
+    from digest_assets.feeds.pages.fetching import PageFetcher  # loads aiohttp
+
     settings, failed = workspace.settings, Counter[bool]()
     seconds = settings.fetch.backlog_seconds * (HURRIED_SHARE if brings_new_posts(workspace) else 1)
     fetcher = PageFetcher(settings.fetch, due, seconds)

@@ -6,18 +6,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from digest_assets.clients.bodies import Body
+from digest_assets.clients.responses import Response
 from digest_assets.errors import FeedError, is_shortage
 from digest_assets.feeds.stored import RawBody, load_bodies, save_bodies
 from digest_assets.files import write_atomically
 from digest_assets.home import Home
 from digest_assets.limits import Limits, SetAside, limited_map
 from digest_assets.workspace import Workspace
-
-if TYPE_CHECKING:  # a process that only parses need not load the HTTP client
-    from digest_assets.clients.http import Response
 
 Result = TypeVar("Result")
 
@@ -26,7 +24,7 @@ def body_path(home: Home, body: RawBody) -> Path:
     return home.raw / f"{body.source_id}.{body.body_hash}.zst"
 
 
-def save_body(workspace: Workspace, source_id: str, response: "Response", body: Body) -> RawBody:
+def save_body(workspace: Workspace, source_id: str, response: Response, body: Body) -> RawBody:
     raw = RawBody(
         source_id=source_id,
         body_hash=body.digest,

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 from digest_assets.clients.bodies import read_file
-from digest_assets.clients.http import HttpClient, Response, StalledHostError, UnreachableError, open_client
+from digest_assets.clients.responses import Response, StalledHostError, UnreachableError
 from digest_assets.errors import FeedError, FetchError, is_shortage
 from digest_assets.feeds.lists.addresses import is_web
 from digest_assets.feeds.polling.raw_bodies import save_body
@@ -77,11 +77,18 @@ def plan(workspace: Workspace) -> Iterator[Shard]:
 
 
 def fetch(shard: Shard) -> list[Answer]:
+    from digest_assets.clients.http import HttpClient, open_client  # a refresh with no feed due does without aiohttp
+
     settings, now, polls = shard
+
+    async def fetch_feed(client: HttpClient, poll: Poll) -> Response:
+        if is_web(poll.address):
+            return await client.get(poll.address, {poll.own_host}, poll.headers)
+        return Response(poll.address, read_file(Path(poll.address), settings.max_megabytes))
 
     async def fetch_all() -> list[Answer]:
         async with open_client(settings) as client:
-            asked = [_answer(poll, _fetch_feed(client, settings, poll)) for poll in polls if not poll.site]
+            asked = [_answer(poll, fetch_feed(client, poll)) for poll in polls if not poll.site]
             if len(asked) < len(polls):
                 from digest_assets.feeds.sites.visit import Visit, Visitor  # loads the HTML readers
 
@@ -94,12 +101,6 @@ def fetch(shard: Shard) -> list[Answer]:
         return list(filter(None, answers))
 
     return asyncio.run(fetch_all())
-
-
-async def _fetch_feed(client: HttpClient, settings: FetchSettings, poll: Poll) -> Response:
-    if is_web(poll.address):
-        return await client.get(poll.address, {poll.own_host}, poll.headers)
-    return Response(poll.address, read_file(Path(poll.address), settings.max_megabytes))
 
 
 async def _answer(poll: Poll, asking: Awaitable[Response]) -> Answer | None:

@@ -11,8 +11,8 @@ from urllib.parse import urljoin, urlsplit
 
 from digest_assets.articles.identity.matching import CLOCK_SLACK
 from digest_assets.clients.bodies import BodyCollector, read_file
-from digest_assets.clients.http import HttpClient, Response
-from digest_assets.clients.responses import asked_wait
+from digest_assets.clients.http import HttpClient
+from digest_assets.clients.responses import Response, asked_wait
 from digest_assets.clients.robots import PageClient
 from digest_assets.errors import DigestError, FeedError, FetchError
 from digest_assets.feeds.polling.raw_bodies import read_limited

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from digest_assets.clients.bodies import read_file
-from digest_assets.clients.http import HttpClient, Response, open_client
+from digest_assets.clients.http import HttpClient, open_client
+from digest_assets.clients.responses import Response
 from digest_assets.errors import DigestError, FeedError, UsageError
 from digest_assets.feeds import queries as ingest_queries
 from digest_assets.feeds.lists.addresses import address_key, is_web, normalize_address
