@@ -8,6 +8,7 @@ from digest_assets.articles.model.budget import Budget
 from digest_assets.cli.console import add_command, counted, home_of, quoted
 from digest_assets.clients.alerts import waiting_alerts
 from digest_assets.feeds.entries.step import NEEDS_A_LOOK
+from digest_assets.feeds.lists.addresses import is_web
 from digest_assets.files import is_held, writer_lock
 from digest_assets.home import Home, utc_now
 from digest_assets.newsletter.approval import status_notice
@@ -84,9 +85,9 @@ def _print_feeds(feeds: Sequence[Row], with_pages: Collection[str], in_full: boo
     if not troubled:
         print("No feed needs a look.")
     groups = {about: [feed for feed in troubled if feed["status"] == state] for state, about in brief.items()}
-    groups["with only teasers; turn full_text on for better topics and summaries"] = [
-        feed for feed in feeds if feed["teasers_only"] and not feed["full_text"] and feed["source_id"] not in with_pages
-    ]
+    for feed in feeds:
+        if feed["teasers_only"] and feed["source_id"] not in with_pages and (why := _why_no_pages(feed)):
+            groups.setdefault(f"with only teasers, {why}", []).append(feed)
     groups["private, with posts kept off the site, feeds, search and email; to publish, set public in sources.csv"] = [
         feed
         for feed in feeds
@@ -96,6 +97,17 @@ def _print_feeds(feeds: Sequence[Row], with_pages: Collection[str], in_full: boo
         if names := [feed["name"] for feed in group[: None if in_full else _NAMES_SHOWN]]:
             more = " and more (digest status --all)" * (len(group) > len(names))
             print(f"{counted(len(group), 'feed')} {about}: {', '.join(names)}{more}")
+
+
+def _why_no_pages(feed: Row) -> str:
+    """For a feed of teasers of which no page is wanted; "" where there is nothing to add."""
+    if feed["full_text"] is False:
+        return "and full_text off; clear that cell in sources.csv for better topics and summaries"
+    if not is_web(feed["feed_url"]):
+        return "read from a file, with no site of its own to fetch whole texts from"
+    if feed["full_text"] or feed.get("find_posts"):  # the poll of a blog without a feed reads its pages
+        return ""
+    return "whose pages are not a blog's own; set full_text to true to fetch them from any site"
 
 
 def _print_set_aside(rows: Sequence[Row], in_full: bool) -> None:

@@ -8,6 +8,7 @@ from digest_assets.cli.main import main
 from digest_assets.cli.processes import ProcessGroup
 from digest_assets.errors import DigestError
 from digest_assets.files import hold
+from digest_assets.records import SourceRow
 from tests.support import post, rss
 
 LASTING = [sys.executable, "-c", "import os, time; open('pid', 'w').write(str(os.getpid())); time.sleep(600)"]
@@ -50,3 +51,22 @@ def test_status_gives_stale_feeds_one_line(home, capsys):
     assert "12 feeds long without a post" in short and "is stale" not in short
     assert main(["status", "--all", "--home", str(home.root)]) == 0
     assert capsys.readouterr().out.count("is stale") == 12
+
+
+def test_status_says_why_a_feed_of_teasers_has_no_pages(home, web, capsys):
+    def teasers(name, site):
+        return rss(post(f"{name} notes", link=f"{site}{name}", text="A teaser."))
+
+    (home.root / "saved.xml").write_bytes(teasers("saved", "https://saved.example/"))
+    home.list_sources(
+        SourceRow("saved.xml", "Saved"),
+        SourceRow(web.put("/off.xml", teasers("off", web.url("/"))), "Off", full_text=False),
+        SourceRow(web.put("/away.xml", teasers("away", "https://away.example/")), "Away"),
+        SourceRow(web.put("/own.xml", teasers("own", web.url("/"))), "Own"),
+    )
+    home.refresh()
+    assert main(["status", "--home", str(home.root)]) == 0
+    lines = [line for line in capsys.readouterr().out.splitlines() if "with only teasers" in line]
+    said = {name: why for why, name in (line.rsplit(": ", 1) for line in lines)}
+    assert set(said) == {"Saved", "Off", "Away"}
+    assert "full_text" not in said["Saved"] and "clear that cell" in said["Off"] and "to true" in said["Away"]

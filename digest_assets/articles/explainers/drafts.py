@@ -96,7 +96,7 @@ def outline(home: Home, article: Article, may_ask_model: bool, log: Log) -> Expl
     explainer = first_outline(document := article.document)
     if len(explainer.parts) < PARTS_LEAST:
         raise UsageError(
-            f"Digest holds too little of {document.title!r} to draw on; if its feed gives teasers, turn on full_text"
+            f"Digest holds too little of {document.title!r} to draw on; if it is a teaser, `digest status` says why"
         )
     if may_ask_model and load_settings(home.settings_file).model.is_on:
         try:
