@@ -155,7 +155,7 @@ def test_the_workflow_carries_its_articles_from_run_to_run(home, runner):
     assert {step for step, outcome in runner.outcomes.items() if outcome != "success"} == LOCAL_STEPS, runner.said
     feed, wanted = (site / "feed.xml").read_text(), ("CUDA graphs", "Kafka lag", "Postgres vacuum", "Renamed")
     assert [text for text in (*wanted, f"{PAGES}/articles/") if text not in feed] == []
-    assert (site / "search/data/catalogue.json").exists()
+    assert (site / "search/data/catalogue.json").exists() and "search_index" not in runner.said
     kept = {file.name for file in runner.release.iterdir()} - {"cut-short"}
     assert (len(kept), first.name in kept, "old-11" in kept) == (12, True, False)
     assert runner.commits() == ["a", "a"]
@@ -179,8 +179,8 @@ def test_a_site_that_stays_old_is_deployed_once_more_under_a_new_commit(runner):
     assert (runner.outcomes["live"], "gh did" in runner.said, len(runner.commits())) == ("failure", False, 2)
 
 
-def test_a_failed_index_is_saved_but_not_published(runner):
-    runner.without_digest(failing="tick search_index")
+def test_a_failed_refresh_is_saved_but_not_published(runner):
+    runner.without_digest(failing="refresh")
     runner.run(True)
     assert (runner.outcomes["save"], runner.outcomes["deployment"], runner.requests) == ("success", "skipped", [])
 
@@ -250,7 +250,8 @@ def test_on_github_a_local_model_is_kept_and_writes_after_the_site_is_out(home, 
     home.configure('[model]\nlocal = "maker/small"')
     runner.run(start_empty=True)
     assert {runner.outcomes[step] for step in LOCAL_STEPS} == {"success"}
-    assert runner.said.index("model_summaries") > runner.said.index("tick search_index")
+    assert runner.said.count("model_summaries") == 1
+    assert list(runner.outcomes).index("local") > list(runner.outcomes).index("deployment")
 
 
 def test_a_local_model_is_offered_and_then_installed_without_gpu_libraries(home, write, capsys):

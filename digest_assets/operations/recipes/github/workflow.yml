@@ -119,16 +119,6 @@ jobs:
           fi
           if [ "$APPROVE_ISSUE" = true ]; then digest email approve; fi
 
-      # Each run starts without an index, so if this fails the last site stays up.
-      - name: Build the search index
-        id: index
-        if: ${{ !cancelled() && steps.refresh.outcome == 'success' }}
-        env:
-          DIGEST_WEBHOOK_URL: ${{ secrets.DIGEST_WEBHOOK_URL }}
-        run: |
-          digest tick search_index
-          bash deploy/github-site.sh mark
-
       # Also after a refresh that failed or was held back, which may have stored posts that the feeds will drop.
       - name: Save the state
         id: save
@@ -138,8 +128,12 @@ jobs:
           GH_REPO: ${{ github.repository }}
         run: bash deploy/github-state.sh save
 
+      - name: Mark the site with this run's name
+        id: mark
+        if: ${{ !cancelled() && steps.refresh.outcome == 'success' && steps.save.outcome == 'success' }}
+        run: bash deploy/github-site.sh mark
       - id: upload
-        if: ${{ !cancelled() && steps.index.outcome == 'success' && steps.save.outcome == 'success' }}
+        if: ${{ !cancelled() && steps.mark.outcome == 'success' }}
         uses: actions/upload-pages-artifact@v5
         with:
           name: site-${{ github.run_attempt }} # a re-run cannot use a name again
