@@ -5,6 +5,8 @@ import gc
 import os
 import pickle
 import signal
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
@@ -30,6 +32,9 @@ class Limits(NamedTuple):
     megabytes: float = 1000
 
 
+UNLIMITED = Limits(0, float("inf"))
+
+
 class SetAside(NamedTuple):
     """Stands for the result of an input that passed a limit, raised an error or killed its worker."""
 
@@ -46,13 +51,13 @@ def limited_map(work: Callable[[Input], Result], inputs: Sequence[Input], limits
     retried = -1
     while len(results) < len(inputs):
         try:
-            worker = _idle.pop()
+            worker = idle_workers.pop()
         except IndexError:
-            worker = _Worker()
+            worker = Worker()
         try:
             for result in worker.run(work, inputs[len(results) :], limits):
                 results.append(result)
-        except _WorkerLostError as lost:
+        except WorkerLostError as lost:
             # A worker may be killed from outside, or be full of earlier inputs: only a new one's loss proves the cause.
             if worker.stop() == -signal.SIGPROF:
                 results.append(SetAside(f"reading it took over {limits.seconds:.0f} s of processor time"))
@@ -64,21 +69,21 @@ def limited_map(work: Callable[[Input], Result], inputs: Sequence[Input], limits
             worker.stop()
             raise
         else:
-            _idle.append(worker)
+            idle_workers.append(worker)
     return results
 
 
-class _WorkerLostError(Exception):
+class WorkerLostError(Exception):
     pass
 
 
-class _Worker:
+class Worker:
     """Forked, so that it starts at once with the code loaded, and kept, so that it loads each model once."""
 
     def __init__(self) -> None:
-        self._pipe, far_end = Pipe()
+        (self._pipe, far_end), parent = Pipe(), os.getpid()
         if not (pid := os.fork()):
-            _serve(far_end)
+            _serve(far_end, parent)
         far_end.close()
         self._process = psutil.Process(pid)
         self._inherited = self._memory()
@@ -87,13 +92,13 @@ class _Worker:
         try:
             self._pipe.send((work, inputs, limits.seconds))
         except ConnectionError:
-            raise _WorkerLostError from None
+            raise WorkerLostError from None
         for _ in inputs:
             self._watch(limits.megabytes)
             try:
                 result = self._pipe.recv()
             except (EOFError, OSError):
-                raise _WorkerLostError from None
+                raise WorkerLostError from None
             if isinstance(result, Exception):
                 raise result
             yield result
@@ -103,7 +108,7 @@ class _Worker:
         stalled, used = 0, None
         while not self._pipe.poll(_WATCH_SECONDS):
             if self._memory() - self._inherited > megabytes * 2**20:
-                raise _WorkerLostError(f"reading it took over {megabytes:.0f} MB of memory")
+                raise WorkerLostError(f"reading it took over {megabytes:.0f} MB of memory")
             with suppress(psutil.NoSuchProcess):
                 before, used = used, self._process.cpu_times()
                 stalled = stalled + 1 if used == before else 0
@@ -118,14 +123,14 @@ class _Worker:
 
     def stop(self) -> int | None:
         """Returns its exit code."""
-        self._pipe.close()
         with suppress(psutil.NoSuchProcess):
             self._process.kill()
         code: int | None = self._process.wait()
+        self._pipe.close()
         return code
 
 
-def _serve(pipe: Connection) -> NoReturn:
+def _serve(pipe: Connection, parent: int) -> NoReturn:
     try:
         gc.freeze()  # the parent's objects are neither copied nor finalised
         gc.set_threshold(100_000)  # bulk work makes many objects and few cycles
@@ -135,6 +140,7 @@ def _serve(pipe: Connection) -> NoReturn:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         signal.signal(signal.SIGPROF, signal.SIG_DFL)  # the kernel ends the process, even inside compiled code
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
         while True:
             work, inputs, seconds = pipe.recv()
             for item in inputs:
@@ -143,6 +149,13 @@ def _serve(pipe: Connection) -> NoReturn:
             signal.setitimer(signal.ITIMER_PROF, 0)
     finally:
         os._exit(1)
+
+
+def _end_with(parent: int) -> NoReturn:
+    """A worker must not outlive a killed run, or it would write beside the next one."""
+    while os.getppid() == parent:
+        time.sleep(0.1)
+    os._exit(1)
 
 
 def _answer(work: Callable[[Any], Any], item: Any) -> bytes:
@@ -158,9 +171,9 @@ def _answer(work: Callable[[Any], Any], item: Any) -> bytes:
 
 @atexit.register
 def stop_workers() -> None:
-    while _idle:
-        _idle.pop().stop()
+    while idle_workers:
+        idle_workers.pop().stop()
 
 
-_idle: list[_Worker] = []
-os.register_at_fork(after_in_child=_idle.clear)
+idle_workers: list[Worker] = []
+os.register_at_fork(after_in_child=idle_workers.clear)

@@ -22,10 +22,9 @@ class Sharded(Generic[Shard, Result]):
     plan: Callable[[Workspace], Iterable[Shard]]
     work: Callable[[Shard], Result]
     commit: Callable[[Workspace, Iterable[Result]], Report]
-    least_shards: int = 2  # that are worth starting processes for
 
     def __call__(self, workspace: Workspace) -> Report:
-        results = parallel_map(self.work, self.plan(workspace), workspace.settings.scale.processes, self.least_shards)
+        results = parallel_map(self.work, self.plan(workspace), workspace.settings.scale.processes)
         return self.commit(workspace, results)
 
 

@@ -1,22 +1,32 @@
 import os
+import signal
 
 import pytest
 
 from digest_assets.articles import annotators as documents
+from digest_assets.errors import DigestError
 from digest_assets.feeds.entries import step as entries
 from digest_assets.parallel import parallel_map
 from tests.support import TestHome, post, prose, rss
 
 
+def with_process(number):
+    if number < 0:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return 1 / number, os.getpid()
+
+
 def test_results_come_in_order_from_other_processes():
-    results = list(parallel_map(lambda number: (number, os.getpid()), range(20), processes=2))
-    assert [number for number, _ in results] == list(range(20))
+    results = list(parallel_map(with_process, range(1, 20), processes=2))
+    assert [share for share, _ in results] == [1 / number for number in range(1, 20)]
     assert os.getpid() not in {pid for _, pid in results}
 
 
-def test_a_workers_error_reaches_the_caller():
-    with pytest.raises(ZeroDivisionError):
-        list(parallel_map(lambda number: 1 / number, [1, 0, 2], processes=2))
+@pytest.mark.parametrize(("bad", "error"), [(0, ZeroDivisionError), (-1, DigestError)])
+def test_a_workers_error_or_death_reaches_the_caller_and_spoils_no_later_work(bad, error):
+    with pytest.raises(error):
+        list(parallel_map(with_process, [1, bad, *range(2, 20)], processes=2))
+    assert [share for share, _ in parallel_map(with_process, [2, 4], processes=2)] == [0.5, 0.25]
 
 
 def test_many_small_shards_on_two_processes_give_what_one_process_gives(tmp_path, monkeypatch):
@@ -36,5 +46,5 @@ def test_many_small_shards_on_two_processes_give_what_one_process_gives(tmp_path
     assert results[0] == results[1]
 
 
-def test_too_few_tasks_start_no_process():
-    assert set(parallel_map(lambda _: os.getpid(), range(4), 2, least_tasks=5)) == {os.getpid()}
+def test_a_single_task_starts_no_process():
+    assert list(parallel_map(with_process, [1], 2)) == [(1, os.getpid())]

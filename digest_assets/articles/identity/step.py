@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from digest_assets.articles.identity import copies
-from digest_assets.articles.identity import queries as link_queries
+from digest_assets.articles.identity import copies, queries
 from digest_assets.articles.identity.copies import Candidate, Link
 from digest_assets.parallel import parallel_map
 from digest_assets.steps import Step
@@ -24,7 +23,7 @@ def build_articles(workspace: Workspace) -> Report:
     new_links = 0
     with store.transaction():
         # Old entries meet anew when their feeds come under one company.
-        since = 0 if store.inputs_changed("entry_links", link_queries.companies_version(store)) else linked_seq
+        since = 0 if store.inputs_changed("entry_links", queries.companies_version(store)) else linked_seq
         judged_until: dict[Judge, int] = {
             copies.link_by_address: since,
             copies.link_by_text: linked_seq,
@@ -47,16 +46,16 @@ def _tasks(workspace: Workspace, judge: Judge, after_seq: int) -> Iterator[Task]
     store = workspace.store
     by_text = judge is not copies.link_by_address
     if judge is copies.link_by_title:
-        pairs = link_queries.pairs_by_title(store, after_seq)
+        pairs = queries.pairs_by_title(store, after_seq)
     elif by_text:
-        pairs = link_queries.pairs_by_text(store, after_seq, copies.LEAST_SHARED_SKETCH)
+        pairs = queries.pairs_by_text(store, after_seq, copies.LEAST_SHARED_SKETCH)
     else:
-        pairs = link_queries.pairs_by_link(store, after_seq)
+        pairs = queries.pairs_by_link(store, after_seq)
     per_lookup = PAIRS_PER_LOOKUP if by_text else 10 * PAIRS_PER_LOOKUP
     per_task = TEXT_PAIRS_PER_TASK if by_text else per_lookup
     for start in range(0, len(pairs), per_lookup):
         batch = pairs[start : start + per_lookup]
-        rows = link_queries.entries_to_compare(store, list({key for pair in batch for key in pair}), by_text)
+        rows = queries.entries_to_compare(store, list({key for pair in batch for key in pair}), by_text)
         entries = {row["entry_id"]: Candidate(**row) for row in rows}
         for at in range(0, len(batch), per_task):
             yield judge, [(entries[one], entries[other]) for one, other in batch[at : at + per_task]]
@@ -76,8 +75,8 @@ def _regroup(workspace: Workspace, linked_seq: int) -> None:
     actions = store.table("editor_actions")
     split = {action["entry_id"] for action in actions if action["action"] == "split"}
     merges = [(action["entry_id"], action["value"]) for action in actions if action["action"] == "merge"]
-    links = [link for link in link_queries.links(store) if link[0] not in split and link[1] not in split]
-    entries = {entry["entry_id"]: entry for entry in link_queries.linked_entries(store, linked_seq)}
+    links = [link for link in queries.links(store) if link[0] not in split and link[1] not in split]
+    entries = {entry["entry_id"]: entry for entry in queries.linked_entries(store, linked_seq)}
     members = copies.group_entries({key: entry["source_id"] for key, entry in entries.items()}, links, merges)
     rows = [
         {"entry_id": key, "article_id": article, "reason": reason, "was_article": entries[key]["was_article"]}

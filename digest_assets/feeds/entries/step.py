@@ -9,7 +9,7 @@ from functools import partial
 from digest_assets.articles.identity.matching import believable
 from digest_assets.clients.bodies import unpack
 from digest_assets.errors import DigestError, FetchError
-from digest_assets.feeds import queries as ingest_queries
+from digest_assets.feeds import queries
 from digest_assets.feeds.entries.changes import FeedEntries
 from digest_assets.feeds.polling.raw_bodies import body_limits, prune_bodies, read_body
 from digest_assets.feeds.sites.memory import forget
@@ -34,7 +34,7 @@ from digest_assets.text.links import host_of
 from digest_assets.workspace import Report, Workspace
 
 NEEDS_A_LOOK = ("failing", "gone", "suspect", "moved", "stale")
-PACKED_BYTES_PER_SHARD = 300_000  # small, so that the workers finish together
+PACKED_BYTES_PER_SHARD = 150_000  # small, so that the workers finish together
 FEEDS_PER_LOOKUP = 200
 ENTRIES_PER_COMMIT = 10_000
 PACE_POSTS = 10
@@ -74,7 +74,7 @@ class Parsed:
 def load_feeds(workspace: Workspace, sources: Sequence[Source], states: dict[str, FetchState]) -> list[FeedEntries]:
     known = defaultdict(list)
     columns = [column.name for column in fields(KnownEntry)]
-    for row in ingest_queries.known_entries(workspace.store, [source.source_id for source in sources], columns):
+    for row in queries.known_entries(workspace.store, [source.source_id for source in sources], columns):
         known[row["source_id"]].append(KnownEntry(**row))
     return [
         FeedEntries(
@@ -163,7 +163,7 @@ def commit(workspace: Workspace, results: Iterable[list[Parsed]]) -> Report:
     if batch:
         _save(workspace, batch, counts)
     label_sources(workspace)
-    return {**counts, "bodies_kept": prune_bodies(workspace), "preview": ingest_queries.last_entries(workspace.store)}
+    return {**counts, "bodies_kept": prune_bodies(workspace), "preview": queries.last_entries(workspace.store)}
 
 
 def _save(workspace: Workspace, batch: list[Parsed], counts: Counter[str]) -> None:
@@ -180,7 +180,7 @@ def _save(workspace: Workspace, batch: list[Parsed], counts: Counter[str]) -> No
     read = {(parsed.source_id, reading.body.body_hash) for parsed in batch for reading in parsed.readings}
     bodies = [replace(b, parsed=True) if (b.source_id, b.body_hash) in read else b for b in load_bodies(store)]
     with store.transaction():
-        ingest_queries.save_entries(store, [vars(entry) for entry in entries])
+        queries.save_entries(store, [vars(entry) for entry in entries])
         save_states(store, states)
         save_bodies(store, bodies)
         forget(store, [parsed.source_id for parsed in batch if any(reading.error for reading in parsed.readings)])
@@ -227,7 +227,7 @@ ENTRIES = Step(
     reads=("listed_sources", "raw_bodies"),
     writes=("entries", "company_addresses"),
     bookkeeping=("fetch_state",),
-    run=Sharded(plan, parse, commit, least_shards=5),
+    run=Sharded(plan, parse, commit),
 )
 
 

@@ -1,14 +1,12 @@
 """Reads the pages behind teasers. Their text feeds topics and summaries and is never published."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime, timedelta
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from typing import TypeVar
-
-import loky
 
 from digest_assets.articles.identity.fingerprints import text_print
 from digest_assets.articles.identity.matching import believable
@@ -17,6 +15,7 @@ from digest_assets.errors import FetchError
 from digest_assets.feeds.pages.matching import WALL, Post, describes, objection, speaks_for_itself
 from digest_assets.feeds.pages.queue import Answer, brings_new_posts, due_pages, shape_new_texts
 from digest_assets.limits import Limits, SetAside, limited_map, stop_workers
+from digest_assets.parallel import core_count, thread_map
 from digest_assets.records import Block
 from digest_assets.steps import Step
 from digest_assets.text.blocks import clip, pack_blocks, unpack_blocks
@@ -63,7 +62,7 @@ def _read_pages(workspace: Workspace, due: Sequence[Row]) -> Counter[bool]:
     seconds = settings.fetch.backlog_seconds * (HURRIED_SHARE if brings_new_posts(workspace) else 1)
     fetcher = PageFetcher(settings.fetch, due, seconds)
     with closing(fetcher.answers()) as answers:
-        read = _extracted(workspace.now, answers, settings.scale.processes or loky.cpu_count())
+        read = _extracted(workspace.now, answers, core_count(settings.scale.processes))
         for rows in _batches(read, _PAGES_PER_COMMIT):
             workspace.store.upsert("full_texts", rows, key="entry_id")
             failed.update("error" in row for row in rows)
@@ -73,17 +72,10 @@ def _read_pages(workspace: Workspace, due: Sequence[Row]) -> Counter[bool]:
 
 
 def _extracted(now: datetime, answers: Iterator[Answer], cores: int) -> Iterator[Row]:
-    """Each thread only waits for a limited worker, which is forked and so starts at once, unlike a pool's process."""
+    """Each thread only waits for a limited worker."""
     import numpy  # noqa: F401  a worker needs it, and must not be forked while a commit is importing it
 
-    under_way: deque[Future[list[Row]]] = deque()
-    with ThreadPoolExecutor(cores) as threads:
-        for batch in _batches(answers, _PAGES_PER_TASK):
-            under_way.append(threads.submit(_rows, now, batch))
-            if len(under_way) > 3 * cores:
-                yield from under_way.popleft().result()
-        for task in under_way:
-            yield from task.result()
+    yield from chain.from_iterable(thread_map(partial(_rows, now), _batches(answers, _PAGES_PER_TASK), cores))
     stop_workers()  # forked while other threads held locks, they are not fit for other work
 
 

@@ -20,8 +20,6 @@ from digest_assets.steps import Sharded, Step
 from digest_assets.text.links import host_of
 from digest_assets.workspace import Report, Workspace
 
-FEEDS_PER_SHARD = 1500
-FIRST_FETCHES_PER_SHARD = 300
 FEWEST_HOSTS_IN_OUTAGE = 3
 OUTAGE = "No server could be reached, so the fault is probably this machine's network. No feed was backed off."
 
@@ -66,10 +64,7 @@ def plan(workspace: Workspace) -> Iterator[Shard]:
     # Working feeds go first, so that they never wait behind their host's broken ones.
     polls.sort(key=lambda poll: states[poll.source_id].failures)
     scale = workspace.settings.scale
-    # A 304 costs next to nothing, but each first fetch brings a whole body to inflate and pack.
-    first_fetches = sum(poll.known_hash is None for poll in polls)
-    local_shards = max(len(polls) // FEEDS_PER_SHARD, first_fetches // FIRST_FETCHES_PER_SHARD) + 1
-    count = scale.shards if scale.executor == "celery" else local_shards
+    count = scale.shards if scale.executor == "celery" else 1
     # By host, so that the limit per host holds across shards.
     for number in range(count):
         if shard := [poll for poll in polls if zlib.crc32(host_of(poll.address).encode()) % count == number]:
