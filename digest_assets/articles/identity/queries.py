@@ -9,7 +9,7 @@ from digest_assets.warehouse.store import Store
 HOLDERS_PER_KEY = 16
 SKETCH_KEYS = 4
 
-_PAIRS = f"""
+_HOLDERS = f"""
     fresh as (from keys where seq > $1),
     holders as (
         from keys
@@ -17,15 +17,27 @@ _PAIRS = f"""
             select key from keys semi join fresh using (key) group by key having min(source_id) != max(source_id)
         ) using (key)
         qualify row_number() over (partition by key order by first_seen_at, entry_id) <= {HOLDERS_PER_KEY}
-    ),
-    pairs as (
-        select distinct
-            least(fresh.entry_id, holders.entry_id) as one, greatest(fresh.entry_id, holders.entry_id) as other
-        from fresh
-        join holders on fresh.key = holders.key and fresh.source_id != holders.source_id
-    ),
-    unlinked as (from pairs anti join entry_links on entry_id = one and other_entry_id = other)
+    )
 """
+# A bit for each value of a sketch, and how many values lost theirs to another. Two sketches share no more values than
+# that number and their common bits, which is far quicker to test than the lists are.
+_SKETCH_BITS = """(
+    select *, len(sketch) - bit_count(bits) as lost
+    from (select *, list_bit_or([1::hugeint << value % 127 for value in sketch]) as bits from {})
+)"""
+
+
+def _unlinked_pairs(fresh: str = "fresh", holders: str = "holders", condition: str = "true") -> str:
+    return f"""(
+        from (
+            select distinct least(a.entry_id, b.entry_id) as one, greatest(a.entry_id, b.entry_id) as other
+            from {fresh} a
+            join {holders} b on a.key = b.key and a.source_id != b.source_id and {condition}
+        )
+        anti join entry_links on entry_id = one and other_entry_id = other
+    )"""
+
+
 _TEXT_RECURS = """
     (source_id, text_hash) in (select (source_id, text_hash) from siblings group by all having count(*) > 1)
 """
@@ -43,20 +55,23 @@ def pairs_by_link(store: Store, after_seq: int) -> list[tuple[str, str]]:
             ]) as key
             from entries
         ),
-        {_PAIRS}
-        from unlinked order by all
+        {_HOLDERS}
+        from {_unlinked_pairs()} order by all
     """
     return store.connection.execute(sql, [after_seq]).fetchall()
 
 
 def pairs_by_text(store: Store, after_seq: int, least_shared: int) -> list[tuple[str, str]]:
+    with_bits = (
+        _SKETCH_BITS.format(f"{side} join entries using (entry_id, source_id)") for side in ("fresh", "holders")
+    )
     sql = f"""
         with keys as (
             select entry_id, source_id, seq, first_seen_at, unnest(sketch[:{SKETCH_KEYS}]) as key from entries
         ),
-        {_PAIRS}
+        {_HOLDERS}
         select one, other
-        from unlinked
+        from {_unlinked_pairs(*with_bits, condition="bit_count(a.bits & b.bits) + a.lost >= $2")}
         join entries a on a.entry_id = one
         join entries b on b.entry_id = other
         where len(list_intersect(a.sketch, b.sketch)) >= $2
@@ -77,8 +92,8 @@ def pairs_by_title(store: Store, after_seq: int) -> list[tuple[str, str]]:
             join marts.sources using (source_id)
             where not aggregator and title_key != ''
         ),
-        {_PAIRS}
-        from unlinked order by all
+        {_HOLDERS}
+        from {_unlinked_pairs()} order by all
     """
     return store.connection.execute(sql, [after_seq]).fetchall()
 
