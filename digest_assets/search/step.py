@@ -10,7 +10,7 @@ from digest_assets.search.index import update_index
 from digest_assets.steps import Step
 from digest_assets.text.blocks import plain_text
 from digest_assets.text.slugs import short_hash
-from digest_assets.warehouse import texts as parts
+from digest_assets.warehouse import texts
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
 from digest_assets.workspace import Log, Report, Workspace
@@ -56,8 +56,8 @@ def articles_of(store: Store, parts: list[int]) -> list[Row]:
 def publish_texts(workspace: Workspace) -> Report:
     home, store = workspace.home, workspace.store
     inputs = short_hash(*map(workspace.marts.version, INPUTS))
-    before = parts.read_manifest(home.texts)
-    intact = {name: part for name, part in before.parts.items() if part[1] == parts.stamp(home.texts / name)}
+    before = texts.read_manifest(home.texts)
+    intact = {name: part for name, part in before.parts.items() if part[1] == texts.stamp(home.texts / name)}
     stale: list[int] = []
     if before != (inputs, intact):
         # A home without articles has one empty part, so that the folder can always be read.
@@ -65,8 +65,8 @@ def publish_texts(workspace: Workspace) -> Report:
         stale = [part for part, version in versions.items() if intact.get(_name(part), [""])[0] != version]
         for start in range(0, len(stale), PARTS_PER_LOOKUP):
             _write_parts(workspace, stale[start : start + PARTS_PER_LOOKUP])
-        listed = {_name(part): [version, parts.stamp(home.texts / _name(part))] for part, version in versions.items()}
-        parts.write_manifest(home.texts, parts.Manifest(inputs, listed))
+        listed = {_name(part): [version, texts.stamp(home.texts / _name(part))] for part, version in versions.items()}
+        texts.write_manifest(home.texts, texts.Manifest(inputs, listed))
         store.set_version("texts", short_hash(*versions.values()))
     if len(stale) >= PARTS_FOR_A_THREAD:
         threading.Thread(target=_index, args=(home, workspace.log), name="search index", daemon=False).start()
@@ -91,7 +91,7 @@ def _write_parts(workspace: Workspace, wanted: list[int]) -> None:
         members[article["part"]].append(article | {"body": document["body"]})
     for part in wanted:
         rows = [row | {"text": plain_text(row["body"])} for row in members[part]]
-        parts.write_part(workspace.home.texts / _name(part), rows)
+        texts.write_part(workspace.home.texts / _name(part), rows)
 
 
 def _index(home: Home, log: Log) -> None:

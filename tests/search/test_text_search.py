@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 
 from digest_assets.errors import UsageError
 from digest_assets.operations.backup import back_up, restore
-from digest_assets.search import index
-from digest_assets.search import step as text_queries
+from digest_assets.search import index, step
 from digest_assets.search.query import Filters, search
 from tests.newsroom import copy_of, override, run
 from tests.support import TestHome, post, prose, rss
@@ -41,7 +40,7 @@ def wait_for_index():
 @pytest.fixture(scope="module", autouse=True)
 def small_parts():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(text_queries, "ENTRIES_PER_PART", 2)
+        patch.setattr(step, "ENTRIES_PER_PART", 2)
         yield
 
 

@@ -7,7 +7,6 @@ from html import escape
 
 from digest_assets.settings import SiteSettings
 from digest_assets.site.render import posts
-from digest_assets.site.render import posts as paging
 from digest_assets.site.render.diagrams import NARROW, WIDE, diagram
 from digest_assets.site.render.links import Links, web_address
 from digest_assets.site.render.rows import Around, Data, Label, Page, Post, PostRow
@@ -69,7 +68,7 @@ class HtmlRenderer:
         if page.kind == "home" and data["featured"]:
             data["drawing"] = _drawing(data["featured"], data["featured"]["parts"])
         elif page.kind == "explainer":
-            data |= {"drawing": _drawing(data["explainer"], data["parts"]), "parts": paging.claims(data["parts"])}
+            data |= {"drawing": _drawing(data["explainer"], data["parts"]), "parts": posts.claims(data["parts"])}
         elif page.kind == "technology":
             data |= {"cards": "".join(cards[: data["own_cards"]]), "mention_cards": "".join(cards[data["own_cards"] :])}
             data["figures"] = [
@@ -77,9 +76,9 @@ class HtmlRenderer:
                 for (sentence, figure, details), row in zip(data["figures"], lines["figures"], strict=True)
             ]
         elif page.kind == "topics":
-            data["families"] = paging.topic_families(data["topics"])
+            data["families"] = posts.topic_families(data["topics"])
         elif page.kind == "archive":
-            data |= {"title": paging.archive_title(data), "years": paging.by_year(data)}
+            data |= {"title": posts.archive_title(data), "years": posts.by_year(data)}
         return self._page(page.kind, page.path, **data)
 
     def _page(self, kind: str, path: str, /, **values: object) -> str:

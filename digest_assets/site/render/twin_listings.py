@@ -6,7 +6,7 @@ Only a post's title is a second-level heading among cards, so that a program can
 from collections.abc import Mapping, Sequence
 
 from digest_assets.settings import SiteSettings
-from digest_assets.site.render import posts as paging
+from digest_assets.site.render import posts
 from digest_assets.site.render.links import Links, public_address, web_address
 from digest_assets.site.render.markdown import blocks, bullets, field, link, section, table, text
 from digest_assets.site.render.rows import Data
@@ -93,7 +93,7 @@ class TwinListings:
         )
 
     def listing(self, data: Data, cards: list[str], lines: Lines) -> str:
-        heading = f"# {text(paging.listing_name(data['listing']))}"
+        heading = f"# {text(posts.listing_name(data['listing']))}"
         if data["page"] > 1:
             return blocks(heading, self._posts(data, cards, lines))
         listing, website = data["listing"], public_address(data["site_url"])
@@ -111,8 +111,8 @@ class TwinListings:
         listing = data["listing"]
         elsewhere = [each for each in data["directory"] if not (data["sections"] and each["anchor"])]
         return blocks(
-            f"# {text(paging.archive_title(data))}",
-            f"{counted(data['total'], 'post')}. Back to {self._link(paging.listing_name(listing), listing['path'])}.",
+            f"# {text(posts.archive_title(data))}",
+            f"{counted(data['total'], 'post')}. Back to {self._link(posts.listing_name(listing), listing['path'])}.",
             bullets(
                 [f"{self._link(each['label'], each['path'])}: {counted(each['count'], 'post')}" for each in elsewhere]
             ),

@@ -3,10 +3,10 @@
 from itertools import groupby
 
 from digest_assets.settings import SiteSettings
-from digest_assets.site.render import posts as paging
 from digest_assets.site.render.introduction import paragraphs
 from digest_assets.site.render.links import Links, web_address
 from digest_assets.site.render.markdown import blocks, bullets, field, link, section, text
+from digest_assets.site.render.posts import claims, topic_families
 from digest_assets.site.render.rows import Data
 from digest_assets.site.render.twin_listings import pager
 from digest_assets.site.render.wording import DRAFT, EXPLAINER_ORIGINS, SHAPES, SUMMARY_ORIGINS, counted, coverage, day
@@ -29,7 +29,7 @@ class TwinPages:
             f"Origin: {EXPLAINER_ORIGINS[explainer['origin']]}",
             field("Topics", [self._link(topic["name"], topic["path"]) for topic in data["topics"]]),
             "!" + link(f"Diagram: {explainer['title']}", self._links.file(f"{explainer['path']}/diagram.svg")),
-            *(self._part(number, part) for number, part in enumerate(paging.claims(data["parts"]), 1)),
+            *(self._part(number, part) for number, part in enumerate(claims(data["parts"]), 1)),
         )
 
     def explainers(self, data: Data) -> str:
@@ -47,7 +47,7 @@ class TwinPages:
         )
 
     def topics(self, data: Data) -> str:
-        families = paging.topic_families(data["topics"])
+        families = topic_families(data["topics"])
         return blocks(
             "# Topics",
             f"{counted(len(data['topics']), 'topic')}.",
