@@ -57,6 +57,10 @@ class Step(Asset):
     # Steps with the same function here are one op. It is called in place of `run`, with those that were selected.
     together: Callable[[Workspace, Sequence[str]], dict[str, Report]] | None = None
 
+    @property
+    def has_code(self) -> bool:
+        return bool(self.run or self.together)
+
 
 @dataclass(frozen=True, kw_only=True)
 class SlowStep(Asset):

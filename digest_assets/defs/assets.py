@@ -11,7 +11,6 @@ import dagster as dg
 from pydantic import Field
 
 from digest_assets.clients.alerts import report_good_refresh
-from digest_assets.defs import REFRESH
 from digest_assets.defs.graph import Graph
 from digest_assets.defs.resources import Context, Runtime, plain_failures
 from digest_assets.newsletter.step import last_full_week, parse_week
@@ -35,7 +34,7 @@ class PollConfig(dg.Config):
 
 
 def spec_of(asset: Asset, parents: Sequence[str]) -> dg.AssetSpec:
-    model, is_sql = models().get(asset.name), isinstance(asset, Step) and not (asset.run or asset.together)
+    model, is_sql = models().get(asset.name), isinstance(asset, Step) and not asset.has_code
     return dg.AssetSpec(
         asset.name,
         deps=parents,
@@ -146,13 +145,14 @@ def results_of(
             results.append(dg.MaterializeResult(asset_key=step.name, metadata=metadata, data_version=version))
     if Runtime.echo and steps:
         _announce(Runtime.echo, steps, reports, changed, time.perf_counter() - started)
-    if "site" in reports and _polled(context.run) and (trouble := report_good_refresh(runtime.home)):
+    if "site" in reports and _has_polled(context) and (trouble := report_good_refresh(runtime.home)):
         runtime.logger(context)(f"Warning: {trouble}")
     return results
 
 
-def _polled(run: dg.DagsterRun) -> bool:
-    return dg.AssetKey("raw_feeds") in run.asset_selection if run.asset_selection else run.job_name == REFRESH
+def _has_polled(context: Context) -> bool:
+    last_poll = context.instance.get_latest_materialization_event(dg.AssetKey("raw_feeds"))
+    return bool(last_poll and last_poll.run_id == context.run.run_id)
 
 
 def _data_version(workspace: Workspace, asset: Asset) -> dg.DataVersion:

@@ -43,6 +43,9 @@ class Graph:
         except CycleError as error:
             raise DigestError(f"assets read each other: {' > '.join(error.args[1])}") from None
         self.parents = {name: parents[name] for name in order}  # each asset after its parents
+        self._ancestors: dict[str, set[str]] = {}
+        for name in order:
+            self._ancestors[name] = set(parents[name]).union(*map(self._ancestors.__getitem__, parents[name]))
 
     def owners_of(self, tables: Iterable[str], reader: str) -> Iterator[str]:
         for table in (table.removeprefix("marts.") for table in tables):
@@ -61,21 +64,17 @@ class Graph:
         return [asset for asset in assets if isinstance(asset, Step) and (polling or not asset.polls)]
 
     def descendants(self, ancestor: str) -> list[str]:
-        found = [ancestor]
-        for name, parents in self.parents.items():
-            if any(parent in found for parent in parents):
-                found.append(name)
-        return found[1:]
+        return [name for name in self.parents if ancestor in self._ancestors[name]]
 
     def ops(self, sharing: bool = True) -> dict[str, list[Step]]:
         """The refresh's assets by op. An op costs more than most models do, so models wait for one that needs them."""
         ops: dict[str, list[Step]] = {}
         waiting: list[Step] = []
         for step in self.refresh():
-            if not (step.run or step.together):
+            if not step.has_code:
                 waiting.append(step)
                 continue
-            if needed := [model for model in waiting if step.name in self.descendants(model.name)]:
+            if needed := [model for model in waiting if model.name in self._ancestors[step.name]]:
                 ops[f"models_for_{step.name}"] = needed
                 waiting = [model for model in waiting if model not in needed]
             shares = step.together if sharing or not step.run else None

@@ -141,7 +141,7 @@ class RawBody:
     parsed: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass  # not frozen, which takes four times as long to make
 class KnownEntry:
     """What a poll needs of a stored entry: enough to recognise it, and what it keeps for life."""
 
@@ -169,7 +169,7 @@ class KnownEntry:
         return Marks(self.guid, self.link_key, self.title_key, self.stated_at, self.text_hash, self.excerpt)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Entry(KnownEntry):
     """One item of one feed, whole."""
 

@@ -85,9 +85,10 @@ class Marts:
         for model in reversed(models().values()):
             if model.name in needed:
                 needed.update(model.input_models)
-        with self.store.transaction():
-            for model in models().values():
-                if model.name in needed and not model.is_view:
+        tables = [model for model in models().values() if model.name in needed and not model.is_view]
+        if not all(self.store.is_made_from(f"marts.{model.name}", self._signature(model)) for model in tables):
+            with self.store.transaction():
+                for model in tables:
                     self._update(model)
 
     def _update(self, model: Model) -> None:

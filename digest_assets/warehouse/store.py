@@ -179,6 +179,9 @@ class Store:
         before, self.versions[f"inputs:{name}"] = self.versions.get(f"inputs:{name}"), short_hash(*inputs, length=24)
         return before != self.versions[f"inputs:{name}"]
 
+    def is_made_from(self, name: str, *inputs: object) -> bool:
+        return self.versions.get(f"inputs:{name}") == short_hash(*inputs, length=24)
+
     def content_hash(self, table: str, *parameters: object) -> str:
         sql = f"select count(*) || ':' || coalesce(sum(hash(each_row)), 0) from {table} each_row"
         return str(self.value(sql, *parameters))

@@ -100,11 +100,13 @@ def test_a_failed_blocking_check_stops_publishing_and_reaches_the_webhook(home, 
     assert "topic_counts_agree" in alerts[0]["text"]
 
 
-def test_materialising_everything_in_one_run_does_not_wait_on_its_own_lock(home):
+def test_materialising_everything_in_one_run_beats_and_does_not_wait_on_its_own_lock(home, web):
+    home.configure(f'[alerts]\nheartbeat_url = "{web.put("/beat")}"')
     job = build_definitions().resolve_implicit_global_asset_job_def()
     result = job.execute_in_process(partition_key=str(WEEK))
     made = {event.asset_key.path[0] for event in result.get_asset_materialization_events()}
     assert {"site", "search_index", "model_summaries", "related_articles", "weekly_digest"} <= made
+    assert web.paths() == ["/beat"]
 
 
 def test_the_refresh_schedule_skips_only_while_a_run_writes(home):

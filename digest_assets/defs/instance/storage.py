@@ -14,7 +14,7 @@ import dagster as dg
 from dagster._core.instance import InstanceRef
 from dagster._core.scheduler.instigation import SensorInstigatorData
 from dagster._core.storage.event_log.sqlite.sqlite_event_log import INDEX_SHARD_NAME, SqliteEventLogStorage
-from sqlalchemy import Engine, create_engine, event
+from sqlalchemy import Engine, create_engine, event, inspect
 
 from digest_assets.errors import UsageError
 from digest_assets.files import ensure_folder, hold, remove
@@ -30,12 +30,25 @@ _TABLES = {"history": {"runs.db": "runs", "runs/index.db": "event_logs"}, "sched
 class OpenEventLog(SqliteEventLogStorage):
     """The default event log and its files, but with lasting connections.
 
-    The default connects, compiles its SQL and checkpoints anew for each event, which is most of an idle refresh.
+    For each event the default connects, asks what tables there are, compiles its SQL and checkpoints.
     """
 
     @classmethod
     def from_config_value(cls, inst_data: Any, config_value: Any) -> Self:
         return cls(inst_data=inst_data, **config_value)
+
+    @cached_property
+    def layout(self) -> dict[str, list[str]]:
+        """Each table's columns. They change only when Dagster is upgraded, and never during a run."""
+        with self.index_connection() as connection:
+            tables = inspect(connection).get_multi_columns().items()
+        return {table: [column["name"] for column in columns] for (_, table), columns in tables}
+
+    def has_table(self, table_name: str) -> bool:
+        return table_name in self.layout
+
+    def _has_asset_key_col_on_connection(self, conn: Any, column_name: str) -> bool:
+        return column_name in self.layout["asset_keys"]
 
     @cached_property
     def engines(self) -> dict[str, Engine]:
