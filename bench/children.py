@@ -39,7 +39,7 @@ def ingest(folder: str) -> None:
 def annotators(folder: str) -> None:
     """Prints each annotator's processor time for an article, over batches from all over the store."""
     _tune_collector()
-    from digest_assets.articles.annotators import ARTICLES_PER_BATCH, Annotator
+    from digest_assets.articles.annotators import ARTICLES_PER_SHARD, Annotator
     from digest_assets.articles.batch import Batch
     from digest_assets.articles.doc import stored_texts, to_document
     from digest_assets.defs.graph import asset_graph
@@ -54,11 +54,12 @@ def annotators(folder: str) -> None:
         texts = stored_texts(workspace.store, workspace.store.column(sample, _SAMPLED_ARTICLES))
     foreign = Document("Wir haben die Warteschlange verschoben", "", ())  # loads the model of languages too
     for annotator in known:
-        annotator.annotate([foreign, *map(to_document, texts[:ARTICLES_PER_BATCH])])
+        annotator.annotate([foreign, *map(to_document, texts[:ARTICLES_PER_SHARD])])
     spent: dict[str, float] = defaultdict(float)
-    for at in range(0, len(texts), ARTICLES_PER_BATCH):
+    for at in range(0, len(texts), ARTICLES_PER_SHARD):
         started = time.process_time()
-        docs = Batch([to_document(text) for text in texts[at : at + ARTICLES_PER_BATCH]]).docs
+        docs = Batch(map(to_document, texts[at : at + ARTICLES_PER_SHARD]))
+        _ = docs.words
         spent["decoding and tokens"] += time.process_time() - started
         for annotator in known:
             started = time.process_time()

@@ -98,7 +98,7 @@ def subject_examples(articles: Weighed, labels: dict[str, str]) -> list[Example]
     }
     examples, found = [], articles.found
     for candidate, values in sorted(values_of(articles.about).items()):
-        url, key = found.batch.docs[found.owner[candidate]].url, found.keys[candidate]
+        url, key = found.batch[found.owner[candidate]].url, found.keys[candidate]
         # What is no technology is dropped whatever this model says.
         if (url, key) in verdicts and labels.get(key, "other") != "other":
             examples.append(Example(values, verdicts[url, key], 1, key))

@@ -87,8 +87,8 @@ def spread(entries: list[Entry], words: Iterable[set[str]]) -> Counter[str]:
 
 
 def words_of(seen: Features, field: str) -> list[set[str]]:
-    tokens, loudness = seen.fields[field]
-    found = [set[str]() for _ in loudness]
+    tokens, pairs, _ = seen.fields[field]
+    found = list(map(set, pairs))
     for at, word in zip(tokens.line.tolist(), tokens.words(), strict=True):
         found[at].add(word)
     return found

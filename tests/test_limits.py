@@ -10,7 +10,7 @@ import pytest
 
 from digest_assets import limits
 from digest_assets.articles.annotators import Annotator
-from digest_assets.articles.entities.scoring import name_rows
+from digest_assets.articles.entities.scoring import find_names
 from digest_assets.cli.main import main
 from digest_assets.defs.graph import asset_graph
 from digest_assets.errors import FeedError
@@ -170,5 +170,5 @@ def test_the_depth_guard_counts_what_a_parser_would_nest(opening, piece, nests):
 
 def test_a_long_run_of_capitalised_words_is_read_within_the_limits():
     document = Document("Notes", "", (Block("paragraph", "Acme Zork " * 30_000 + "and Redis("),))
-    [rows] = limited_map(name_rows, [[document]], Limits())
+    [rows] = limited_map(find_names, [[document]], Limits())
     assert not isinstance(rows, SetAside)

@@ -40,7 +40,7 @@ def test_many_small_shards_on_two_processes_give_what_one_process_gives(tmp_path
         results.append(home.query("from articles join article_topics using (article_id) order by all"))
         for module, name in [(entries, "PACKED_BYTES_PER_SHARD"), (entries, "ENTRIES_PER_COMMIT")]:
             monkeypatch.setattr(module, name, 1)
-        for name in ("ARTICLES_PER_SHARD", "ARTICLES_PER_LOOKUP", "ARTICLES_PER_COMMIT"):
+        for name in ("ARTICLES_PER_SHARD", "ARTICLES_PER_LOOKUP", "ROWS_PER_COMMIT"):
             monkeypatch.setattr(documents, name, 7)
     assert len(results[0]) == 30
     assert results[0] == results[1]

@@ -2,11 +2,11 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from digest_assets.articles.doc import TEXTS, stored_texts, to_document
 from digest_assets.errors import DigestError
@@ -16,16 +16,19 @@ from digest_assets.records import Document
 from digest_assets.steps import Sharded, Step
 from digest_assets.text.blocks import pack_blocks
 from digest_assets.warehouse.catalog import PACKAGE, annotation_tables
-from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.connection import Row, arrow_table
 from digest_assets.warehouse.store import Store
 from digest_assets.workspace import Report, Workspace
 
 ARTICLES_PER_LOOKUP = 8000
 ARTICLES_PER_SHARD = 500
-ARTICLES_PER_COMMIT = 5000
-ARTICLES_PER_BATCH = 100
-LIMITS = Limits()  # of a batch, and then of each article in one that passed them
+PACKED_BYTES_PER_SHARD = 600_000
+ROWS_PER_COMMIT = 50_000
+LIMITS = Limits()  # of a shard, and then of each article in one that passed them
 SET_ASIDE = "annotations.set_aside"
+_INPUTS = "hash(hash(article_id, entry_seq, text_seq, text_key, categories))"
+
+Table = Any  # of Arrow, which has no type annotations
 
 
 class Annotator(ABC):
@@ -55,11 +58,11 @@ class Annotator(ABC):
         return f"annotations.{cls.name}"
 
     @abstractmethod
-    def annotate(self, docs: Sequence[Document]) -> list[Row]:
-        """Each article's columns, but for `article_id` and `input_hash`."""
+    def annotate(self, docs: Sequence[Document]) -> list[Row] | Table:
+        """Each article's columns, but for `article_id` and `input_hash`. The articles come as a `Batch`."""
 
-    def save(self, store: Store, rows: Sequence[Row]) -> None:
-        store.upsert(self.table(), rows, key="article_id")
+    def save(self, store: Store, rows: Table) -> None:
+        store.upsert_arrow(self.table(), rows, key="article_id")
 
     def finish(self, workspace: Workspace) -> Report:
         """Called at every run, once the rows are saved."""
@@ -74,14 +77,26 @@ class Annotator(ABC):
             group="enrich",
             reads=(*TEXTS, *cls.reads),
             writes=(*tables, *cls.writes),
-            run=Sharded(partial(_plan, [cls.name]), _annotate, lambda *given: _commit([cls.name], *given)[cls.name]),
+            run=Sharded(
+                lambda workspace: _plan([cls(workspace)], workspace),
+                _annotate,
+                lambda workspace, results: _commit([cls(workspace)], workspace, results)[cls.name],
+            ),
             together=annotate_articles,
         )
 
 
-# Each text has `pending`: the annotators that have yet to read it, each with the hash of its inputs.
-Shard = tuple[list[Annotator], list[Row]]
-Annotations = dict[str, list[Row]]
+class Shard(NamedTuple):
+    schemas: dict[Annotator, Any]  # each annotator, and its columns as Arrow has them
+    texts: list[Row]  # each with `pending`: by annotator, the hash of its inputs if it has yet to read them
+
+
+class Annotations(NamedTuple):
+    """One annotator's rows. They are made into Arrow where they are found, and cost nothing to pass on."""
+
+    name: str
+    rows: Table
+    set_aside: str = ""  # the cause
 
 
 def annotator_steps() -> list[Step]:
@@ -91,92 +106,132 @@ def annotator_steps() -> list[Step]:
 
 
 def annotate_articles(workspace: Workspace, names: Sequence[str]) -> dict[str, Report]:
-    return Sharded(partial(_plan, names), _annotate, partial(_commit, names))(workspace)
+    annotators = [Annotator.known[name](workspace) for name in names]
+    return Sharded(partial(_plan, annotators), _annotate, partial(_commit, annotators))(workspace)
 
 
-def _plan(names: Sequence[str], workspace: Workspace) -> Iterator[Shard]:
-    store, annotators = workspace.store, [Annotator.known[name](workspace) for name in names]
-    hashes = ", ".join(
-        f"nullif(hash(entry_seq, text_seq, text_key, categories, ?), {name}.input_hash)" for name in names
-    )
-    tables = " ".join(f"left join {each.table()} {each.name} using (article_id)" for each in annotators)
-    sql = f"""
-        select article_id, [{hashes}] as pending from marts.article_inputs {tables}
-        where list_count(pending) > 0 order by entry_seq
-    """
-    waiting = store.connection.execute(sql, [each.version for each in annotators]).fetchall()
+def _plan(annotators: Sequence[Annotator], workspace: Workspace) -> Iterator[Shard]:
+    store, names = workspace.store, [each.name for each in annotators]
+    if not (waiting := _pending(annotators, workspace)):
+        return
+    schemas = {
+        each: store.schema(f"(select * exclude (article_id, input_hash) from {each.table()})") for each in annotators
+    }
     for start in range(0, len(waiting), ARTICLES_PER_LOOKUP):
         pending = dict(waiting[start : start + ARTICLES_PER_LOOKUP])
-        texts = stored_texts(store, list(pending))
-        for text in texts:
-            hashes_by_name = zip(names, pending[text["article_id"]], strict=True)
-            text["pending"] = {name: input_hash for name, input_hash in hashes_by_name if input_hash is not None}
-        for at in range(0, len(texts), ARTICLES_PER_SHARD):
-            yield annotators, texts[at : at + ARTICLES_PER_SHARD]
+        texts, size = [], 0
+        for text in stored_texts(store, list(pending)):
+            texts.append(text | {"pending": dict(zip(names, pending[text["article_id"]], strict=True))})
+            if len(texts) == ARTICLES_PER_SHARD or (size := size + len(text["body"])) > PACKED_BYTES_PER_SHARD:
+                yield Shard(schemas, texts)
+                texts, size = [], 0
+        if texts:
+            yield Shard(schemas, texts)
 
 
-def _annotate(shard: Shard) -> Annotations:
-    annotators, texts = shard
-    batches = [texts[at : at + ARTICLES_PER_BATCH] for at in range(0, len(texts), ARTICLES_PER_BATCH)]
-    found: Annotations = defaultdict(list)
-    for batch, result in zip(batches, limited_map(partial(_read, annotators), batches, LIMITS), strict=True):
-        if isinstance(result, SetAside):
-            result = {each.name: _read_singly(each, batch) for each in annotators}
-        for name, rows in result.items():
-            found[name] += rows
+def _pending(annotators: Sequence[Annotator], workspace: Workspace) -> list[tuple[str, list[int | None]]]:
+    """The articles that any annotator has yet to read. Once there are none, only a change makes it look again."""
+    store, inputs = workspace.store, workspace.marts.version("marts.article_inputs")
+    states = {f"read:{each.name}": f"{inputs} {each.version} {store.versions[each.table()]}" for each in annotators}
+    if states.items() <= store.versions.items():
+        return []
+    unread = ", ".join(
+        f"if(xor(inputs, hash(${at})) in (select input_hash from {each.table()}), null, xor(inputs, hash(${at})))"
+        for at, each in enumerate(annotators, 1)
+    )
+    sql = f"""
+        select article_id, pending
+        from (select *, [{unread}] as pending from (select *, {_INPUTS} as inputs from marts.article_inputs))
+        where list_count(pending) > 0
+        order by entry_seq
+    """
+    if not (waiting := store.connection.execute(sql, [each.version for each in annotators]).fetchall()):
+        with store.transaction():
+            store.versions |= states
+    return waiting
+
+
+def _annotate(shard: Shard) -> list[Annotations]:
+    [result] = limited_map(_read, [shard], LIMITS)
+    if not isinstance(result, SetAside):
+        return result
+    return [
+        _read_singly(annotator, schema, text)
+        for annotator, schema in shard.schemas.items()
+        for text in shard.texts
+        if text["pending"][annotator.name] is not None
+    ]
+
+
+def _read(shard: Shard) -> list[Annotations]:
+    import pyarrow as pa
+
+    from digest_assets.articles.batch import Batch
+
+    docs, found = list(map(to_document, shard.texts)), []
+    batch_of = cache(lambda places: Batch(map(docs.__getitem__, places)))
+    keys = pa.schema({"article_id": pa.string(), "input_hash": pa.uint64()})
+    for annotator, schema in shard.schemas.items():
+        hashes = [text["pending"][annotator.name] for text in shard.texts]
+        if wanted := tuple(at for at, each in enumerate(hashes) if each is not None):
+            own = arrow_table(
+                [{"article_id": shard.texts[at]["article_id"], "input_hash": hashes[at]} for at in wanted], keys
+            )
+            rows = annotator.annotate(batch_of(wanted))
+            rows = arrow_table(rows, schema) if isinstance(rows, list) else rows
+            found.append(
+                Annotations(annotator.name, pa.table(own.columns + rows.columns, own.column_names + rows.column_names))
+            )
     return found
 
 
-def _read(annotators: Sequence[Annotator], texts: Sequence[Row]) -> Annotations:
-    docs = [to_document(text) for text in texts]
-    found = {}
-    for annotator in annotators:
-        wanted = [at for at, text in enumerate(texts) if annotator.name in text["pending"]]
-        rows = annotator.annotate([docs[at] for at in wanted]) if wanted else []
-        found[annotator.name] = [
-            row | {"article_id": texts[at]["article_id"], "input_hash": texts[at]["pending"][annotator.name]}
-            for at, row in zip(wanted, rows, strict=True)
-        ]
-    return found
+def _read_singly(annotator: Annotator, schema: Any, text: Row) -> Annotations:
+    """An article that is at fault is read by its title alone, or else as empty."""
+    title = text | {"description": "", "body": pack_blocks(()), "categories": (), "link": "", "links": ()}
+    causes: list[str] = []
+    for attempt in (text, title, title | {"title": ""}):
+        [result] = limited_map(_read, [Shard({annotator: schema}, [attempt])], LIMITS)
+        if not isinstance(result, SetAside):
+            return result[0]._replace(set_aside=causes[0] if causes else "")
+        causes.append(result.cause)
+    raise DigestError(f"{annotator.name} cannot read even an empty article: {causes[-1]}")
 
 
-def _read_singly(annotator: Annotator, texts: Sequence[Row]) -> list[Row]:
-    """Finds the articles at fault in a batch. Each of those is read by its title alone, or else as empty."""
-    rows = []
-    for text in texts:
-        title = text | {"description": "", "body": pack_blocks(()), "categories": (), "link": "", "links": ()}
-        causes: list[str] = []
-        for attempt in (text, title, title | {"title": ""}):
-            [result] = limited_map(partial(_read, [annotator]), [[attempt]], LIMITS)
-            if not isinstance(result, SetAside):
-                rows += [row | ({"set_aside": causes[0]} if causes else {}) for row in result[annotator.name]]
-                break
-            causes.append(result.cause)
-        else:
-            raise DigestError(f"{annotator.name} cannot read even an empty article: {causes[-1]}")
-    return rows
-
-
-def _save(annotator: Annotator, store: Store, rows: Sequence[Row]) -> None:
-    read = {(row["article_id"], annotator.name) for row in rows}
-    notes = [note for note in store.table(SET_ASIDE) if (note["article_id"], note["annotator"]) not in read]
-    notes += [row | {"annotator": annotator.name, "cause": row["set_aside"]} for row in rows if "set_aside" in row]
-    with store.transaction():
-        annotator.save(store, rows)
-        store.replace(SET_ASIDE, notes)
-
-
-def _commit(names: Sequence[str], workspace: Workspace, results: Iterable[Annotations]) -> dict[str, Report]:
+def _commit(
+    annotators: Sequence[Annotator], workspace: Workspace, results: Iterable[list[Annotations]]
+) -> dict[str, Report]:
     """Saves as it goes, so that a killed run loses little."""
-    annotators = {name: Annotator.known[name](workspace) for name in names}
-    unsaved: Annotations = defaultdict(list)
     read: Counter[str] = Counter()
+    for found in _gathered(results):
+        with workspace.store.transaction():
+            for annotator in annotators:
+                if own := [each for each in found if each.name == annotator.name]:
+                    read[annotator.name] += _save(annotator, workspace.store, own)
+    return {each.name: {"read": read[each.name], **each.finish(workspace)} for each in annotators}
+
+
+def _gathered(results: Iterable[list[Annotations]]) -> Iterator[list[Annotations]]:
+    found: list[Annotations] = []
     for result in results:
-        for name, rows in result.items():
-            unsaved[name] += rows
-            read[name] += len(rows)
-            if len(unsaved[name]) >= ARTICLES_PER_COMMIT:
-                _save(annotators[name], workspace.store, unsaved.pop(name))
-    for name, rows in unsaved.items():
-        _save(annotators[name], workspace.store, rows)
-    return {name: {"read": read[name], **each.finish(workspace)} for name, each in annotators.items()}
+        found += result
+        if sum(len(each.rows) for each in found) >= ROWS_PER_COMMIT:
+            yield found
+            found = []
+    yield found
+
+
+def _save(annotator: Annotator, store: Store, found: Sequence[Annotations]) -> int:
+    import pyarrow as pa
+
+    rows = pa.concat_tables(each.rows for each in found)
+    annotator.save(store, rows)
+    notes = [
+        {"article_id": each.rows["article_id"][0].as_py(), "annotator": each.name, "cause": each.set_aside}
+        for each in found
+        if each.set_aside
+    ]
+    if (earlier := store.table(SET_ASIDE)) or notes:
+        read = set(rows["article_id"].to_pylist())
+        notes += [note for note in earlier if note["annotator"] != annotator.name or note["article_id"] not in read]
+        store.replace(SET_ASIDE, notes)
+    return len(rows)

@@ -1,44 +1,68 @@
 """Several articles' tokens, end to end, so that one array operation reads them all."""
 
-from collections.abc import Sequence
-from itertools import chain, groupby
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 
-from digest_assets.articles.doc import Doc
-from digest_assets.records import Document
-from digest_assets.text.tokens import Array, Tokens, Vocabulary, shared_vocabulary
+from digest_assets.records import BlockKind, Document
+from digest_assets.text.tokens import Array, Tokens, plain
 
-_CHARACTERS_AT_ONCE = 100_000  # bounds the tokeniser's memory
+KINDS = {kind: number for number, kind in enumerate(("title", "description", *get_args(BlockKind)))}
+Reading = TypeVar("Reading")
 
 
-class Batch:
-    """`tokens.line` indexes `texts`, `kinds`, `sizes` and `owners`, which hold each article's `Doc.lines` in turn."""
+class Batch(tuple[Document, ...]):
+    """Each article's title, description and blocks are lines, which `texts`, `kinds`, `sizes` and `owners` hold."""
 
-    def __init__(self, documents: Sequence[Document]) -> None:
-        self.docs = [Doc.of(document) for document in documents]
-        self.texts = list(chain.from_iterable(doc.lines for doc in self.docs))
-        self.kinds = [kind for doc in self.docs for kind in ("title", "description", *[each[0] for each in doc.body])]
-        self.sizes = np.fromiter(map(len, self.texts), int, len(self.texts))
-        counts = np.array([len(doc.lines) for doc in self.docs], int)
-        self.owners = np.arange(len(self.docs)).repeat(counts)
-        self.titles = counts.cumsum() - counts  # each article's first line; its description is the next
-        vocabulary = shared_vocabulary()
-        unread = [at for at, doc in enumerate(self.docs) if doc.encoded.get("by") is not vocabulary]
-        groups = self.total(self.owners, self.sizes).cumsum() // _CHARACTERS_AT_ONCE
-        for _, group in groupby(unread, groups.__getitem__):
-            _encode([self.docs[at] for at in group], vocabulary)
-        encoded = [doc.encoded["rows"] for doc in self.docs]
-        rows = np.concatenate([np.zeros((4, 0), np.int32), *encoded], axis=1)
-        rows[2] += self.titles.repeat([each.shape[1] for each in encoded])
-        self.tokens = Tokens.decode(vocabulary, rows)
+    def __init__(self, _documents: Iterable[Document]) -> None:
+        self.texts: list[str] = []
+        kinds: list[str] = []
+        for doc in self:
+            own_kinds, texts, _ = zip(
+                ("title", doc.title, 0), ("description", doc.description, 0), *doc.body, strict=True
+            )
+            self.texts += texts
+            kinds += own_kinds
+        self.kinds = np.fromiter(map(KINDS.__getitem__, kinds), int, len(kinds))
+        self.sizes = np.fromiter(map(len, self.texts), int, len(kinds))
+        self.titles = np.flatnonzero(self.lines_of("title"))  # each article's first line; its description is the next
+        self.owners = self.lines_of("title").cumsum() - 1
+        self._readings: dict[object, list[Any]] = {}
 
-    def __len__(self) -> int:
-        return len(self.docs)
+    @staticmethod
+    def of(documents: Iterable[Document]) -> "Batch":
+        return documents if isinstance(documents, Batch) else Batch(documents)
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        """Code has none."""
+        lines = self.texts.copy()
+        for line in np.flatnonzero(self.lines_of("code")).tolist():
+            lines[line] = ""
+        return Tokens.of(lines)
+
+    @cached_property
+    def parts(self) -> tuple[Tokens, Array]:
+        """The `plain` parts of the tokens, and for each the place of its token."""
+        return plain(self.tokens)
+
+    @cached_property
+    def words(self) -> Tokens:
+        """Those parts that are no marks."""
+        parts, _ = self.parts
+        return parts[parts.ids > 0]
+
+    def each(self, read: Callable[[Document], Reading]) -> list[Reading]:
+        """What a function says of each article, worked out once however many annotators ask."""
+        if read not in self._readings:
+            self._readings[read] = list(map(read, self))
+        return self._readings[read]
 
     def lines_of(self, *kinds: str) -> Array:
         """Whether each line is of one of the kinds: "title", "description" or a block's."""
-        return np.fromiter(map(frozenset(kinds).__contains__, self.kinds), bool, len(self.kinds))
+        return np.array([kind in kinds for kind in KINDS]).take(self.kinds)
 
     def total(self, owners: Array, values: Array | None = None) -> Array:
         """For each article, the sum of its values, or how often it is among the owners."""
@@ -50,12 +74,3 @@ class Batch:
         before = sizes.cumsum() - sizes
         offsets: Array = before - before[self.titles][self.owners]
         return offsets
-
-
-def _encode(docs: list[Doc], vocabulary: Vocabulary) -> None:
-    rows = vocabulary.encode([line for doc in docs for line in doc.lines])
-    firsts = np.cumsum([0, *[len(doc.lines) for doc in docs]])
-    bounds = rows[2].searchsorted(firsts)
-    rows[2] -= firsts[:-1].repeat(np.diff(bounds))
-    for doc, start, end in zip(docs, bounds.tolist(), bounds[1:].tolist(), strict=False):
-        doc.encoded.update(by=vocabulary, rows=rows[:, start:end])

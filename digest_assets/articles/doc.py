@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import fields
 from functools import cached_property
-from typing import Any
 
 from digest_assets.records import Block, Document
 from digest_assets.text.blocks import unpack_blocks
@@ -19,23 +18,13 @@ TEXTS = ("article_inputs", "entries", "full_texts")
 
 
 class Doc(Document):
-    """A document with its sentences and tokens, each made on first use. A `Batch` gives the tokens as arrays."""
+    """A document with its sentences, which are split on first use. Its `Batch` has its tokens."""
 
     @staticmethod
     def of(document: Document) -> "Doc":
         if isinstance(document, Doc):
             return document
         return Doc(*(getattr(document, field.name) for field in fields(Document)))
-
-    @cached_property
-    def lines(self) -> list[str]:
-        """The title, the description and each block of the body."""
-        return [self.title, self.description, *[block.text for block in self.body]]
-
-    @cached_property
-    def encoded(self) -> dict[str, Any]:
-        """Where the first `Batch` to read it leaves its tokens for the next."""
-        return {}
 
     @cached_property
     def sentences(self) -> list[str]:

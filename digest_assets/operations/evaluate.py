@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-from digest_assets.articles.annotators import ARTICLES_PER_BATCH
+from digest_assets.articles.annotators import ARTICLES_PER_SHARD
 from digest_assets.articles.summaries.extractive import summarize
 from digest_assets.articles.topics.classifier import Classifier
 from digest_assets.articles.topics.taxonomy import Taxonomy, load_taxonomy
@@ -28,7 +28,7 @@ def evaluate_topics(documents: list[tuple[str, Document]], taxonomy: Taxonomy) -
     """Coverage of the English documents, each given with its feed's name. A share with nothing to count is 0."""
     classifier = Classifier(taxonomy)
     english = [document for _, document in documents if language(document) == "en"]
-    batches = (english[at : at + ARTICLES_PER_BATCH] for at in range(0, len(english), ARTICLES_PER_BATCH))
+    batches = (english[at : at + ARTICLES_PER_SHARD] for at in range(0, len(english), ARTICLES_PER_SHARD))
     counts = [len(topics) for batch in batches for topics in classifier.assign_all(batch)]
     with_topic = sum(map(bool, counts))
     return {

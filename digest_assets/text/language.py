@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from digest_assets.records import Document
-from digest_assets.text.words import word_set
+from digest_assets.text.words import FUNCTION_WORDS, word_set
 
 UNKNOWN = "und"
 _SAMPLE_LENGTH = 300
@@ -18,7 +18,7 @@ _BEYOND_LATIN = re.compile(r"[\u0370-\u1cff\u3040-\ud7ff]")
 # How much likelier, in log odds, another language must be than the expected one. A bare title is mostly names.
 _LEAD = 25.0
 # The model takes most of a second to load and longer for a post than all else, so plain cases do without it.
-_OWN_SCRIPTS = {"ja": re.compile(r"[ぁ-ゖ]"), "ko": re.compile(r"[가-힣]")}
+_OWN_SCRIPTS = {"ja": re.compile(r"[ぁ-ゖ]"), "ko": re.compile(r"[가-힣]"), "zh": re.compile(r"[一-鿿]{12}")}
 _ACCENTED = re.compile(r"[ß-öø-\u1fff\u3040-\ud7ff]")
 _ENGLISH = word_set("the and with that this from you your our how what which why are new using")
 _NOT_ENGLISH = word_set(
@@ -61,7 +61,8 @@ def _is_plainly_english(sample: str, declared: str) -> bool:
     words = sample.split()
     signs = len(_ENGLISH.intersection(words))
     is_expected = declared in ("", "en") and _NOT_ENGLISH.isdisjoint(words) and not _ACCENTED.search(sample)
-    return signs >= 3 or (is_expected and (signs > 0 or len(words) <= _TITLE_WORDS))
+    is_likely = signs > 0 or len(words) <= _TITLE_WORDS or len(FUNCTION_WORDS.intersection(words)) > 1
+    return signs >= 3 or (is_expected and is_likely)
 
 
 def _sample(document: Document) -> str:

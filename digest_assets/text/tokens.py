@@ -14,7 +14,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, count, islice
+from itertools import chain, count, islice, pairwise
 from threading import RLock
 from typing import Any
 
@@ -31,6 +31,7 @@ _PLAIN_WORD = re.compile(r"^\.net\b|[^\W_][^-‐‑·.,'’_+]*\+*")
 _WIDE_SIGNS = str.maketrans("♯＃＋", "##+")
 _PLAIN_MARKS = {"/": [], "&": ["and"]}
 _SLOT_BITS = 19
+_CHARACTERS_AT_ONCE = 50_000  # so that the arrays of characters stay in the processor's cache
 _MOST_WORDS = 200_000  # in a vocabulary, before the next batch starts a new one
 _SPACE, _LETTER, _UNSPACED, _MARK, _DIGIT, _S, _JOINT, _APOSTROPHE, _DOT, _COMMA, _SIGN, _BRACKET = (
     1 << n for n in range(12)
@@ -118,8 +119,8 @@ class Vocabulary(defaultdict[str, int]):
             self._words += reversed([*islice(reversed(self), len(self) - len(self._words))])
         return self._words
 
-    def encode(self, lines: Sequence[str]) -> Array:
-        """The arrays of `Tokens`, as the rows of one."""
+    def encode(self, lines: Sequence[str], offset: int) -> tuple[Array, Array, Array]:
+        """Each token's number, and where it starts and ends in a text that has these lines from `offset` on."""
         text = "\n".join([_MARGIN, *lines, _MARGIN])
         characters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
         starts, ends = _token_bounds(characters)
@@ -133,9 +134,7 @@ class Vocabulary(defaultdict[str, int]):
             found = [self[text[start:end]] for start, end in zip(starts[new].tolist(), ends[new].tolist(), strict=True)]
             ids[missed] = np.array(found, np.int32)[spelling]
             self._hashes[slots[new]], self._numbers[slots[new]] = spellings, ids[new]
-        line_starts = np.cumsum([len(_MARGIN) + 1, *[len(line) + 1 for line in lines]])
-        line = np.arange(len(lines)).repeat(np.diff(starts.searchsorted(line_starts)))
-        return np.array([ids, starts == np.roll(ends, 1), line, starts - line_starts[line]], np.int32)
+        return ids, starts + (offset - len(_MARGIN) - 1), ends + (offset - len(_MARGIN) - 1)
 
 
 _shared = Vocabulary()
@@ -161,11 +160,17 @@ class Tokens:
     @classmethod
     def of(cls, lines: Sequence[str], vocabulary: Vocabulary | None = None) -> "Tokens":
         vocabulary = vocabulary or shared_vocabulary()
-        return cls.decode(vocabulary, vocabulary.encode(lines))
+        firsts = np.cumsum([0, *[len(line) + 1 for line in lines]])
+        cuts = [0, *(np.flatnonzero(np.diff(firsts[1:] // _CHARACTERS_AT_ONCE)) + 1).tolist(), len(lines)]
+        parts = [vocabulary.encode(lines[a:b], firsts[a]) for a, b in pairwise(cuts)]
+        ids, starts, ends = map(np.concatenate, zip(*parts, strict=True))
+        line = np.arange(len(lines)).repeat(np.diff(starts.searchsorted(firsts)))
+        return cls(vocabulary, ids, starts == np.roll(ends, 1), line, starts - firsts[line])
 
-    @classmethod
-    def decode(cls, vocabulary: Vocabulary, rows: Array) -> "Tokens":
-        return cls(vocabulary, rows[0].astype(int), rows[1].astype(bool), rows[2].astype(int), rows[3])
+    def others(self, ids: Array, line: Array | None = None) -> "Tokens":
+        """Words of the same vocabulary that have no place in a text, for a `WordFact` to read."""
+        nowhere = np.zeros(len(ids), bool)
+        return Tokens(self.vocabulary, ids, nowhere, nowhere if line is None else line, nowhere)
 
     def __len__(self) -> int:
         return len(self.ids)

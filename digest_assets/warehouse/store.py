@@ -202,16 +202,26 @@ class Store:
 
     def upsert(self, table: str, rows: Sequence[Mapping[str, Any]], key: str = "") -> None:
         """Adds rows to a large table, in place of any with the same key."""
-        if not rows:
-            return
-        schema = self.connection.sql(f"from {table} limit 0").to_arrow_table().schema
-        self.connection.register("incoming", arrow_table(rows, schema))
+        if rows:
+            self.upsert_arrow(table, arrow_table(rows, self.schema(table)), key)
+
+    def upsert_arrow(self, table: str, rows: Any, key: str = "") -> None:
+        with self.reading("incoming", rows), self.transaction():
+            if key:
+                self.execute(f"delete from {table} where {key} in (select {key} from incoming)")
+            self.execute(f"insert into {table} by name from incoming")
+            self.touch(table)
+
+    def schema(self, table: str) -> Any:
+        """As Arrow has it."""
+        return self.connection.sql(f"from {table} limit 0").to_arrow_table().schema
+
+    @contextmanager
+    def reading(self, name: str, rows: Any) -> Iterator[None]:
+        """Lets SQL read an Arrow table under this name."""
+        self.connection.register(name, rows)
         try:
-            with self.transaction():
-                if key:
-                    self.execute(f"delete from {table} where {key} in (select {key} from incoming)")
-                self.execute(f"insert into {table} from incoming")
-                self.touch(table)
+            yield
         finally:
             with suppress(duckdb.Error):  # an aborted transaction must not hide the error that aborted it
-                self.connection.unregister("incoming")
+                self.connection.unregister(name)

@@ -27,14 +27,25 @@ def test_names_and_numbers_stay_whole(text, expected):
 
 
 def test_a_batch_knows_each_tokens_line_article_and_neighbours():
-    batch = Batch([Document("Go, now", "", (Block("code", "run()"),)), Document("", "Fast", ())])
+    batch = Batch([Document("Go, now", "", (Block("code", "x"), Block("row", "run()"))), Document("", "Fast", ())])
     found = batch.tokens
     assert found.words() == ["Go", ",", "now", "run", "(", ")", "Fast"]
     assert found.glued.tolist() == [False, True, False, False, True, True, False]
     assert batch.total(batch.owners[found.line]).tolist() == [6, 1]
     assert found[batch.lines_of("title", "description")[found.line]].words() == ["Go", ",", "now", "Fast"]
     assert found.shifted(-1).words() == ["", "Go", ",", "", "run", "(", ""]
+    assert batch.words.words() == ["go", "now", "run", "fast"]
     assert Batch([]).tokens.shifted(1).words() == []
+
+
+def test_tokens_do_not_depend_on_how_much_is_read_at_once(monkeypatch):
+    def read():
+        found = Tokens.of(["", "One, two", "", "a" * 30, "(three)", ".NET"])
+        return found.words(), found.glued.tolist(), found.line.tolist(), found.start.tolist()
+
+    whole = read()
+    monkeypatch.setattr(tokens, "_CHARACTERS_AT_ONCE", 4)
+    assert read() == whole
 
 
 def test_a_fact_is_worked_out_once_a_word_and_outlives_a_full_vocabulary(monkeypatch):
@@ -67,6 +78,6 @@ def test_a_saved_model_scores_the_same_in_any_order_and_batch(tmp_path):
     model, values = Linear.load(tmp_path / "weights.tsv"), random.normal(size=(50, 7))
     scores = model.dense(dict(zip(names, values, strict=True)) | {"unknown": np.ones(7)})
     assert scores == pytest.approx(values.T @ weights, abs=0.002)
-    order = random.permutation(50)
-    alone = model.sparse(model.rows(names)[order], np.zeros(50, int), 1, values[order, 3])
+    words = Tokens.of([" ".join(map(str, order := random.permutation(50)))])
+    alone = model.by_word(lambda word: [names[int(word)]], words, np.zeros(50, int), 1, values[order, 3])
     assert alone.tolist() == [scores[3].tolist()]

@@ -1,6 +1,6 @@
 """Names in one article, and the entities that many articles' votes make. Every product here is invented."""
 
-from collections import namedtuple
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from digest_assets.articles.entities.edits import Edit, read_edits
 from digest_assets.articles.entities.merging import Tally, decide
-from digest_assets.articles.entities.scoring import name_rows
+from digest_assets.articles.entities.scoring import find_names
 from digest_assets.articles.entities.spellings import key_of, number_of
 from digest_assets.errors import InputError
 from digest_assets.records import Block, Document
@@ -16,22 +16,24 @@ from digest_assets.records import Block, Document
 SETTING = "We run the compiler on a cluster, and the runtime loads the config file from the repository."
 
 
-Mention = namedtuple("Mention", "mentions alone is_subject in_title place size spelling definition beside")
-Vote = namedtuple("Vote", "key spelling variant acronym technology vendor is_subject")
-
-
 def document(title, *paragraphs, code=""):
     blocks = [Block("paragraph", text) for text in paragraphs] + [Block("code", code)] * bool(code)
     return Document(title, "", tuple(blocks))
 
 
+def name_rows(documents):
+    return find_names(documents).to_pylist()
+
+
 def mention(document, key):
     (row,) = name_rows([document])
-    return dict(zip(row["keys"], map(Mention._make, row["mentions"]), strict=True)).get(number_of(key))
+    return dict(zip(row["keys"], (SimpleNamespace(**each) for each in row["mentions"]), strict=True)).get(
+        number_of(key)
+    )
 
 
 def votes(document):
-    return {vote[1]: Vote._make(vote) for vote in name_rows([document])[0]["votes"]}
+    return {vote["spelling"]: SimpleNamespace(**vote) for vote in name_rows([document])[0]["votes"]}
 
 
 def odds(document):
@@ -142,7 +144,7 @@ def test_a_name_without_a_capital_is_found():
 )
 def test_only_a_sentence_that_says_what_a_name_is_defines_it(sentence, defines):
     found = mention(document("Notes", f"{SETTING} {sentence}"), "quilldb").definition
-    assert (found and found[-1]) == (sentence if defines else None)
+    assert (found and found["sentence"]) == (sentence if defines else None)
 
 
 PIECES = [*"AZavs019 .-+#_(’é日\n", "Foo", " Bar", "The ", "v2", "pgx ", " is a tool", " B200"]
@@ -156,7 +158,7 @@ def test_any_text_gives_each_key_once_whatever_else_is_in_its_batch(documents):
     assert rows == [name_rows([each])[0] for each in documents]
     for row in rows:
         assert len(set(row["keys"])) == len(row["mentions"])
-        assert {number_of(vote[0]) for vote in row["votes"]} <= set(row["keys"])
+        assert {number_of(vote["key"]) for vote in row["votes"]} <= set(row["keys"])
 
 
 def test_a_maker_in_front_makes_no_second_entity():

@@ -3,26 +3,27 @@
 A key in an article is a `slot`: the article's place in the batch, above the 48 bits of the key's number.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from digest_assets.articles import doc
-from digest_assets.articles.batch import Batch
+from digest_assets.articles.batch import KINDS, Batch
 from digest_assets.articles.entities.lexicon import Ordinariness, lexicon, technical_words
-from digest_assets.articles.entities.spellings import Word, key_of, keys_in, number_of, read_word
+from digest_assets.articles.entities.spellings import MODULUS, Word, key_of, keys_in, number_of, read_word
 from digest_assets.text.sentences import is_unspaced
-from digest_assets.text.tokens import Array, WordFact, WordParts, distinct, spans
+from digest_assets.text.tokens import Array, Tokens, WordFact, WordParts, distinct, spans
 
 LONGEST_NAME = 4  # words
 REPEATS = 4  # of a word that never has a capital, before it may be a name
 ENGLISH_SHARE = 0.6  # of a text's lower-case words that are in the lexicon
 KEY_BITS = 48
-TITLE, PROSE, HEADING, CELL, CODE = range(5)
-ANOTHER_NAME = -1  # in place of a neighbour's id
+TITLE, PROSE, HEADING, CELL = range(4)
+ANOTHER_NAME = "<name>"  # in place of a neighbour
 
-_PLACES = {"title": TITLE, "heading": HEADING, "code": CODE} | dict.fromkeys(("description", *doc.PROSE), PROSE)
+_PLACES = {"title": TITLE, "heading": HEADING} | dict.fromkeys(("description", *doc.PROSE), PROSE)
 _WORD, _LOWER, _NUMBERED, _ENGLISH, _TECHNICAL, _LONG, _ACCENTED, _DIGITS = (1 << bit for bit in range(8))
 _OPENER, _QUOTE, _SIGIL, _BRACKET, _TRADEMARK = (1 << bit for bit in range(8, 13))
 _MARKS = {**dict.fromkeys(".!?:|–—-•", _OPENER), **dict.fromkeys('"“‘*', _QUOTE), **dict.fromkeys("@#=", _SIGIL)}
@@ -42,8 +43,8 @@ def _traits(word: str) -> int:
     return traits
 
 
-_FIELDS = [(name, {str: object, int: np.uint64, bool: bool}[kind]) for name, kind in Word.__annotations__.items()]
-_TRAITS, _AS_WORD = WordFact(_traits, np.uint16), WordFact(read_word, _FIELDS)
+_TRAITS, _AS_WORD = WordFact(_traits, np.uint16), WordFact(read_word, list(Word.__annotations__.items()))
+_KEY = WordFact(key_of, object)
 _KEYS_IN, _NUMBER = WordParts(keys_in), WordFact(number_of, np.int64)
 
 
@@ -68,15 +69,15 @@ class Spans:
 
 
 class Wording:
-    """The batch's capitalised and unusual words, and the runs that they form. Code names nothing, and is left out.
+    """The batch's capitalised and unusual words, and the runs that they form.
 
     `tokens`, `owners` and `places` have an item for each token; `words`, `owner`, `place` and the rest for those `at`.
     """
 
     def __init__(self, batch: Batch) -> None:
         assert len(batch) < 1 << (63 - KEY_BITS)
-        places = np.array([_PLACES.get(kind, CELL) for kind in batch.kinds], np.int8)
-        tokens = batch.tokens[places[batch.tokens.line] != CODE]
+        places = np.array([_PLACES.get(kind, CELL) for kind in KINDS], np.int8)[batch.kinds]
+        tokens = batch.tokens
         traits = _TRAITS(tokens)
         kept = (traits != _QUOTE) | tokens.glued  # an opening quote hides the word before a name
         kept &= traits != _TRADEMARK
@@ -89,7 +90,7 @@ class Wording:
         words = _AS_WORD(tokens[at])
         spaced = ~tokens.glued & (tokens.line == _previous(tokens.line, -1))
         follows = spaced[at] & (at - 1 == _previous(at, -2))
-        takes_edition = (words["hash"] > 0) & (words["level"] <= Ordinariness.RARE) & ~words["is_small"]
+        takes_edition = (words["letters"] > 0) & (words["level"] <= Ordinariness.RARE) & ~words["is_small"]
         takes_edition |= words["is_version"] | words["is_edition"]
         is_version = words["is_version"] | words["is_edition"] & follows & _previous(takes_edition)
         is_suffix = np.zeros(len(tokens) + 1, bool)
@@ -97,7 +98,7 @@ class Wording:
         # A handle, a call, or the start of a name that cannot be read: @Zorba, Zorba(), Zorba Núñez.
         is_other = tokens.glued & (_previous(traits) == _SIGIL) | _next(tokens.glued & (traits == _BRACKET))
         is_other |= _next(spaced & (traits & _ACCENTED > 0))
-        wanted = (words["hash"] > 0) & ~is_version & ~is_other[at] & (small[at] | ~words["is_small"])
+        wanted = (words["letters"] > 0) & ~is_version & ~is_other[at] & (small[at] | ~words["is_small"])
 
         self.at, self.words = at, words = at[wanted], words[wanted]
         self.owner, self.place, self.has_suffix = self.owners[at], self.places[at], is_suffix[at + 1]
@@ -133,18 +134,21 @@ class Wording:
         is_lower = traits[words] & _LOWER > 0
         lower, english = batch.total(owners, is_lower), batch.total(owners, is_lower & (traits[words] & _ENGLISH > 0))
         self.is_english = (lower < 10) | (english > ENGLISH_SHARE * lower)
-        self.is_english &= ~np.array([is_unspaced(each.title) for each in batch.docs], bool)
+        self.is_english &= ~np.array([is_unspaced(each.title) for each in batch], bool)
         technical = traits[words] & _TECHNICAL > 0
         different = distinct(owners[technical] << 32 | tokens.ids[words[technical]]) >> 32
         self.technical = np.log(25 * (batch.total(different) + 1) / (sizes + 25))
 
     def spans(self, first: Array, size: Array) -> Spans:
-        hashes, shifts = self.words["hash"], self.words["shift"]
-        total = hashes[first]
+        numbers, shifts = self.words["number"], self.words["shift"]
+        total = numbers[first]
         for step in range(1, LONGEST_NAME + 1):
             longer = np.flatnonzero(size > step)
-            total[longer] = total[longer] * shifts[first[longer] + step] + hashes[first[longer] + step]
-        return Spans(first, size, self.owner[first] << KEY_BITS | (total >> np.uint64(64 - KEY_BITS)).astype(int))
+            head, shift = total[longer], shifts[first[longer] + step]
+            # The product overflows, and so does what is taken from it; the small difference is exact.
+            moved = head * shift - (head / MODULUS * shift).astype(int) * MODULUS
+            total[longer] = (moved + numbers[first[longer] + step]) % MODULUS
+        return Spans(first, size, self.owner[first] << KEY_BITS | total)
 
     def runs(self, kept: Array, joined: Array) -> Spans:
         joined = joined & kept & _previous(kept)
@@ -189,13 +193,22 @@ class Wording:
 
         lower = self.runs(small, joined)
         kept[lower.first[in_title[lower.first] | ~among(lower.slot, in_text)]] = True
-        self.before[self.touches & _previous(kept)] = self.after[_next(self.touches & kept)] = ANOTHER_NAME
+        another = self.tokens.vocabulary[ANOTHER_NAME]
+        self.before[self.touches & _previous(kept)] = self.after[_next(self.touches & kept)] = another
         return self.runs(kept, cut), clear
 
-    def spell(self, names: Spans) -> list[str]:
-        stems = self.words["stem"].tolist()
-        places = zip(names.first.tolist(), names.size.tolist(), strict=True)
-        return [stems[at] if size == 1 else " ".join(stems[at : at + size]) for at, size in places]
+    def spell(self, names: Spans) -> Tokens:
+        """Each as one word of the vocabulary: its stems, with spaces between."""
+        vocabulary, ids = self.tokens.vocabulary, self.tokens.ids[self.at]
+        spelled = ids[names.first]
+        edited = np.flatnonzero((names.size > 1) | ~self.words["is_bare"][names.first])
+        _, members = spans(names.first[edited], names.size[edited])
+        written, letters = self.tokens.others(ids[members]).words(), self.words["letters"][members].tolist()
+        stems = (word[:size] for word, size in zip(written, letters, strict=True))
+        spelled[edited] = [
+            vocabulary[" ".join(islice(stems, size)).replace("\u2011", "-")] for size in names.size[edited].tolist()
+        ]
+        return self.tokens.others(spelled)
 
     def passing(self) -> tuple[Array, Array]:
         """The slot and the place of every unusual word, in any case and in any compound."""
@@ -229,9 +242,10 @@ class Candidates:
         self.in_title = self.count(self.place == TITLE) > 0
         self.title_use = self.best(2 * (self.place != TITLE) + ~stands)
         self.usual = self.best(4 * ~stands + 2 * (self.place != PROSE) + ~self.is_clear)
-        self.spellings = text.spell(uses[self.usual])
-        self.keys = list(map(key_of, self.spellings))
+        self.names = text.spell(uses[self.usual])
+        self.spellings, self.keys = self.names.words(), _KEY(self.names)
         self.is_english_word = np.fromiter(map(lexicon().__contains__, self.keys), bool, len(self))
+        self.variants = self._variants()
         self.passing, self.passing_places = text.passing()
         self.in_any_case = np.bincount(self.find(self.passing) + 1, minlength=len(self) + 1)[1:]
         lower = np.flatnonzero((text.traits & _LOWER > 0) & (text.places == PROSE) & ~text.tokens.glued)
@@ -251,8 +265,9 @@ class Candidates:
 
     def best(self, faults: Array) -> Array:
         """For each candidate, the first of its uses with the least fault."""
-        order = np.lexsort((self.uses.first, faults, self.named))
-        best: Array = order[self.mentions.cumsum() - self.mentions]
+        ranks = np.full(len(self), np.iinfo(int).max)
+        np.minimum.at(ranks, self.named, faults << 56 | self.uses.first << 28 | np.arange(len(faults)))
+        best: Array = ranks & (1 << 28) - 1
         return best
 
     def reach(self) -> tuple[Array, Array]:
@@ -266,17 +281,22 @@ class Candidates:
         np.maximum.at(last, self.named[in_prose], where[in_prose])
         return first, last
 
-    @cached_property
-    def variants(self) -> list[str]:
-        """Each one's first spelling with a version or an edition, or ""."""
+    def _variants(self) -> dict[int, str]:
+        """By candidate, its first spelling with a version or an edition, if it has one."""
         text, last = self.text, self.uses.last
         has_version = self.stands & (self.words["has_version"] | text.has_suffix)[last]
-        variants, uses = [""] * len(self), self.best(2 * ~has_version + (self.place != PROSE))
+        uses = self.best(2 * ~has_version + (self.place != PROSE))
         uses = uses[has_version[uses]]
         starts, ends = text.at[self.uses.first[uses]], text.at[last[uses]] + 2 - self.words["has_version"][last[uses]]
-        for each, start, end in zip(self.named[uses].tolist(), starts.tolist(), ends.tolist(), strict=True):
-            variants[each] = " ".join(text.tokens[start:end].words()).replace("\u2011", "-")
-        return variants
+        words = iter(text.tokens[spans(starts, ends - starts)[1]].words())
+        spelled = (" ".join(islice(words, size)).replace("\u2011", "-") for size in (ends - starts).tolist())
+        return dict(zip(self.named[uses].tolist(), spelled, strict=True))
+
+    def which(self, test: Callable[[str], object]) -> Array:
+        """Whether each has a variant that passes the test."""
+        passes: Array = np.zeros(len(self), bool)
+        passes[[each for each, variant in self.variants.items() if test(variant)]] = True
+        return passes
 
 
 def among(values: Array, others: Array) -> Array:

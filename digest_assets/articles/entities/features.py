@@ -1,9 +1,9 @@
 """What the fitted models see of a possible name: its shape, the words around it, and its place in the article."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from operator import contains
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +12,7 @@ from digest_assets.articles.entities.candidates import ANOTHER_NAME, HEADING, Ca
 from digest_assets.articles.entities.lexicon import Ordinariness, ordinariness, proper_nouns, technical_words
 from digest_assets.articles.entities.spellings import YEAR, key_of
 from digest_assets.articles.linear import Linear
-from digest_assets.text.tokens import Array, spans
+from digest_assets.text.tokens import Array, Tokens, WordFact
 
 OUTLINES = ("plain", "proper", "word", "caps", "lower", "marked", "phrase", "words")
 SUBJECT_USES = 3  # outside the title, fewer never make a subject
@@ -41,70 +41,61 @@ _SHAPES = (
 _SHAPE = re.compile("|".join(f"({pattern})" for _, pattern in _SHAPES))  # the first that fits
 _ACRONYM_ENDING = re.compile(r"[A-Z]{2,}$|[A-Z][a-z]+$")
 _FIRST_LETTERS = re.compile(r"'s|[a-z]+|.?")
+_label_key = lru_cache(maxsize=4096)(key_of)
 
 
 class Features:
-    """Named values of each candidate, for a model to weigh or to be fitted to."""
+    """Named values of each candidate, for a model to weigh or to be fitted to.
 
-    def __init__(self, found: Candidates) -> None:
-        self._found = found
-        self._groups: list[tuple[list[str], Array, Array, Array]] = []
+    A column has a weight for each class, whose name takes the place of its `{}`. Other features come with words.
+    """
 
-    def add(
-        self, choices: Sequence[Sequence[str]], chosen: Array, values: ArrayLike = 1, to: Array | None = None
-    ) -> None:
-        """Gives each candidate, or each in `to`, the features of its choice with its value."""
-        values = np.broadcast_to(np.asarray(values, float), chosen.shape)
-        given = np.flatnonzero(values)
-        sizes = np.fromiter(map(len, choices), int, len(choices))
-        source, places = spans((sizes.cumsum() - sizes)[chosen[given]], sizes[chosen[given]])
-        owners = given if to is None else to[given]
-        self._groups.append((list(chain.from_iterable(choices)), places, owners[source], values[given][source]))
+    def __init__(self, found: Candidates, columns: dict[str, Array], classes: Sequence[str], chosen: Array) -> None:
+        self._found, self._columns, self._classes, self._chosen = found, columns, classes, chosen
+        self._words: list[tuple[Callable[[str], list[str]], Tokens, Array, Array]] = []
 
-    def add_by_class(self, classes: Sequence[str], chosen: Array, columns: dict[str, Array]) -> None:
-        """A column has a weight for each class, whose name takes the place of its `{}`."""
-        for name, values in columns.items():
-            self.add([[name.format(each)] for each in classes], chosen, values)
+    def add(self, features_of: Callable[[str], list[str]], ids: Array, to: Array, values: ArrayLike = 1) -> None:
+        self._words.append((features_of, self._found.names.others(ids), to, np.broadcast_to(values, to.shape)))
 
     def add_neighbours(self, prefix: str, uses: Array, values: ArrayLike = 1) -> None:
-        found = self._found
-        for side, ids in (("before", found.before), ("after", found.after)):
-            ids, chosen = np.unique(ids[uses], return_inverse=True)
-            words = ["<name>" if each == ANOTHER_NAME else found.vocabulary[each] for each in ids.tolist()]
-            self.add([_neighbour_features(prefix + side, word) for word in words], chosen, values, found.named[uses])
+        for side, ids in (("before", self._found.before), ("after", self._found.after)):
+            self.add(_NEIGHBOURS[prefix + side], ids[uses], self._found.named[uses], values)
 
     def score(self, model: Linear) -> Array:
-        groups = [(model.rows(names)[places], owners, values) for names, places, owners, values in self._groups]
-        rows, owners, values = map(np.concatenate, zip(*groups, strict=True))
-        return model.sparse(rows, owners, len(self._found), values)
+        scores = model.dense(self._columns, self._classes, self._chosen)
+        for features_of, words, owners, values in self._words:
+            scores += model.by_word(features_of, words, owners, len(self._found), values)
+        return scores
 
     def __iter__(self) -> Iterator[tuple[int, str, float]]:
-        for names, places, owners, values in self._groups:
-            yield from zip(owners.tolist(), map(names.__getitem__, places), values.tolist(), strict=True)
+        for name, values in self._columns.items():
+            for at in np.flatnonzero(values).tolist():
+                yield at, name.format(self._classes[self._chosen[at]]), float(values[at])
+        for features_of, words, owners, values in self._words:
+            for word, at, value in zip(words.words(), owners.tolist(), values.tolist(), strict=True):
+                yield from ((at, name, value) for name in features_of(word))
 
 
 class Setting:
     """Whether each candidate is in its article's address or categories."""
 
     def __init__(self, found: Candidates) -> None:
-        articles = []
-        for doc in found.batch.docs:
-            host, _, path = doc.url.partition("://")[2].partition("/")
-            articles.append((key_of(host), key_of(path), set(map(key_of, doc.categories))))
-        own = zip(found.keys, map(articles.__getitem__, found.owner.tolist()), strict=True)
-        flags = [(key in host and len(key) > 2, key in path, key in tags) for key, (host, path, tags) in own]
-        self.in_host, self.in_path, self.in_categories = np.array(flags, bool).reshape(-1, 3).T
+        addresses = [doc.url.partition("://")[2].partition("/") for doc in found.batch]
+        hosts = np.array([_label_key(host) for host, _, _ in addresses], object)[found.owner]
+        paths = np.array([key_of(path) for _, _, path in addresses], object)[found.owner]
+        tags = np.array([set(map(_label_key, doc.categories)) for doc in found.batch], object)[found.owner]
+        self.in_host, self.in_path, self.in_categories = (
+            np.fromiter(map(contains, each, found.keys), bool, len(found)) for each in (hosts, paths, tags)
+        )
+        self.in_host[self.in_host] = [len(key) > 2 for key in found.keys[self.in_host]]
 
 
 def name_features(found: Candidates, setting: Setting) -> tuple[Features, Array]:
     """Whether it is a technology or a vendor; and its outline. One that never stands alone has only its spelling."""
-    features, outline = Features(found), np.zeros(len(found), int)
     wanted = np.flatnonzero((found.alone > 0) | found.in_title | (found.mentions >= SUBJECT_USES))
-    spelled = [_spelling_features(found.spellings[each]) for each in wanted.tolist()]
-    outline[wanted] = [each[0] for each in spelled]
-    features.add([each[1] for each in spelled], np.arange(len(wanted)), to=wanted)
-    variants = [(bool(each), bool(YEAR.search(each)), "." in each) if each else (0, 0, 0) for each in found.variants]
-    versioned, dated, dotted = np.array(variants, bool).reshape(-1, 3).T
+    outline = np.zeros(len(found), int)
+    outline[wanted] = _OUTLINE(found.names[wanted])
+    versioned, dated, dotted = map(found.which, (bool, YEAR.search, lambda variant: "." in variant))
     uses, is_part = found.uses, ~found.stands
     leads = uses.first == found.whole.first
     usage = {
@@ -125,16 +116,18 @@ def name_features(found: Candidates, setting: Setting) -> tuple[Features, Array]
         "in-host": setting.in_host,
     }
     stands = found.alone > 0
-    features.add_by_class(OUTLINES, outline, {name: values * stands for name, values in usage.items()})
+    features = Features(found, {name: values * stands for name, values in usage.items()}, OUTLINES, outline)
+    features.add(_spelling_features, found.names.ids[wanted], wanted)
     standing = np.flatnonzero(found.stands & (found.place < HEADING))
     features.add_neighbours("", standing, 1 / np.bincount(found.named[standing])[found.named[standing]])
     features.add_neighbours("title-", found.title_use[found.in_title & stands])
     # The other word of a pair tells `Keller` of `Maria Keller` from `Hopper` of `NVIDIA Hopper`.
     paired = np.flatnonzero(is_part & (found.whole.size == 2) & stands[found.named])
-    others = found.words["stem"][uses.first[paired] + np.where(leads[paired], 1, -1)]
-    pairs = sorted(set(zip(found.named[paired].tolist(), leads[paired].tolist(), map(_shape, others), strict=True)))
-    names = [[f"{OUTLINES[outline[each]]}:{'before' if first else 'after'}:{shape}"] for each, first, shape in pairs]
-    features.add(names, np.arange(len(pairs)), to=np.array([pair[0] for pair in pairs], int))
+    others = found.text.spell(found.text.spans(uses.first[paired] + 2 * leads[paired] - 1, np.ones(len(paired), int)))
+    owners, sides = found.named[paired].tolist(), np.where(leads[paired], "before", "after").tolist()
+    pairs = sorted(set(zip(owners, sides, map(_shape, others.words()), strict=True)))
+    names = [others.vocabulary[f"{OUTLINES[outline[each]]}:{side}:{shape}"] for each, side, shape in pairs]
+    features.add(str.split, np.array(names, int), np.array([pair[0] for pair in pairs], int))
     return features, outline
 
 
@@ -152,7 +145,6 @@ def subject_features(found: Candidates, setting: Setting, likely: Array, vendor:
     length = found.length[owner]
     long = np.minimum(length / 300, 1)
     first, last = found.reach()
-    features = Features(found)
     columns = {
         "{}": np.ones(len(found)),
         "{}:uses": np.log1p(uses),
@@ -175,13 +167,12 @@ def subject_features(found: Candidates, setting: Setting, likely: Array, vendor:
         "path": setting.in_path,
         "category": setting.in_categories,
         "title-part": is_title_part,
-        "title-length": in_title * np.log([doc.title.count(" ") + 1 for doc in found.batch.docs])[owner],
-        "versioned": in_title & np.array(list(map(bool, found.variants)), bool),
+        "title-length": in_title * np.log([doc.title.count(" ") + 1 for doc in found.batch])[owner],
+        "versioned": in_title & found.which(bool),
     }
     possible &= in_title | (2 * uses >= most[owner])
-    features.add_by_class(
-        ("text", "title"), in_title.astype(int), {name: each * possible for name, each in columns.items()}
-    )
+    columns = {name: each * possible for name, each in columns.items()}
+    features = Features(found, columns, ("text", "title"), in_title.astype(int))
     features.add_neighbours("title-", found.title_use[in_title])
     return features, possible
 
@@ -196,9 +187,10 @@ def _shape(word: str) -> str:
     return f"{shape}{ordinariness(word)}" if shape in ("capital", "caps", "caps3", "caps2", "lower") else shape
 
 
-def _outline(words: list[str]) -> str:
+@lru_cache(maxsize=65536)
+def _outline(spelling: str) -> str:
     """A coarse class of name, since the same evidence means one thing for `vLLM` and another for `Smith`."""
-    if len(words) > 1:
+    if len(words := spelling.split(" ")) > 1:
         return "phrase" if all(ordinariness(word) > Ordinariness.NAMELIKE for word in words) else "words"
     shape = _shape(words[0])
     if shape.startswith("proper"):
@@ -208,10 +200,8 @@ def _outline(words: list[str]) -> str:
     return "caps" if shape.startswith("caps") else "lower" if shape.startswith("lower") else "marked"
 
 
-@lru_cache(maxsize=65536)
-def _spelling_features(spelling: str) -> tuple[int, list[str]]:
-    """Its place in OUTLINES, and its features."""
-    kind = _outline(words := spelling.split(" "))
+def _spelling_features(spelling: str) -> list[str]:
+    kind, words = _outline(spelling), spelling.split(" ")
     shapes = _shape(words[0]), _shape(words[-1])
     lowered = list(map(str.lower, words))
     found = [f"outline:{kind}", f"words:{len(words)}", *map("word:".__add__, lowered)]
@@ -228,14 +218,17 @@ def _spelling_features(spelling: str) -> tuple[int, list[str]]:
         found += [f"letters:{lowered[0][at : at + 3]}" for at in range(len(lowered[0]) - 2)]
     if shapes[-1] in ("capital0", "lower0", "capital2") and len(lowered[-1]) > 4:
         found += [f"ends:{lowered[-1][-2:]}", f"ends:{lowered[-1][-3:]}"]
-    return OUTLINES.index(kind), found
+    return found
 
 
-@lru_cache(maxsize=32768)
 def _neighbour_features(side: str, written: str) -> list[str]:
     word = written.lower().replace("’", "'")
-    if word != "<name>" and not word.isalpha():
+    if word != ANOTHER_NAME and not word.isalpha():
         word = _FIRST_LETTERS.findall(word)[0] if side.endswith("after") else word if word[-1:].isalpha() else word[-1:]
     if word in technical_words():
         return [f"{side}:{word}", f"{side}:<technical>"]
     return [f"{side}:{word}", f"{side}:<past>"] if word.endswith("ed") else [f"{side}:{word}"]
+
+
+_OUTLINE = WordFact(lambda spelling: OUTLINES.index(_outline(spelling)), np.int8)
+_NEIGHBOURS = {side: partial(_neighbour_features, side) for side in ("before", "after", "title-before", "title-after")}

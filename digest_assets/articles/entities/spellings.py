@@ -8,8 +8,8 @@ from digest_assets.text.words import FUNCTION_WORDS, word_set
 
 LONGEST_WORD = 30
 SHORTEST_IN_LOWER_CASE = 3  # `k3` and `db` are variables
-_MULTIPLIER, _MODULUS = 0x9E3779B97F4A7C15, 1 << 64
-_SHIFTS = [pow(_MULTIPLIER, letters, _MODULUS) for letters in range(LONGEST_WORD + 1)]
+MODULUS = 230_576_564_130_229  # a prime of 48 bits
+_SHIFTS = [pow(256, letters, MODULUS) for letters in range(LONGEST_WORD + 1)]
 _NAMELIKE = int(Ordinariness.NAMELIKE)  # an enum's members are slow to look up
 
 _NOT_IN_KEY = re.compile(r"(?<=.)\.|[^\w+#.]|_")
@@ -43,11 +43,12 @@ _NEVER_IN_A_NAME = FUNCTION_WORDS | word_set(
 
 
 class Word(NamedTuple):
-    """What a word may be in a name: a part of it, which has a `stem`, its version, or nothing."""
+    """What a word may be in a name: a part of it, which has a stem, its version, or nothing."""
 
-    stem: str = ""  # without a version, a plural or a tail such as `-based`
-    hash: int = 0
-    shift: int = 0
+    letters: int = 0  # of its stem, which is without a version, a plural or a tail such as `-based`
+    is_bare: bool = False  # it is written as its stem is
+    number: int = 0
+    shift: int = 0  # the number of two words is the first's times the second's shift, plus the second's
     level: int = 0  # of ordinariness
     is_unusual: bool = False  # even in a title that capitalises every word
     is_title: bool = False  # written as any word is that opens a sentence
@@ -65,24 +66,20 @@ _NOTHING, _A_VERSION = Word(), Word(is_version=True)
 
 def key_of(spelling: str) -> str:
     """What all spellings of a name share: no case, spaces or hyphens. C, C++, C# and .NET stay apart."""
-    return spelling.lower() if spelling.isalnum() else _NOT_IN_KEY.sub("", spelling.lower())
-
-
-def hash_of(key: str) -> int:
-    """A polynomial, so that the hash of two words is the first's times the second's `shift`, plus the second's."""
-    total = 0
-    for letter in key.encode(errors="ignore"):
-        total = (total + letter) * _MULTIPLIER
-    return total % _MODULUS
+    key = spelling.lower().replace(" ", "").replace("-", "").replace("/", "")
+    return key if key.isalnum() else _NOT_IN_KEY.sub("", spelling.lower())
 
 
 def number_of(key: str) -> int:
-    """How a key is stored and searched for: the top 48 bits of its hash."""
-    return hash_of(key[: 4 * LONGEST_WORD]) >> 16
+    """How a key is stored and searched for."""
+    return int.from_bytes(key[: 4 * LONGEST_WORD].encode(errors="ignore")) % MODULUS
 
 
 def read_word(written: str) -> Word:
-    written = written.replace("\u2011", "-")  # with which publishers keep a name on one line
+    is_plain, written = (
+        written.isascii(),
+        written.replace("\u2011", "-"),
+    )  # with which publishers keep a name on one line
     lowered = written.lower()
     if len(written) > 2 * LONGEST_WORD or (lowered in _NEVER_IN_A_NAME and not written[1:].isupper()):
         return _NOTHING
@@ -90,7 +87,7 @@ def read_word(written: str) -> Word:
         return _A_VERSION
     if written == lowered:
         if _LOWER_CASE.fullmatch(written) and (key := key_of(written)) in keys_in(written.upper()):
-            return Word(written, hash_of(key), is_small=True, opens=True, closes=True)
+            return Word(len(written), is_plain, number_of(key), is_small=True, opens=True, closes=True)
         return _NOTHING
     if not _CAPITALISED.fullmatch(written):
         return _NOTHING
@@ -110,7 +107,12 @@ def read_word(written: str) -> Word:
     is_part = not stem.isalpha() and bool(PART_NUMBER.fullmatch(stem))
     is_edition = lowered.partition("-")[0] in _EDITIONS
     ends = (is_plural or is_part, is_part or stem != written, has_version, is_plural)
-    return Word(stem, hash_of(key), _SHIFTS[len(key)], level, is_unusual, is_title, is_edition, False, False, *ends)
+    spelled = (len(stem), is_plain and stem == written, number_of(key), _SHIFTS[len(key)])
+    return Word(*spelled, level, is_unusual, is_title, is_edition, False, False, *ends)
+
+
+def stem_of(written: str) -> str:
+    return written[: read_word(written).letters].replace("\u2011", "-")
 
 
 def keys_in(written: str) -> list[str]:
@@ -139,4 +141,4 @@ def unversioned(name: str) -> str:
         if not (last.is_version or (last.is_edition and ordinariness(written[-2]) <= Ordinariness.RARE)):
             break
         written.pop()
-    return " ".join([*written[:-1], read_word(written[-1]).stem or written[-1]])
+    return " ".join([*written[:-1], stem_of(written[-1]) or written[-1]])

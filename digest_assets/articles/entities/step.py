@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from digest_assets.articles.annotators import Annotator
+from digest_assets.articles.annotators import Annotator, Table
 from digest_assets.articles.entities.edits import Edit, read_edits
 from digest_assets.articles.entities.merging import Entity, Tally, decide, edited_keys
 from digest_assets.articles.entities.spellings import number_of
 from digest_assets.records import Document
-from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
 from digest_assets.workspace import Report, Workspace
 
@@ -55,30 +54,15 @@ _PRIVATE_SPELLINGS = f"""
 _MAY_BE_ENTITY = "sum(technology) > -100 * sum(posts) and (sum(subjects) > 0 or sum(posts) >= 3)"
 
 
-def unpublished(store: Store) -> list[str]:
-    return store.column(
-        "select article_id from annotations.article_entities anti join marts.article_heads using (article_id)"
-    )
-
-
-def replace_names(store: Store, rows: Sequence[Row], removed: Sequence[str] = ()) -> None:
-    """Stores these articles' names and forgets those of `removed`."""
-    if not (article_ids := [*(row["article_id"] for row in rows), *removed]):
-        return
-    with store.transaction():
-        if stored := store.column(f"select article_id from {_STORED}", article_ids):
-            _add_votes(store, -1, _STORED, stored)
-            store.execute(f"delete from annotations.article_entities where article_id in {_GIVEN}", stored)
-            store.execute(f"delete from annotations.entity_mentions where article_id in {_GIVEN}", stored)
-        if rows:
-            # Apart at first, since to find them among the others would be to unpack the whole archive's names.
-            store.execute("create or replace temp table new_names as from annotations.article_entities limit 0")
-            store.upsert("new_names", rows)
-            _add_votes(store, 1, "new_names")
-            _add_mentions(store, "new_names")
-            store.execute("insert into annotations.article_entities from new_names; drop table new_names")
-        for table in ("article_entities", "name_votes", "name_tallies", "entity_mentions"):
-            store.touch(f"annotations.{table}")
+def _forget(store: Store, article_ids: str) -> None:
+    """Of the articles that a query selects."""
+    if stored := store.column(
+        f"select article_id from annotations.article_entities where article_id in ({article_ids})"
+    ):
+        _add_votes(store, -1, _STORED, stored)
+        for table in ("annotations.article_entities", "annotations.entity_mentions"):
+            store.execute(f"delete from {table} where article_id in {_GIVEN}", stored)
+            store.touch(table)
 
 
 def _add_votes(store: Store, sign: int, names: str, *parameters: object) -> None:
@@ -113,6 +97,8 @@ def _add_votes(store: Store, sign: int, names: str, *parameters: object) -> None
         drop table added
         """
     )
+    store.touch("annotations.name_votes")
+    store.touch("annotations.name_tallies")
 
 
 def _add_mentions(store: Store, names: str, *parameters: object) -> None:
@@ -145,6 +131,7 @@ def _add_mentions(store: Store, names: str, *parameters: object) -> None:
         """,
         *parameters,
     )
+    store.touch("annotations.entity_mentions")
 
 
 def tallies(store: Store, wanted: Sequence[str] = ()) -> list[tuple[Any, ...]]:
@@ -195,7 +182,6 @@ def replace_entities(store: Store, entities: Sequence[Entity]) -> None:
         )
         store.execute(f"delete from annotations.entity_mentions where article_id in {_GIVEN}", article_ids)
         _add_mentions(store, _STORED, article_ids)
-        store.touch("annotations.entity_mentions")
 
 
 def _decide_entities(store: Store, edits: Sequence[Edit]) -> None:
@@ -213,20 +199,28 @@ class ArticleEntities(Annotator):
     reads = ("taxonomy",)
     writes = ("known_entities", "retired_entity_ids", "entity_warnings")
 
-    def annotate(self, docs: Sequence[Document]) -> list[Row]:
-        from digest_assets.articles.entities.scoring import name_rows
+    def annotate(self, docs: Sequence[Document]) -> Table:
+        from digest_assets.articles.entities.scoring import find_names
 
-        return name_rows(docs)
+        return find_names(docs)
 
-    def save(self, store: Store, rows: Sequence[Row]) -> None:
-        replace_names(store, rows)
+    def save(self, store: Store, rows: Table) -> None:
+        with store.reading("new_names", rows):
+            _forget(store, "select article_id from new_names")
+            _add_votes(store, 1, "new_names")
+            _add_mentions(store, "new_names")
+        store.upsert_arrow(self.table(), rows)
 
     def finish(self, workspace: Workspace) -> Report:
         store, edits = workspace.store, read_edits(workspace.home.editorial)
+        heads = workspace.marts.version("marts.article_heads")
         with store.transaction():
-            replace_names(store, [], removed=unpublished(store))
-            votes = map(store.versions.get, ("annotations.name_votes", "taxonomy"))
-            private = store.content_hash(f"(select article_id {_PRIVATE})")
-            if store.inputs_changed("known_entities", self.version, edits, private, *votes):
+            if store.inputs_changed("published_names", heads, store.versions[self.table()]):
+                _forget(
+                    store, f"select article_id from {self.table()} anti join marts.article_heads using (article_id)"
+                )
+                store.set_version("private_articles", store.content_hash(f"(select article_id {_PRIVATE})"))
+            inputs = map(store.versions.get, ("annotations.name_votes", "taxonomy", "private_articles"))
+            if store.inputs_changed("known_entities", self.version, edits, *inputs):
                 _decide_entities(store, edits)
         return {"entities": store.count("known_entities")}

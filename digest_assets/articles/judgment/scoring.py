@@ -7,7 +7,7 @@ output. The record is added in article_scores.sql, since it depends on other art
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
@@ -38,17 +38,19 @@ def _rows(field: str) -> WordFact:
 
 def score(documents: Sequence[Document]) -> list[Row]:
     """The columns of tables.sql. Log-odds are in whole thousandths, so that no sum of them depends on its order."""
-    fields, shapes = features(Batch(documents))
+    fields, shapes = features(Batch.of(documents))
     opinions = np.zeros((len(documents), len(OUTPUTS)))
-    for name, (words, loudness) in fields.items():
-        opinions += loudness[:, None] * _model(name).sparse(_rows(name)(words), words.line, len(documents))
+    for name, (words, pairs, loudness) in fields.items():
+        rows = np.r_[_rows(name)(words), _model(name).rows(chain.from_iterable(pairs))]
+        owners = np.r_[words.line, np.arange(len(pairs)).repeat(list(map(len, pairs)))]
+        opinions += loudness[:, None] * _model(name).sparse(rows, owners, len(documents))
     inputs = {f"opinion:{output}": values for output, values in zip(OUTPUTS, opinions.T, strict=True)}
     scores = _model("mixing").dense(inputs | shapes | {"base": np.ones(len(documents))})
     own, votes = np.hsplit(np.rint(1000 * scores).astype(int), 2)
     leans = np.where(shapes["only a teaser"], TEASER_LEAN, 1)
     traits = [",".join(compress(shapes, row)) for row in (np.array(list(shapes.values())).T > 0.7).tolist()]
-    rows = zip(own.tolist(), votes.tolist(), leans.tolist(), traits, strict=True)
-    return [dict(zip(("own", "vote", "lean", "traits"), row, strict=True)) for row in rows]
+    columns = zip(own.tolist(), votes.tolist(), leans.tolist(), traits, strict=True)
+    return [{"own": own, "vote": vote, "lean": lean, "traits": traits} for own, vote, lean, traits in columns]
 
 
 def evidence(document: Document, traits: Collection[str], output: str) -> list[str]:
@@ -56,8 +58,8 @@ def evidence(document: Document, traits: Collection[str], output: str) -> list[s
     mixing, column = _model("mixing"), OUTPUTS.index(output)
     mix = mixing.weights(f"opinion:{each}" for each in OUTPUTS)[:, column]
     pulls: dict[str, float] = defaultdict(float)
-    for name, (tokens, [loudness]) in features(Batch([document])).fields.items():
-        for word in sorted(tokens.words()):
+    for name, (tokens, [pairs], [loudness]) in features(Batch([document])).fields.items():
+        for word in sorted([*tokens.words(), *pairs]):
             pulls[f'"{word.removeprefix("^ ")}"'] += loudness * _model(name).weights([word])[0] @ mix
     strongest = sorted(pulls, key=pulls.__getitem__, reverse=True)[:_WORDS_SHOWN]
     # These mark what is missing, and only make up for the shapes that it lacks.

@@ -9,7 +9,7 @@ from digest_assets.articles.topics.tags import label_key, spelling_key
 from digest_assets.articles.topics.taxonomy import Topic
 from digest_assets.articles.topics.terms import Kind, Terms
 from digest_assets.records import Document
-from digest_assets.text.tokens import Tokens, Vocabulary
+from digest_assets.text.tokens import Tokens, Vocabulary, plain
 
 MAX_ADDRESS = 500
 _ADDRESS = re.compile(r"https?://(?:[^/?#@]*@)?([^/?#:]*)[^/?#]*([^?#]*)")
@@ -64,7 +64,7 @@ class AddressReader:
                 if _WORDY_SLUG.fullmatch(slug) and not all(word in titles[at] for word in slug.split("-")):
                     slugs[at] = slug.replace("-", " ")
         tokens, terms = Tokens.of(slugs, vocabulary), self._terms
-        words, (first, last, term_at, is_overruled) = tokens.words(), terms.find(tokens)
+        words, (first, last, term_at, is_overruled) = tokens.words(), terms.find(*plain(tokens))
         for match in ((terms.kinds[term_at] == Kind.KEYWORD) & ~is_overruled).nonzero()[0].tolist():
             at, number = int(tokens.line[first[match]]), term_at[match]
             # Words that the title has too are judged there, with their capitals and symbols: libc++ is not libc.

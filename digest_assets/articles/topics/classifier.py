@@ -78,7 +78,7 @@ class Classifier:
 
     def candidates(self, documents: Sequence[Document]) -> tuple[Candidates, dict[str, Array]]:
         """The topics that the articles may have, and their features."""
-        batch = Batch(documents)
+        batch = Batch.of(documents)
         mentions, texts = find_mentions(batch, self._terms)
         tags: dict[Pair, str] = {}
         for at, document in enumerate(documents):

@@ -46,14 +46,15 @@ def find_mentions(batch: Batch, terms: Terms) -> tuple[Mentions, Texts]:
     is_text = _running_text(batch)
     offsets = batch.offsets(is_text)
     room = (MAX_TEXT - offsets) * is_text
-    room[batch.titles] = [len(_without_site_name(doc.title[:MAX_TITLE])) for doc in batch.docs]
-    tokens = batch.tokens[batch.tokens.start < room[batch.tokens.line]]
-    first, last, term, is_overruled = terms.find(tokens)
+    room[batch.titles] = [len(_without_site_name(doc.title[:MAX_TITLE])) for doc in batch]
+    tokens, found = batch.tokens, terms.find(*batch.parts)
+    is_read = tokens.start[found.last] < room[tokens.line[found.last]]
+    first, last, term, is_overruled = (each[is_read] for each in found)
     kind, line = terms.kinds[term], tokens.line[first]
     article, offset = batch.owners[line], offsets[line] + tokens.start[first]
 
     signs = distinct((article << 32 | terms.phrases[term])[(kind == Kind.KEYWORD) | (kind == Kind.TECHNICAL)])
-    hosts = (doc.url.partition("://")[2].partition("/")[0].lower() for doc in batch.docs)
+    hosts = (doc.url.partition("://")[2].partition("/")[0].lower() for doc in batch)
     technical = batch.total(signs >> 32) + [bool(_TECHNICAL_HOST.search(host)) for host in hosts]
     technical += CODE_AS_WORDS * (batch.total(batch.owners[batch.lines_of("code")]) > 0)
     length = np.minimum(batch.total(batch.owners, (batch.sizes + 3) * is_text), MAX_TEXT)
@@ -88,7 +89,7 @@ def _without_site_name(title: str) -> str:
 def _running_text(batch: Batch) -> Array:
     """Which lines to read. Many a body repeats the title or the description, which must not count twice."""
     is_text = ~batch.lines_of("title", "boilerplate", "code")
-    for doc, title in zip(batch.docs, batch.titles.tolist(), strict=True):
+    for doc, title in zip(batch, batch.titles.tolist(), strict=True):
         for line, (_, text, _) in enumerate(doc.body[:4], title + 2):
             if text == doc.title:
                 is_text[line] = False

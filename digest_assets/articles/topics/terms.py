@@ -111,8 +111,8 @@ class Terms:
         self._has_edges = np.bincount(np.concatenate([edges for edges, _ in self._edges]) >> 32, minlength=count) > 0
         return nodes, _ENDS_IN_S(words[last])
 
-    def find(self, tokens: Tokens) -> Matches:
-        words, source = plain(tokens)
+    def find(self, words: Tokens, source: Array) -> Matches:
+        """In the `plain` parts of some tokens."""
         numbered = self._word(words)
         following = np.append(numbered[1:] * (words.line[1:] == words.line[:-1]), 0)
         ends = np.flatnonzero(numbered)
