@@ -21,10 +21,14 @@ def replace_durably(draft: Path, target: Path) -> None:
 
 
 def write_atomically(target: Path, content: bytes, durably: bool = False) -> None:
+    """A file keeps its permissions, and a symbolic link stays one."""
+    target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
         draft.write_bytes(content)
+        with suppress(FileNotFoundError):
+            shutil.copymode(target, draft)
         (replace_durably if durably else Path.replace)(draft, target)
     finally:
         draft.unlink(missing_ok=True)

@@ -1,23 +1,20 @@
 """The one way in which the desk writes: on a copy of the typed files, which is checked and then swapped in."""
 
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
 
-from digest_assets.articles.editorial.files import PASTED_SPACES
 from digest_assets.desk.yaml_text import YamlText
 from digest_assets.errors import InputError, UsageError
-from digest_assets.files import hold, remove, replace_durably
+from digest_assets.files import hold, remove, write_atomically
 from digest_assets.home import Home
 from digest_assets.operations.homes import check_editorial, check_sources
-from digest_assets.text.typed_files import read_typed
+from digest_assets.text.typed_files import as_typed, read_pasted
 
 # Each file's bytes, by its path. None is a file that does not exist.
 Contents = Mapping[Path, bytes | None]
-_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 
 
 class ChangedMeanwhileError(UsageError):
@@ -68,15 +65,11 @@ class Change:
             self.write(path, typed.text)
 
     def write(self, path: Path, text: str) -> None:
-        """With the line ends and the byte-order mark that the file had."""
-        old = path.read_bytes() if path.exists() else b""
-        text = text.replace("\n", "\r\n") if b"\r\n" in old.replace(b"\0", b"") else text
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, "utf-8-sig" if old.startswith(_MARKS) else "utf-8", newline="")
+        write_atomically(path, as_typed(path, text))
 
 
 def read_yaml_text(path: Path) -> YamlText:
-    return YamlText(read_typed(path).translate(PASTED_SPACES) if path.exists() else "", path)
+    return YamlText(read_pasted(path) if path.exists() else "", path)
 
 
 @contextmanager
@@ -128,17 +121,8 @@ def swap(home: Home, old: Contents, new: Contents) -> None:
         for path, content in new.items():
             if content is None:
                 path.unlink()
-                continue
-            target = path.resolve()  # a symbolic link stays one
-            target.parent.mkdir(parents=True, exist_ok=True)
-            draft = target.with_name(f".{target.name}.part")
-            try:
-                draft.write_bytes(content)
-                if target.exists():
-                    shutil.copymode(target, draft)
-                replace_durably(draft, target)
-            finally:
-                draft.unlink(missing_ok=True)
+            else:
+                write_atomically(path, content, durably=True)
 
 
 def _require_unchanged(is_unchanged: bool) -> None:

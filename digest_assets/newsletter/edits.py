@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 
+from digest_assets.articles.editorial.files import read_editorial_file
 from digest_assets.articles.editorial.step import explainer_slug, resolve
 from digest_assets.errors import InputError
 from digest_assets.site.render.links import web_address
 from digest_assets.text.links import host_of
-from digest_assets.text.typed_files import YamlValue, parse_yaml, read_typed
+from digest_assets.text.typed_files import YamlValue
 from digest_assets.workspace import Report, Workspace
 
 _STORY_ACTIONS = ("drop", "add", "brief", "order")
 _KEYS = ("subject", "introduction", *_STORY_ACTIONS, "blurbs", "links", "explainer", "paid")
 # What the email shows uncut.
 _MOST_CHARACTERS = {"subject": 150, "introduction": 3000, "text": 600, "title": 240, "source": 80, "url": 1000}
-# Text copied from a web page brings these, and YAML does not take them for white space.
-_PASTED_SPACES = {0xA0: " ", 0x200B: None, 0x2060: None, 0xFEFF: None}
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,7 @@ def _week_of(path: Path) -> date:
 
 
 def _edits(week: date, path: Path) -> Iterator[IssueEdit]:
-    root = parse_yaml(read_typed(path).translate(_PASTED_SPACES), path)
-    fields = root.fields(optional=_KEYS)
+    fields = read_editorial_file(path).fields(optional=_KEYS)
     for action in ("subject", "introduction"):
         if text := _text(fields, action):
             yield IssueEdit(week, action, text, path, fields[action].line)

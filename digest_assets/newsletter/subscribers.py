@@ -13,7 +13,7 @@ from typing import NamedTuple
 import idna
 
 from digest_assets.errors import InputError
-from digest_assets.text.typed_files import read_typed
+from digest_assets.text.typed_files import read_pasted
 
 _ATOM, _LABEL = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+", r"[A-Za-z0-9][A-Za-z0-9-]*"
 _ADDRESS = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@(?:{_LABEL}(?:\.{_LABEL})+|localhost)")
@@ -44,7 +44,6 @@ _WANTS_NONE = frozenset(
     """blocklisted blacklisted disabled inactive unconfirmed pending bounced cleaned
     spammy cancelled canceled paused false no n 0""".split()  # noqa: SIM905
 )
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff")) | {0xA0: " "}
 _DELIMITERS = ",;\t|"
 
 
@@ -74,7 +73,7 @@ def read_subscriptions(
 
     A line that cannot be read stops the send before any mail goes.
     """
-    lines = [line.strip(" ") for line in read_typed(path).translate(_INVISIBLE).split("\n")]
+    lines = [line.strip(" ") for line in read_pasted(path).split("\n")]
     header = _header(lines)
     names, ignored = set(map(_key, header[2] if header else ())), set(map(_key, ignored_columns))
     if names >= _LISTMONK_HEADERS:

@@ -13,6 +13,9 @@ from digest_assets.errors import InputError
 from digest_assets.text.stray_bytes import AS_WINDOWS_1252, line_of
 
 _NULLS = ("", "~", "null")
+# Text copied from a web page brings these, and neither YAML nor Markdown takes them for white space.
+_PASTED_SPACES = {0xA0: " ", 0x200B: None, 0x2060: None, 0xFEFF: None}
+_BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 TRUE_WORDS = frozenset({"true", "yes", "y", "on", "1"})
 FALSE_WORDS = frozenset({"false", "no", "n", "off", "0"})
 
@@ -27,6 +30,17 @@ def read_typed(path: Path) -> str:
     except UnicodeDecodeError as error:
         raise InputError(path, line_of(error), "is in a legacy encoding; save the file as UTF-8") from None
     return re.sub(r"\r\r?\n|\r", "\n", text).lstrip("\ufeff").removesuffix("\x1a")
+
+
+def read_pasted(path: Path) -> str:
+    return read_typed(path).translate(_PASTED_SPACES)
+
+
+def as_typed(path: Path, text: str) -> bytes:
+    """A file's new text, with its old line ends and any byte-order mark, without which Excel misreads UTF-8."""
+    old = path.read_bytes() if path.exists() else b""
+    text = text.replace("\n", "\r\n") if b"\r\n" in old.replace(b"\0", b"") else text
+    return text.encode("utf-8-sig" if old.startswith(_BYTE_ORDER_MARKS) else "utf-8")
 
 
 def suggestion(word: str, known: Collection[str]) -> str:

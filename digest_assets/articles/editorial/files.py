@@ -10,7 +10,7 @@ from digest_assets.articles.editorial import patterns
 from digest_assets.records import KINDS
 from digest_assets.text.links import host_of
 from digest_assets.text.sentences import count_words, first_words, split_sentences
-from digest_assets.text.typed_files import YamlValue, parse_yaml, read_typed, suggestion
+from digest_assets.text.typed_files import YamlValue, parse_yaml, read_pasted, suggestion
 
 SUMMARY_WORDS, OVERVIEW_WORDS = 150, 45
 _SECTIONS = (
@@ -28,8 +28,6 @@ _SECTIONS = (
 _REFILING = {"topics": "topics", "add": "add_topic", "remove": "remove_topic"}
 _CONDITIONS = ("source", "title", "address", "tag")
 _EFFECTS = ("hide", "publish", "kind", "merit", *_REFILING)
-# Text copied from a web page brings these, and YAML does not take them for white space.
-PASTED_SPACES = {0xA0: " ", 0x200B: None, 0x2060: None, 0xFEFF: None}
 
 
 @dataclass(frozen=True)
@@ -82,7 +80,7 @@ def read_desk(folder: Path) -> tuple[list[Override], list[Rule], list[Pick]]:
 
 
 def read_editorial_file(path: Path) -> YamlValue:
-    return parse_yaml(read_typed(path).translate(PASTED_SPACES), path)
+    return parse_yaml(read_pasted(path), path)
 
 
 def typed_files(folder: Path, *suffixes: str) -> list[Path]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from digest_assets.articles.explainers.rules import LABEL_MOST, SHAPES, shape_fault
 from digest_assets.errors import InputError
 from digest_assets.records import Explainer, ExplainerPart, Shape
-from digest_assets.text.typed_files import YamlValue, parse_yaml, read_typed, suggestion
+from digest_assets.text.typed_files import YamlValue, parse_yaml, read_pasted, suggestion
 
 _RULE = re.compile(r"-{3,}|\*{3,}|_{3,}")
 _HEADING = re.compile(r"(#{1,6})(?: |$|(?<=##)(?!#))(.*)")
@@ -15,7 +15,6 @@ _SIDE = re.compile(r"(gain|cost) ?(?:[:：]|[-–—] )(.*)", re.IGNORECASE)
 _SOURCE = re.compile(r"(?:[-*] )?[*_]{0,2}source[*_]{0,2} ?[:：][*_]{0,2}(.*)", re.IGNORECASE)
 _LINK = re.compile(r"\[[^\[\]]*\]\((\S+)\)|<(\S+)>|`(\S+)`")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff"))
 
 
 @dataclass
@@ -34,7 +33,7 @@ def read_outline(path: Path) -> tuple[list[str], int, list[Section]]:
 
 
 def _lines(path: Path) -> list[str]:
-    lines = read_typed(path).translate(_INVISIBLE).replace("\u00a0", " ").split("\n")
+    lines = read_pasted(path).split("\n")
     for number, line in enumerate(lines, start=1):
         if found := _CONTROL.search(line):
             raise InputError(path, number, f"holds the control character U+{ord(found[0]):04X}; delete it")

@@ -64,9 +64,7 @@ def set_up(home: Home, model: str | None, log: Log) -> None:
     checker = settings.entailment_model or str(_SMALL_MODEL_SETTINGS["entailment_model"])
     log(f"Loading {checker}, which checks each sentence")
     load_entailment(checker, home.root)
-    mode = home.settings_file.stat().st_mode if home.settings_file.exists() else 0o644
-    write_atomically(home.settings_file.resolve(), _settings_with(home, model).encode())
-    home.settings_file.chmod(mode)
+    write_atomically(home.settings_file, _settings_with(home, model).encode())
 
 
 @contextmanager

@@ -2,9 +2,7 @@
 
 import csv
 import io
-import os
 import re
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,12 +11,10 @@ from digest_assets.feeds.characters import one_line
 from digest_assets.feeds.lists.addresses import normalize_address
 from digest_assets.feeds.lists.source_table import COLUMNS, SourceTable, dialect, read_table
 from digest_assets.feeds.sites.scope import AUTO, is_pattern
-from digest_assets.files import replace_durably
+from digest_assets.files import write_atomically
 from digest_assets.records import SourceRow
 from digest_assets.text.credentials import redact
-from digest_assets.text.typed_files import FALSE_WORDS, TRUE_WORDS
-
-__all__ = ["append_sources", "normalize_address", "read_sources", "write_sources"]
+from digest_assets.text.typed_files import FALSE_WORDS, TRUE_WORDS, as_typed
 
 # Spreadsheets save booleans in their own language.
 _TRUE = TRUE_WORDS | {"t", "x", "✓", "✔", "1.0", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "ja", "oui"}
@@ -116,7 +112,8 @@ def _csv(rows: Iterable[Iterable[str]], separator: str = ",") -> str:
 
 
 def write_sources(path: Path, rows: Iterable[SourceRow]) -> None:
-    _replace(path, _csv([COLUMNS, *([_cell(row, column) for column in COLUMNS] for row in rows)]))
+    text = _csv([COLUMNS, *([_cell(row, column) for column in COLUMNS] for row in rows)])
+    write_atomically(path, text.encode(), durably=True)
 
 
 def append_sources(path: Path, rows: Iterable[SourceRow]) -> None:
@@ -139,7 +136,7 @@ def append_sources(path: Path, rows: Iterable[SourceRow]) -> None:
     width = len(table.header) + len(missing)
     cells = [[_cell(row, columns[at]) if at in columns else "" for at in range(width)] for row in added]
     text = "\n".join(lines).rstrip("\n") + "\n" + _csv(cells, table.separator)
-    _save_as_typed(path, text)
+    write_atomically(path, as_typed(path, text), durably=True)
 
 
 def set_enabled(path: Path, feed_url: str, enabled: bool) -> None:
@@ -158,15 +155,7 @@ def set_enabled(path: Path, feed_url: str, enabled: bool) -> None:
         lines.insert(0, "feed_url,enabled")
     elif "enabled" not in table.positions:
         lines[table.header_index] += f"{table.separator}enabled"
-    _save_as_typed(path, "\n".join(lines))
-
-
-def _save_as_typed(path: Path, text: str) -> None:
-    before = path.read_bytes()
-    if b"\r\n" in before.replace(b"\0", b""):
-        text = text.replace("\n", "\r\n")
-    # A file from Excel keeps a byte-order mark, without which Excel misreads UTF-8.
-    _replace(path, "\ufeff" + text if before.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")) else text)
+    write_atomically(path, as_typed(path, "\n".join(lines)), durably=True)
 
 
 def _unlisted(rows: Iterable[SourceRow], listed: list[SourceRow]) -> list[SourceRow]:
@@ -177,16 +166,3 @@ def _unlisted(rows: Iterable[SourceRow], listed: list[SourceRow]) -> list[Source
             known.add(row.feed_url)
             added.append(row)
     return added
-
-
-def _replace(path: Path, text: str) -> None:
-    target = path.resolve()  # a symbolic link stays one
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        draft.write_bytes(text.encode())
-        if target.exists():
-            shutil.copymode(target, draft)
-        replace_durably(draft, target)
-    finally:
-        draft.unlink(missing_ok=True)
