@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import sys
 import tempfile
 import threading
@@ -15,7 +14,7 @@ from typing import Any
 
 from digest_assets.cli.console import add_command, home_of, port, positive, progress
 from digest_assets.cli.processes import ProcessGroup
-from digest_assets.cli.site_server import site_server
+from digest_assets.cli.web import DESK_PORT, listen, serving_desk, serving_site
 from digest_assets.defs import REFRESH
 from digest_assets.errors import DigestError, UsageError
 from digest_assets.files import hold, is_held
@@ -23,11 +22,10 @@ from digest_assets.home import Home
 from digest_assets.settings import load_settings
 
 _HISTORY_CHECK_SECONDS = 1800
-_DESK_PORT = 8100
 
 
 def declare(commands: Any) -> None:
-    desk_port = f"the desk's port (default: {_DESK_PORT}, or any other if that is taken)"
+    desk_port = f"the desk's port (default: {DESK_PORT}, or any other if that is taken)"
     up_flags = add_command(commands, "up", up, "run the Dagster UI, the daemon, the site and the desk, for production")
     dev_flags = add_command(commands, "dev", dev, "the same under `dagster dev`, which can reload changed code")
     for command in (up_flags, dev_flags):
@@ -51,31 +49,17 @@ def declare(commands: Any) -> None:
 
 def serve(arguments: Namespace) -> None:
     home = home_of(arguments)
-    with site_server(home, arguments.host, arguments.port) as server:
-        print(f"Site: http://{arguments.host}:{server.server_port}/", flush=True)
-        server.serve_forever()
+    with serving_site(home, arguments.host, arguments.port, "--port") as link:
+        print(f"Site: {link}", flush=True)
+        threading.Event().wait()
 
 
 def desk(arguments: Namespace) -> None:
     home = home_of(arguments)
-    with _desk(home, "127.0.0.1", arguments.port, "--port") as link, ProcessGroup(home.root) as group:
+    with serving_desk(home, "127.0.0.1", arguments.port, "--port") as link, ProcessGroup(home.root) as group:
         print(f"Desk: {link}", flush=True)
         progress("Whoever has this link can edit and send. Ctrl-C stops the desk.")
         group.watch()
-
-
-@contextmanager
-def _desk(home: Home, host: str, port: int | None, flag: str) -> Iterator[str]:
-    from digest_assets.desk.server import serving_desk
-
-    try:
-        listener = _listen("the desk", host, _DESK_PORT if port is None else port, flag)
-    except UsageError:
-        if port is not None:
-            raise
-        listener = _listen("the desk", host, 0, flag)
-    with listener, serving_desk(home, listener, progress) as link:
-        yield link
 
 
 def up(arguments: Namespace) -> None:
@@ -123,33 +107,22 @@ def _serving(home: Home, arguments: Namespace) -> Iterator[list[str]]:
     if is_held(daemon_lock := home.locks / "daemon.lock"):
         raise UsageError(f"`digest up` or `digest dev` is running in {home.root} already")
     host, site_host = arguments.host, arguments.site_host or arguments.host
-    with hold(daemon_lock), site_server(home, site_host, arguments.site_port) as server, ExitStack() as stack:
-        with _listen("the UI", host, arguments.port, "--port") as probe:
+    with hold(daemon_lock), ExitStack() as stack:
+        site = stack.enter_context(serving_site(home, site_host, arguments.site_port, "--site-port"))
+        with listen("the UI", host, arguments.port, "--port") as probe:
             port = probe.getsockname()[1]
             link = "as `digest desk` printed it"
             if not is_held(home.locks / "desk.lock"):
-                link = stack.enter_context(_desk(home, arguments.desk_host, arguments.desk_port, "--desk-port"))
+                link = stack.enter_context(serving_desk(home, arguments.desk_host, arguments.desk_port, "--desk-port"))
         from digest_assets.defs.instance.runs import DEFINITIONS
         from digest_assets.defs.instance.storage import open_instance, set_aside_damaged_history
 
         set_aside_damaged_history(home, progress)
         open_instance(home).dispose()
-        threading.Thread(target=server.serve_forever, daemon=True).start()
         print(f"Dagster UI: http://{host}:{port}/locations/{DEFINITIONS}/jobs/{REFRESH}")
-        print(f"Site:       http://{site_host}:{server.server_port}/")
+        print(f"Site:       {site}")
         print(f"Desk:       {link}", flush=True)
-        try:
-            yield ["--host", host, "--port", str(port)]
-        finally:
-            server.shutdown()
-
-
-def _listen(what: str, host: str, port: int, flag: str) -> socket.socket:
-    try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        cause = str(error.strerror).partition(" (")[0]
-        raise UsageError(f"cannot serve {what} on {host}:{port}: {cause}; choose another with {flag}") from None
+        yield ["--host", host, "--port", str(port)]
 
 
 def worker(arguments: Namespace) -> None:

@@ -2,15 +2,13 @@
 
 import logging
 import secrets
-import socket
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
-import uvicorn
 from minijinja import Environment
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -201,27 +199,18 @@ def _secret_of(home: Home) -> str:
 
 
 @contextmanager
-def serving_desk(home: Home, listener: socket.socket, log: Callable[[str], object]) -> Iterator[str]:
-    """Gives the desk's link."""
+def open_desk(home: Home, log: Callable[[str], object]) -> Iterator[tuple[Starlette, str]]:
+    """Gives the desk as an application, and the secret with which its paths start."""
 
     def refuse() -> None:
         raise UsageError(f"the desk of {home.root} is being served already; open the link that it printed")
 
-    with ExitStack() as stack:
-        stack.enter_context(hold(home.locks / "desk.lock", on_wait=refuse))
+    with hold(home.locks / "desk.lock", on_wait=refuse):
         desk, secret = Desk(home), _secret_of(home)
-        app = Starlette(routes=[Route("/{path:path}", _Pages(desk, secret).answer, methods=["GET", "POST"])])
-        config = uvicorn.Config(
-            app, log_config=None, access_log=False, lifespan="off", ws="none", timeout_graceful_shutdown=2
-        )
-        server = uvicorn.Server(config)
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
+        route = Route("/{path:path}", _Pages(desk, secret).answer, methods=["GET", "POST"])
         try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}/{secret}/"
+            yield Starlette(routes=[route]), secret
         finally:
-            server.should_exit = True
-            thread.join(5)
             for doing in desk.errands.stop():
                 log(f"Left unfinished: {doing}. What was saved is published by the next refresh.")
             desk.proof.rest(idle_seconds=0)

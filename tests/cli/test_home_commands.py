@@ -1,13 +1,12 @@
 import subprocess
 import sys
-import threading
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
 import pytest
 
 from digest_assets.cli.main import main
-from digest_assets.cli.site_server import site_server
+from digest_assets.cli.web import serving_site
 from digest_assets.feeds.lists.source_list import read_sources
 from digest_assets.files import hold, writer_lock
 from tests.support import TestHome, post, rss
@@ -126,16 +125,17 @@ def test_a_cut_backup_changes_nothing(home, tmp_path, capsys):
 
 def test_the_site_is_served_under_its_sub_path_and_outlives_half_saved_settings(home):
     home.configure('[site]\nbase_url = "https://example.com/read/"')
-    home.refresh(site=True)
-    with site_server(home, "127.0.0.1", 0) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        origin = f"http://127.0.0.1:{server.server_port}"
+    with serving_site(home, "127.0.0.1", 0, "--port") as link:
+        with pytest.raises(HTTPError) as caught:
+            urlopen(link)
+        assert caught.value.read() == b"Not found, or nothing is published yet"
+        home.refresh(site=True)
+        origin = link.rstrip("/")
         assert urlopen(origin).url == f"{origin}/read/"
         home.configure("[site")
         assert urlopen(f"{origin}/read/topics/gpu").url == f"{origin}/read/topics/gpu/"
         assert urlopen(f"{origin}/read/topics/gpu.md").headers["Content-Type"] == "text/markdown; charset=utf-8"
-        for path in ("/read/nothing/", "/topics/gpu/", "/read/../sources.csv"):
+        for path in ("/read/nothing/", "/topics/gpu/", "/read/../sources.csv", f"/read/{home.sources_file}"):
             with pytest.raises(HTTPError) as caught:
                 urlopen(origin + path)
             assert (caught.value.code, caught.value.read()) == (404, (home.site / "404.html").read_bytes())
-        server.shutdown()

@@ -1,8 +1,6 @@
 """A desk served on loopback, over a small home whose last full week has an issue."""
 
-import socket
 import time
-from contextlib import ExitStack
 from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
@@ -10,7 +8,7 @@ from urllib.request import Request, urlopen
 import lxml.html
 import pytest
 
-from digest_assets.desk.server import serving_desk
+from digest_assets.cli.web import serving_desk
 from tests.browser.conftest import browser  # noqa: F401
 from tests.newsroom import MailServer, copy_of, override
 from tests.support import NOW, TestHome, post, prose, rss
@@ -66,9 +64,8 @@ def mail(home):
 
 @pytest.fixture
 def link(home):
-    with ExitStack() as stack:
-        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-        yield stack.enter_context(serving_desk(home, listener, print))
+    with serving_desk(home, "127.0.0.1", 0, "--port") as link:
+        yield link
 
 
 @pytest.fixture
