@@ -3,7 +3,8 @@
 from argparse import Namespace
 from typing import Any
 
-from digest_assets.articles.judgment import review as judgments
+from digest_assets.articles.editorial.step import articles_named, the_one
+from digest_assets.articles.judgment.review import judgment_lines, judgment_of, least_sure, new_non_posts
 from digest_assets.articles.topics.conversion import convert_topics, to_yaml, written
 from digest_assets.articles.topics.taxonomy import load_taxonomy
 from digest_assets.cli.console import add_command, add_group, counted, home_of
@@ -50,20 +51,10 @@ def convert(arguments: Namespace) -> None:
 
 
 def explain(arguments: Namespace) -> None:
-    from digest_assets.articles.editorial.step import id_in
-    from digest_assets.text.links import clean_link
-
     with reading.open_snapshot(home_of(arguments).snapshot) as connection:
-        text = arguments.article.strip()
-        found = reading.find_articles(connection, id_in(text), clean_link(text), text) if text else []
-        if len(found) != 1:
-            choices = "".join(f"\n  {article['article_id']}  {article['title']}" for article in found)
-            raise UsageError(
-                f"{'several articles match' if found else 'no article matches'} {arguments.article!r}{choices}"
-            )
-        (article,) = found
+        article = the_one(articles_named(connection, arguments.article), arguments.article)
         topics, sources = reading.reasons(connection, article["article_id"])
-        judgment = {} if article["reason"] else judgments.judgment_of(connection, article["article_id"])
+        judgment = {} if article["reason"] else judgment_of(connection, article["article_id"])
     print(f"{article['title']}\n{article['url'] or 'no link'}")
     if article["reason"]:
         print(f"id {article['article_id']}, from {article['source_id']}, not published: {article['reason']}")
@@ -73,7 +64,7 @@ def explain(arguments: Namespace) -> None:
     print(f"id {article['article_id']}, by {article['company']}, {article['published_at']:%Y-%m-%d}", end="")
     print(f"{_DATES[article['date_basis']]}, ", end="")
     print(f"{article['content_type']}, language {article['language']}, summary {article['summary_method']}")
-    print("", *judgments.judgment_lines(article, judgment), sep="\n")
+    print("", *judgment_lines(article, judgment), sep="\n")
     print("\nTopics" if topics else "\nNo topic: nothing in the taxonomy has enough evidence.")
     for topic in topics:
         print(f"  {topic['name']} ({topic['topic_id']}, {topic['score']:.2f}): {topic['evidence']}")
@@ -88,8 +79,8 @@ def review(arguments: Namespace) -> None:
     if not (0 < arguments.days <= 36500 and 0 < arguments.limit <= 10**6):
         raise UsageError("--days takes 1 to 36,500, and --limit 1 to 1,000,000")
     with reading.open_snapshot(home_of(arguments).snapshot) as connection:
-        unsure = judgments.least_sure(connection, arguments.days, arguments.limit)
-        non_posts = judgments.new_non_posts(connection, arguments.days, arguments.limit)
+        unsure = least_sure(connection, arguments.days, arguments.limit)
+        non_posts = new_non_posts(connection, arguments.days, arguments.limit)
     if not unsure and not non_posts:
         print("# Nothing new is in doubt.")
         return

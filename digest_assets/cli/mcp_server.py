@@ -13,13 +13,14 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from digest_assets import __version__
-from digest_assets.errors import DigestError, UsageError
+from digest_assets.articles.editorial.step import articles_named, the_one
+from digest_assets.errors import DigestError
 from digest_assets.home import Home
 from digest_assets.search.query import Filters, advice, passages_of, search
 from digest_assets.text.cells import as_json
 from digest_assets.warehouse import subjects
 from digest_assets.warehouse.bounded import run_bounded
-from digest_assets.warehouse.reading import find_articles, open_snapshot
+from digest_assets.warehouse.reading import open_snapshot
 
 INSTRUCTIONS = """\
 Digest is a warehouse of engineering blog posts. Search to find posts; use SQL to count and compare.
@@ -71,11 +72,8 @@ def build_server(home: Home) -> MCPServer[Any]:
     def get_article(article: Name, query: Name = "") -> object:
         """One post, by its id, link or title: summary, results, who cites it, and passages that match `query`."""
         with open_snapshot(home.snapshot) as connection:
-            found = [row for row in find_articles(connection, article, article, article) if not row["reason"]]
-            if len(found) != 1:
-                matches = "; ".join(f"{row['article_id']} ({row['title']})" for row in found)
-                raise UsageError(f"several articles match: {matches}" if found else f"no article matches {article!r}")
-            facts = subjects.article(connection, found[0]["article_id"])
+            published = [row for row in articles_named(connection, article) if not row["reason"]]
+            facts = subjects.article(connection, the_one(published, article)["article_id"])
         return facts | {"passages": passages_of(home, facts["article_id"], query, PASSAGES, lambda _: None)}
 
     @tool

@@ -8,7 +8,7 @@ from functools import partial
 from secrets import token_hex
 from typing import Any, NamedTuple, TypeVar
 
-from digest_assets.articles.editorial.step import id_in, resolve
+from digest_assets.articles.editorial.step import articles_named, resolve
 from digest_assets.desk import changes
 from digest_assets.desk.errands import Errands
 from digest_assets.desk.proof import Proof
@@ -17,7 +17,6 @@ from digest_assets.errors import UsageError
 from digest_assets.home import Home, utc_now
 from digest_assets.search.query import search
 from digest_assets.site.render.wording import clip, one_line
-from digest_assets.text.links import clean_link
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.reading import find_articles
 from digest_assets.warehouse.store import Store
@@ -109,7 +108,7 @@ class Visit:
         """By title or address, and then by the words of the text."""
         if not typed:
             return []
-        named = find_articles(store.connection, id_in(typed), clean_link(typed), typed)
+        named = articles_named(store.connection, typed)
         ids = [] if "://" in typed else [hit["article_id"] for hit in search(self.home, typed, 12, log=len)]
         rows = store.rows("from marts.articles where article_id in (select unnest(?::varchar[]))", ids)
         rows.sort(key=lambda post: ids.index(post["article_id"]))

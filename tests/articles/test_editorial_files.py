@@ -41,7 +41,7 @@ def test_a_mistake_names_file_line_and_key(tmp_path, name, text, line, words):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_ids_that_look_like_numbers_and_accents_stay_as_typed(tmp_path, encoding):
     text = "hide: [00123456789012, 12345678901e12]\r\nsummaries:\r\n- {article: a, summary: Café.}\r\n"
-    overrides, _ = read(tmp_path, text, encoding=encoding)
+    overrides, _, _ = read(tmp_path, text, encoding=encoding)
     assert [(it.article, it.value) for it in overrides[:3]] == [
         ("00123456789012", ""),
         ("12345678901e12", ""),
@@ -51,12 +51,12 @@ def test_ids_that_look_like_numbers_and_accents_stay_as_typed(tmp_path, encoding
 
 def test_the_overview_defaults_to_the_whole_sentences_that_fit(tmp_path):
     first = "The cache " + "really " * 30 + "helps."
-    overrides, _ = read(tmp_path, f"summaries:\n- article: a\n  summary: {first} {first}\n")
+    overrides, _, _ = read(tmp_path, f"summaries:\n- article: a\n  summary: {first} {first}\n")
     assert (overrides[1].action, overrides[1].value) == ("overview", first)
 
 
 def test_a_pick_keeps_its_referral_code_and_shows_once_per_topic(tmp_path):
-    _, picks = read(tmp_path, PICK.replace("gpu", "GPU, kafka, gpu").replace("/b", "/b?utm_source=us"), "picks.yaml")
+    _, _, picks = read(tmp_path, PICK.replace("gpu", "GPU, kafka, gpu").replace("/b", "/b?utm_source=us"), "picks.yaml")
     assert [(pick.topic_id, pick.url) for pick in picks] == [
         ("gpu", "https://shop.example/b?utm_source=us"),
         ("kafka", "https://shop.example/b?utm_source=us"),
@@ -64,9 +64,9 @@ def test_a_pick_keeps_its_referral_code_and_shows_once_per_topic(tmp_path):
 
 
 def test_an_editors_swap_files_are_ignored(tmp_path):
-    assert read(tmp_path, "{{{", ".#overrides.yaml") == ([], [])
+    assert read(tmp_path, "{{{", ".#overrides.yaml") == ([], [], [])
 
 
 def test_spaces_pasted_from_a_web_page(tmp_path):
-    overrides, _ = read(tmp_path, "hide:\n\u00a0\u00a0-\u00a0abc\u200b\n")
+    overrides, _, _ = read(tmp_path, "hide:\n\u00a0\u00a0-\u00a0abc\u200b\n")
     assert [override.article for override in overrides] == ["abc"]

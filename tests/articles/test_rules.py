@@ -3,7 +3,7 @@
 import duckdb
 import pytest
 
-from digest_assets.articles.editorial.files import read_desk
+from digest_assets.articles.editorial.files import read_editorial
 from digest_assets.articles.editorial.rules import address_regex, title_regex
 from digest_assets.errors import InputError
 
@@ -65,4 +65,4 @@ def test_address_patterns():
 def test_mistakes_name_their_line(tmp_path, text, message):
     (tmp_path / "rules.yaml").write_text(text)
     with pytest.raises(InputError, match=message):
-        read_desk(tmp_path)
+        read_editorial(tmp_path)

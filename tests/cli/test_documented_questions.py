@@ -133,5 +133,5 @@ def test_the_editors_examples_are_valid(tmp_path):
     *corrections, picks = blocks("docs/editorial.md", "yaml")
     (tmp_path / "picks.yaml").write_text(picks)
     (tmp_path / "overrides.yaml").write_text(corrections[0])
-    overrides, picks = read_editorial(tmp_path)
+    overrides, _, picks = read_editorial(tmp_path)
     assert (len(overrides), [pick.topic_id for pick in picks]) == (14, ["gpu", "cuda"])

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from digest_assets.articles.editorial import patterns
 from digest_assets.records import KINDS
 from digest_assets.text.links import host_of
 from digest_assets.text.sentences import count_words, first_words, split_sentences
 from digest_assets.text.typed_files import YamlValue, parse_yaml, read_pasted, suggestion
 
 SUMMARY_WORDS, OVERVIEW_WORDS = 150, 45
+_LONGEST_PATTERN = 300
 _SECTIONS = (
     "hide",
     "publish",
@@ -59,12 +59,7 @@ class Pick:
     place: str
 
 
-def read_editorial(folder: Path) -> tuple[list[Override], list[Pick]]:
-    overrides, _, picks = read_desk(folder)
-    return overrides, picks
-
-
-def read_desk(folder: Path) -> tuple[list[Override], list[Rule], list[Pick]]:
+def read_editorial(folder: Path) -> tuple[list[Override], list[Rule], list[Pick]]:
     """picks.yaml holds picks; any other YAML file but entities.yaml holds overrides and rules."""
     rules: list[Rule] = []
     overrides: list[Override] = []
@@ -137,8 +132,8 @@ def _members(condition: YamlValue) -> tuple[str, ...]:
     for member in condition.items() or [condition]:
         if member.is_empty or not condition.items() or not member.text().strip("^*$ "):
             raise member.error("must not be blank or only a wildcard; put it in quotes if it starts with #")
-        if len(member.text()) > patterns.LONGEST:
-            raise member.error(f"is longer than {patterns.LONGEST} characters")
+        if len(member.text()) > _LONGEST_PATTERN:
+            raise member.error(f"is longer than {_LONGEST_PATTERN} characters")
     return tuple(condition.texts())
 
 
@@ -146,7 +141,7 @@ def _refilings(item: YamlValue) -> Iterator[tuple[str, str]]:
     given = item.mapping()
     for key, action in _REFILING.items():
         if key in given:
-            topics = _topic_ids(given[key]) or [""] * (key == "topics")  # an empty list clears them
+            topics = topic_ids(given[key]) or [""] * (key == "topics")  # an empty list clears them
             yield from ((action, topic) for topic in topics)
 
 
@@ -190,7 +185,7 @@ def _picks(root: YamlValue) -> Iterator[Pick]:
         # Kept as typed: the referral code is a tracking parameter.
         if not url.lower().startswith(("http://", "https://")) or not host_of(url) or " " in url:
             raise fields["url"].error(f"expected an http(s) address, not {url!r}")
-        if not (topics := _topic_ids(fields["topic"])):
+        if not (topics := topic_ids(fields["topic"])):
             raise fields["topic"].error("must not be blank")
         title = _filled(fields["title"]).text()
         yield from (Pick(topic, title, url, fields["blurb"].text(), _place(fields["topic"])) for topic in topics)
@@ -206,7 +201,7 @@ def _filled(value: YamlValue) -> YamlValue:
     return value
 
 
-def _topic_ids(typed: YamlValue) -> list[str]:
+def topic_ids(typed: YamlValue) -> list[str]:
     names = (name.strip().lower() for text in typed.texts() for name in text.split(","))
     return list(dict.fromkeys(filter(None, names)))
 

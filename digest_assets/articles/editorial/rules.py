@@ -1,15 +1,21 @@
-"""Applies the editor's rules to every stored entry."""
+"""Applies the editor's rules to every stored entry. Their patterns run in DuckDB, whose engine takes linear time."""
 
+import re
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 
 from digest_assets.articles.editorial.files import Rule
-from digest_assets.articles.editorial.patterns import address_regex, looks_like_regex, title_regex
 from digest_assets.text.typed_files import suggestion
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
 
 # With the closing slash, so that `/press/` finds `/press` too.
 _ADDRESS = r"regexp_replace(link, '^https?://(www\.)?', '') || if(ends_with(link, '/'), '', '/')"
+
+# Spelt out, since that engine's \b knows only ASCII.
+_EDGE = r"[^\p{Latin}\p{Greek}\p{Cyrillic}\pN]"
+_ALIKE = {mark: f"[{marks}]" for marks in ("'’‘", '"“”', "–—‑-") for mark in marks} | {"*": ".*", " ": r"[\s\pZ]+"}
+_REGEX_SYNTAX = re.compile(r"\\|\.[*+]|\(\?|\w\|\w|\[\w-\w")
 
 
 def sources_by_name(store: Store) -> dict[str, list[str]]:
@@ -71,5 +77,32 @@ def _warnings(rule: Rule, listed: Collection[str], matched: bool) -> Iterator[st
         if name.lower() not in listed:
             yield f"no source or company is called {name!r}; {suggestion(name, listed)}"
     for pattern in (*rule.titles, *rule.addresses):
-        if not matched and looks_like_regex(pattern):
+        if not matched and _REGEX_SYNTAX.search(pattern):
             yield f"{pattern!r} matches nothing, and is not read as a regular expression: use * or a list of patterns"
+
+
+def title_regex(pattern: str) -> str:
+    """Whole words anywhere in the title. `*` is any text, and `^` and `$` are its ends."""
+    start, text, end = _anchored(unicodedata.normalize("NFC", pattern))
+    start = start or (f"(^|{_EDGE})" if _is_spaced_letter(text[:1]) else "")
+    end = end or (f"($|{_EDGE})" if _is_spaced_letter(text[-1:]) else "")
+    return f"(?i){start}{_literal(text)}{end}"
+
+
+def address_regex(pattern: str) -> str:
+    """Any part of an address that has lost its scheme and `www.`."""
+    start, text, end = _anchored(pattern)
+    bare = re.sub(r"(?i)^(https?://(www\.)?|www\.)", "", text)
+    return f"(?i){'^' if bare != text else start}{_literal(bare)}{end and '/?$'}"
+
+
+def _anchored(pattern: str) -> tuple[str, str, str]:
+    return "^" * pattern.startswith("^"), pattern.removeprefix("^").removesuffix("$"), "$" * pattern.endswith("$")
+
+
+def _is_spaced_letter(letter: str) -> bool:
+    return letter.isalnum() and letter < "\u0530"
+
+
+def _literal(text: str) -> str:
+    return "".join(_ALIKE.get(each) or (each if each.isalnum() else f"\\x{{{ord(each):x}}}") for each in text)

@@ -6,14 +6,16 @@ from collections.abc import Iterable
 from datetime import timedelta
 from urllib.parse import unquote
 
-from digest_assets.articles.editorial.files import Override, read_desk
+from digest_assets.articles.editorial.files import Override, read_editorial
 from digest_assets.articles.editorial.rules import rule_actions
 from digest_assets.articles.identity import queries as link_queries
+from digest_assets.errors import UsageError
 from digest_assets.steps import Step
 from digest_assets.text.links import clean_link, link_key
 from digest_assets.text.slugs import slugify
 from digest_assets.text.typed_files import suggestion
-from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.connection import Connection, Row
+from digest_assets.warehouse.reading import find_articles
 from digest_assets.warehouse.store import Store
 from digest_assets.workspace import Report, Workspace
 
@@ -30,6 +32,19 @@ def _page_name(reference: str) -> str:
     """The last part of the address of a page or of its twin."""
     path = re.split("[?#]", reference.strip().lower())[0].removesuffix("/index.html").rstrip("/")
     return unquote(path.rpartition("/")[2]).removesuffix(".md")
+
+
+def articles_named(connection: Connection, reference: str) -> list[Row]:
+    """By id, address or title. An unpublished one comes with its `reason`."""
+    text = reference.strip()
+    return find_articles(connection, id_in(text), clean_link(text), text) if text else []
+
+
+def the_one(found: list[Row], reference: str) -> Row:
+    if len(found) != 1:
+        choices = "".join(f"\n  {article['article_id']}  {article['title']}" for article in found)
+        raise UsageError(f"{'several articles match' if found else 'no article matches'} {reference!r}{choices}")
+    return found[0]
 
 
 def resolve(store: Store, about: str, references: Iterable[str]) -> dict[str, Row]:
@@ -76,7 +91,7 @@ def save_warnings(store: Store, about: str, warnings: Iterable[str]) -> None:
 
 def apply_editorial(workspace: Workspace) -> Report:
     store = workspace.store
-    overrides, rules, picks = read_desk(workspace.home.editorial)
+    overrides, rules, picks = read_editorial(workspace.home.editorial)
     topics = {topic["topic_id"] for topic in store.table("taxonomy")}
     references = [o.article for o in overrides if o.article]
     references += [o.value for o in overrides if o.action in ("merge", "feature")]

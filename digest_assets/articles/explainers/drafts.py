@@ -3,8 +3,7 @@
 import json
 from pathlib import Path
 
-from digest_assets.articles.explainers.extraction import find_explainer
-from digest_assets.articles.explainers.parts import is_claim, section_part
+from digest_assets.articles.explainers.extraction import find_explainer, is_claim, section_part
 from digest_assets.articles.explainers.rules import PARTS_LEAST, PARTS_MOST
 from digest_assets.articles.model.evidence import Article
 from digest_assets.articles.model.queue import find_article, load_articles

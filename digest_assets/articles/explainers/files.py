@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from digest_assets.articles.editorial.files import topic_ids
 from digest_assets.articles.explainers.rules import LABEL_MOST, SHAPES, shape_fault
 from digest_assets.errors import InputError
 from digest_assets.records import Explainer, ExplainerPart, Shape
@@ -55,9 +56,8 @@ def read_explainer_file(path: Path) -> tuple[Explainer, tuple[str, ...], tuple[i
     parts = tuple(_part(path, section, shape) for section in sections)
     if fault := shape_fault(shape, parts):
         raise InputError(path, sections[-1].line if sections else body_start, fault)
-    topics = [name.strip().lower() for typed in fields["topics"].texts() for name in typed.split(",")]
     explainer = Explainer(fields["title"].text(), fields["blurb"].text(), shape, parts)
-    return explainer, tuple(dict.fromkeys(filter(None, topics))), tuple(section.line for section in sections)
+    return explainer, tuple(topic_ids(fields["topics"])), tuple(section.line for section in sections)
 
 
 def _front_matter(path: Path, lines: list[str]) -> tuple[YamlValue, int]:

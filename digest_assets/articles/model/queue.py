@@ -5,15 +5,13 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from digest_assets.articles.doc import stored_texts, to_document
-from digest_assets.articles.editorial.step import id_in
+from digest_assets.articles.editorial.step import articles_named, the_one
 from digest_assets.articles.model import prompts
 from digest_assets.articles.model.evidence import Article
 from digest_assets.articles.model.writer import SUMMARY_SOURCE_LEAST
 from digest_assets.errors import UsageError
 from digest_assets.settings import ModelSettings
-from digest_assets.text.links import clean_link
 from digest_assets.text.slugs import short_hash
-from digest_assets.warehouse import reading
 from digest_assets.warehouse.connection import Connection, Row
 from digest_assets.warehouse.store import Store
 from digest_assets.workspace import Workspace
@@ -126,11 +124,6 @@ def load_articles(workspace: Workspace, article_ids: Sequence[str]) -> dict[str,
 
 def find_article(snapshot: Connection, reference: str) -> Row:
     """The one published article with this id, address or title."""
-    text = reference.strip()
-    found = reading.find_articles(snapshot, id_in(text), clean_link(text), text) if text else []
-    if len(found) != 1:
-        choices = "".join(f"\n  {article['article_id']}  {article['title']}" for article in found)
-        raise UsageError(f"{'several articles match' if found else 'no article matches'} {text!r}{choices}")
-    if found[0]["reason"]:
-        raise UsageError(f"{found[0]['title']!r} is not published, so the writer does not read it")
-    return found[0]
+    if (article := the_one(articles_named(snapshot, reference), reference))["reason"]:
+        raise UsageError(f"{article['title']!r} is not published, so the writer does not read it")
+    return article
