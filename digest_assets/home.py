@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from digest_assets.errors import UsageError
@@ -120,6 +120,10 @@ def utc_now() -> datetime:
     except ValueError:
         raise UsageError(f"DIGEST_NOW must look like 2026-03-02T09:00:00Z, not {fixed!r}") from None
     return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def monday_of(day: date) -> date:
+    return day - timedelta(days=day.weekday())
 
 
 def starter_folder() -> Path:

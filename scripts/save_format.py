@@ -4,7 +4,7 @@ import tempfile
 from datetime import date
 from pathlib import Path
 
-from digest_assets.newsletter import queries as weekly_queries
+from digest_assets.newsletter import queries
 from digest_assets.newsletter.ledger import SENT, Ledger
 from digest_assets.newsletter.step import build_issue
 from digest_assets.operations.backup import back_up
@@ -24,7 +24,7 @@ def main() -> None:
         home.refresh()
         with home.workspace() as workspace:
             build_issue(workspace, WEEK)
-            weekly_queries.freeze(workspace.store, WEEK, workspace.now)
+            queries.freeze(workspace.store, WEEK, workspace.now)
         Ledger(home, WEEK).record("reader@example.com", SENT)
         back_up(home, Path(__file__).parent.parent / f"tests/formats/{FORMAT_VERSION}.tar.gz", print)
 

@@ -10,23 +10,15 @@ from digest_assets.cli.console import add_command, add_group, counted, day, home
 from digest_assets.cli.runs import republish, run_job
 from digest_assets.errors import UsageError
 from digest_assets.files import write_atomically
-from digest_assets.home import utc_now
+from digest_assets.home import monday_of, utc_now
 from digest_assets.newsletter.approval import announce_draft, approve_issue, require_wording, withdraw_approval
 from digest_assets.newsletter.message import compose
 from digest_assets.newsletter.sending import recipients
-from digest_assets.newsletter.step import (
-    build_issue,
-    flag_lines,
-    issue_stories,
-    last_full_week,
-    left_out_lines,
-    monday_of,
-    preview_issue,
-    read_draft,
-)
+from digest_assets.newsletter.step import build_issue, flag_lines, last_full_week, left_out_lines, ready_issue, undone
 from digest_assets.settings import load_settings
 from digest_assets.site.render.theme import Theme
 from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.reading import has_issue
 from digest_assets.workspace import open_workspace
 
 
@@ -84,18 +76,17 @@ def _advise(left_out: str, flagged: str) -> None:
 
 def preview(arguments: Namespace) -> None:
     home, week = home_of(arguments), _week(arguments)
-    with open_workspace(home, progress) as workspace:
-        issue, stories = preview_issue(workspace, week)
-        draft = read_draft(workspace, week)
-    message = compose(workspace.settings, week, stories, issue=issue, theme=Theme.load(home.theme))
+    with open_workspace(home, progress) as workspace, undone(workspace):
+        draft = ready_issue(workspace, week)
+    message = compose(workspace.settings, week, draft.stories, issue=draft.issue, theme=Theme.load(home.theme))
     text, html = (part.get_content() for part in message.iter_parts())
     write_atomically(home.data / "email-preview.eml", message.as_bytes())
     write_atomically(home.data / "email-preview.html", html.encode())
     print(f"Subject: {message['Subject']}\n\n" + text.replace("\r\n", "\n"))
     print(f"Saved as {home.data / 'email-preview.eml'} ({len(message.as_bytes()) // 1024} KB) and .html beside it.")
-    if not issue["sent_at"]:
+    if not draft.issue["sent_at"]:
         print(f"To change it, write {home.issue_edits / f'{week}.yaml'}. Its stories are:")
-        _list(stories)
+        _list(draft.stories)
         _advise(left_out_lines(draft), flag_lines(draft))
 
 
@@ -106,7 +97,7 @@ def approve(arguments: Namespace) -> None:
             withdraw_approval(workspace, week)
             print(f"The issue for the week of {week} is not approved.")
             return
-        issue_stories(workspace, week)
+        ready_issue(workspace, week)
     republish(arguments)  # an edit saved a moment ago would otherwise withdraw the approval
     with open_workspace(home, progress) as workspace:
         stories = approve_issue(workspace, week, arguments.wording)
@@ -122,14 +113,10 @@ def _list(stories: Sequence[Row]) -> None:
 
 
 def send(arguments: Namespace) -> None:
-    from digest_assets.newsletter.queries import is_sent
-    from digest_assets.warehouse.reading import has_issue
-
     home, week = home_of(arguments), _week(arguments)
     recipients(home, settings := load_settings(home.settings_file))
     with open_workspace(home, progress) as workspace:
-        issue_stories(workspace, week)
-        is_frozen = is_sent(workspace.store, week)
+        is_frozen = bool(ready_issue(workspace, week).issue["sent_at"])
     # The email links to the issue's page, and must not miss an edit that was saved a moment ago.
     if not (is_frozen and has_issue(home.snapshot, week)):
         republish(arguments)

@@ -12,10 +12,10 @@ from digest_assets.desk.changes import Change, ChangedMeanwhileError
 from digest_assets.desk.visits import Visit, titled
 from digest_assets.desk.yaml_text import YamlText, subject_of
 from digest_assets.errors import UsageError
-from digest_assets.home import Home, utc_now
-from digest_assets.newsletter import queries as weekly_queries
+from digest_assets.home import Home, monday_of, utc_now
+from digest_assets.newsletter import queries
 from digest_assets.newsletter.edits import read_issue_edits
-from digest_assets.newsletter.step import Draft, last_full_week, monday_of, parse_week, read_draft
+from digest_assets.newsletter.step import Draft, last_full_week, parse_week, read_draft
 from digest_assets.site.render.wording import counted
 from digest_assets.warehouse.connection import Row
 
@@ -54,7 +54,7 @@ def editing(visit: Visit, done: str) -> Iterator[YamlText]:
 
 def _changing(visit: Visit, done: str) -> AbstractContextManager[Change]:
     with visit.desk.proof() as workspace:
-        is_sent = weekly_queries.is_sent(workspace.store, week := week_of(visit))
+        is_sent = queries.is_sent(workspace.store, week := week_of(visit))
     if is_sent or visit.desk.errands.latest(("sending", week)):
         raise UsageError("This issue has been sent, or is on its way, so it no longer changes. Go to another week.")
     return visit.changing(done)
@@ -62,7 +62,7 @@ def _changing(visit: Visit, done: str) -> AbstractContextManager[Change]:
 
 def save_opening(visit: Visit) -> None:
     paragraphs = (" ".join(text.split()) for text in re.split(r"\n\s*\n", visit.typed("introduction")))
-    introduction, issue = "\n\n".join(filter(None, paragraphs)), draft_of(visit).issue or {}
+    introduction, issue = "\n\n".join(filter(None, paragraphs)), draft_of(visit).issue
     with editing(visit, "Saved the subject and the introduction.") as file:
         file.set("subject", visit["subject"])
         if introduction != issue.get("introduction"):  # or it would lose the line breaks that it was typed with
@@ -102,7 +102,7 @@ def _adding(visit: Visit, done: str, article_id: str) -> Iterator[YamlText]:
         with change.yaml(path := issue_file(change.home, week)) as file:
             yield file
         with visit.desk.proof() as workspace:
-            if weekly_queries.is_settled(workspace.store, week, workspace.now):
+            if queries.is_settled(workspace.store, week, workspace.now):
                 return
             forms = {
                 it["article_id"]: it["form"] for it in read_draft(replace(workspace, home=change.home), week).stories

@@ -10,7 +10,7 @@ from digest_assets.desk.visits import Desk, Visit
 from digest_assets.errors import DigestError, UsageError
 from digest_assets.files import is_held
 from digest_assets.home import utc_now
-from digest_assets.newsletter import queries as weekly_queries
+from digest_assets.newsletter import queries
 from digest_assets.newsletter.ledger import CAMPAIGN, DEFERRED, SENT, Ledger
 from digest_assets.newsletter.sending import recipients, send_test
 from digest_assets.newsletter.step import Draft, last_full_week
@@ -54,7 +54,7 @@ def _fit_to_send(visit: Visit) -> Draft:
 
 def test(visit: Visit) -> None:
     draft = as_seen(visit)
-    visit.desk.test_address = send_test(visit.home, week_of(visit), draft.issue or {}, draft.stories, visit["address"])
+    visit.desk.test_address = send_test(visit.home, week_of(visit), draft.issue, draft.stories, visit["address"])
     visit.say(f"Sent a test to {visit.desk.test_address}.")
 
 
@@ -69,7 +69,7 @@ def _record_approval(desk: Desk, week: date, wording: str) -> None:
 
 def _withdraw(desk: Desk, week: date) -> None:
     with desk.proof() as workspace:
-        if weekly_queries.is_sent(workspace.store, week) or desk.errands.latest(("sending", week)):
+        if queries.is_sent(workspace.store, week) or desk.errands.latest(("sending", week)):
             raise UsageError("The issue has been sent, or is on its way, so its approval stands.")
     _record_approval(desk, week, "")
 

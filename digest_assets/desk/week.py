@@ -6,9 +6,9 @@ from digest_assets.desk import blurbs, issues, sending
 from digest_assets.desk.changes import read_yaml_text
 from digest_assets.desk.issues import draft_of, issue_file, key_of, week_of
 from digest_assets.desk.visits import Screen, Visit, remember
-from digest_assets.home import utc_now
+from digest_assets.home import monday_of, utc_now
 from digest_assets.newsletter.message import compose
-from digest_assets.newsletter.step import Draft, last_full_week, monday_of
+from digest_assets.newsletter.step import Draft, last_full_week
 from digest_assets.settings import Settings
 from digest_assets.site.render.theme import Theme
 from digest_assets.text.slugs import short_hash
@@ -35,7 +35,7 @@ def show(visit: Visit) -> Row:
         summaries = {row["article_id"]: row["summary"] for row in store.rows(sql, list(map(key_of, stories)))}
         last = store.value("select max(published_at) from marts.article_heads where not undated")
         explainers = store.rows("select slug, title from marts.explainers order by published_at desc limit 50")
-    issue = draft.issue or {}
+    issue = draft.issue
     return {
         "week": str(week),
         "earlier": str(max(week, date.min + _WEEK) - _WEEK),

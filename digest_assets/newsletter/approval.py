@@ -6,11 +6,11 @@ from digest_assets.clients.alerts import alert_settings, post_alert
 from digest_assets.errors import FetchError, UsageError
 from digest_assets.files import write_atomically
 from digest_assets.home import Home, utc_now
-from digest_assets.newsletter import queries as weekly_queries
-from digest_assets.newsletter.mailed_issues import keep_mailed_issue
-from digest_assets.newsletter.step import issue_stories, last_full_week
+from digest_assets.newsletter import queries
+from digest_assets.newsletter.ledger import keep_mailed_issue
+from digest_assets.newsletter.step import last_full_week, ready_issue
 from digest_assets.settings import Settings, load_settings
-from digest_assets.warehouse.connection import Row
+from digest_assets.warehouse.connection import Row, fetch_rows
 from digest_assets.warehouse.reading import open_snapshot
 from digest_assets.warehouse.step import publish_snapshot
 from digest_assets.workspace import Log, Workspace, open_workspace
@@ -19,11 +19,12 @@ from digest_assets.workspace import Log, Workspace, open_workspace
 def approve_issue(workspace: Workspace, week: date, wording: str = "") -> list[Row]:
     """Returns the stories that were approved."""
     _require_unsent(workspace, week)
-    stories = issue_stories(workspace, week)
+    draft = ready_issue(workspace, week)
     require_wording(workspace, week, wording)
-    weekly_queries.approve(workspace.store, week, workspace.now)
+    approval = {"week": week, "approved_at": workspace.now, "wording": draft.wording}
+    queries.replace_week(workspace.store, "issue_approvals", week, [approval])
     publish_snapshot(workspace)  # where the schedule looks
-    return stories
+    return draft.stories
 
 
 def withdraw_approval(workspace: Workspace, week: date) -> None:
@@ -35,14 +36,13 @@ def withdraw_approval(workspace: Workspace, week: date) -> None:
 
 
 def _require_unsent(workspace: Workspace, week: date) -> None:
-    if weekly_queries.is_sent(workspace.store, week):
+    if queries.is_sent(workspace.store, week):
         raise UsageError(f"the issue for the week of {week} has been sent already")
 
 
 def require_wording(workspace: Workspace, week: date, wording: str) -> None:
     """`wording` is the hash of the issue that the editor read, or blank for whatever it says now."""
-    sql = "select wording from marts.digest_wordings where week = ?"
-    if wording and wording not in workspace.store.column(sql, week):
+    if wording and wording != queries.wording(workspace.store, week):
         raise UsageError(
             f"the issue for the week of {week} has changed since you read it. Read it and approve it again"
         )
@@ -84,16 +84,15 @@ def announce_draft(home: Home, settings: Settings, week: date) -> str:
 
 def _published(home: Home, week: date) -> Row | None:
     with open_snapshot(home.snapshot) as connection:
-        return weekly_queries.published_issue(connection, week)
+        return next(iter(fetch_rows(connection, "from digest_issues where week = ?", week)), None)
 
 
 def release_issue(home: Home, week: date, log: Log) -> tuple[Row, list[Row]]:
     """Freezes the issue for sending, under the same hold of the lock in which its approval is checked."""
     with open_workspace(home, log) as workspace:
-        stories = issue_stories(workspace, week)
-        issue = weekly_queries.issue(workspace.store, week)
-        if notice := wait_notice(workspace.settings, issue):
+        draft = ready_issue(workspace, week)
+        if notice := wait_notice(workspace.settings, draft.issue):
             raise UsageError(f"nothing was sent. {notice}")
-        weekly_queries.freeze(workspace.store, week, workspace.now)
+        queries.freeze(workspace.store, week, workspace.now)
         keep_mailed_issue(home, workspace.store, week)
-    return issue, stories
+    return draft.issue, draft.stories

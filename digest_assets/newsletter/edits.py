@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 
 from digest_assets.articles.editorial.files import read_editorial_file
 from digest_assets.articles.editorial.step import explainer_slug, resolve
 from digest_assets.errors import InputError
+from digest_assets.home import monday_of
 from digest_assets.site.render.links import web_address
 from digest_assets.text.links import host_of
 from digest_assets.text.typed_files import YamlValue
@@ -45,10 +46,9 @@ def read_issue_edits(folder: Path) -> list[IssueEdit]:
 
 def _week_of(path: Path) -> date:
     try:
-        day = date.fromisoformat(path.stem if path.suffix.lower() in (".yaml", ".yml") else "")
+        return monday_of(date.fromisoformat(path.stem if path.suffix.lower() in (".yaml", ".yml") else ""))
     except ValueError:
         raise InputError(path, None, "name an issue's file after a day of its week, such as 2026-06-01.yaml") from None
-    return day - timedelta(days=day.weekday())
 
 
 def _edits(week: date, path: Path) -> Iterator[IssueEdit]:

@@ -1,16 +1,26 @@
-"""Who has been sent an issue. A file of its own, so that mailing never waits on a refresh."""
+"""What has been mailed, and to whom. In files, which outlast a restore and never wait on a refresh."""
 
+import json
 import os
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+from digest_assets.errors import UsageError, is_shortage
 from digest_assets.files import write_atomically
 from digest_assets.home import Home
+from digest_assets.warehouse.connection import Row, fetch_rows
+from digest_assets.warehouse.reading import open_snapshot
+from digest_assets.warehouse.store import Store
 
 SENT, REFUSED, DEFERRED, UNSURE = "sent", "refused", "deferred", "unsure"
 _EVERYONE = "*"
 # Stands in the place of an address, for an issue that a list provider sends.
 CAMPAIGN = "campaign"
+
+_ISSUE_TABLES = ("issues", "issue_stories", "issue_approvals")
+# An issue's rows in each of those.
+Issue = dict[str, list[Row]]
 
 
 def mail_lock(home: Home) -> Path:
@@ -99,3 +109,47 @@ class Ledger:
     def finish(self) -> None:
         if not self.is_finished:
             self.record(_EVERYONE, SENT)
+
+
+def keep_mailed_issue(home: Home, store: Store, week: date) -> None:
+    issue = {table: store.rows(f"from {table} where week = ?", week) for table in _ISSUE_TABLES}
+    for folder in make_mail_folders(home):
+        write_atomically(folder / f"{week}.json", json.dumps(issue, default=str).encode(), durably=True)
+
+
+def carry_over(home: Home, restored: Store) -> None:
+    """Gives a restored state the issues mailed since, and takes out the approvals withdrawn since."""
+    headings, stories = _published(home)
+    mailed: dict[date, Issue] = {
+        row["week"]: {
+            "issues": [row],
+            "issue_stories": [story for story in stories if story["week"] == row["week"]],
+            "issue_approvals": [row] if row.get("approved_at") else [],
+        }
+        for row in headings
+        if row["sent_at"]
+    }
+    for file in (file for folder in mail_folders(home) for file in folder.glob("*.json")):
+        with suppress(ValueError):  # there are two copies, and the snapshot
+            mailed[date.fromisoformat(file.stem)] = json.loads(file.read_bytes())
+    sent = set(restored.column("select week from issues where sent_at is not null"))
+    mailed = {week: issue for week, issue in mailed.items() if week not in sent}
+    withdrawn = {row["week"] for row in headings if row.get("approved_at") and not row["is_approved"]} - sent
+    for table in _ISSUE_TABLES:
+        outdated = {*mailed, *(withdrawn if table == "issue_approvals" else ())}
+        kept = [row for row in restored.table(table) if row["week"] not in outdated]
+        if outdated:
+            restored.replace(table, [*kept, *(row for issue in mailed.values() for row in issue[table])])
+    for week in mailed:
+        if not any((folder / f"{week}.log").exists() for folder in mail_folders(home)):
+            Ledger(home, week).note_loss()
+
+
+def _published(home: Home) -> tuple[list[Row], list[Row]]:
+    try:
+        with open_snapshot(home.snapshot) as snapshot:
+            return fetch_rows(snapshot, "from digest_issues"), fetch_rows(snapshot, "from digest_articles")
+    except UsageError as error:  # the accident may have taken it too
+        if is_shortage(error):
+            raise
+        return [], []

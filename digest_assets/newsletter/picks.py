@@ -1,4 +1,4 @@
-"""Chooses the entries of a weekly issue, and says why each other post is left out."""
+"""Chooses the entries of a weekly issue, says why each other post is left out, and notices weak blurbs."""
 
 import re
 from collections import Counter
@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from digest_assets.newsletter.blurbs import is_bare
 from digest_assets.settings import IssueSettings
+from digest_assets.warehouse.connection import Row
 
 # A thin week gets this many full stories whatever their merit, and this many entries whatever their company too.
 _FEWEST_STORIES, _FEWEST_ENTRIES = 3, 5
@@ -18,6 +18,18 @@ _BRIEF_FLOOR = 1 / 3
 _SAME_COMPANY, _SAME_TOPIC = 0.08, 0.04
 # And for being a later part of a series, which most readers have not begun.
 _LATER_PART, _SEQUEL = 0.1, re.compile(r"\b(?:part|pt\.?) (?:[2-9]|\d\d|two|three|four|five|ii+|iv)\b", re.IGNORECASE)
+
+# Signs that a sentence tells what the post does or found: its authors at work, the post itself, news, or a result.
+_TELLS = re.compile(
+    r"\b(?:[Ww]e|I)(?:[’'](?:ve|re|ll|m)| have| are| will| am)? (?:\w+ly |also )?"
+    r"(?:\w+(?:[^e]ed|ing)|built|made|found|wrote|ran|cut|introduce|present|show|share|describe|explain|explore|discuss"
+    r"|propose|release|announce|cover|walk|look|dive|compare|demonstrate)\b"
+    r"|\b(?:How|Why|Learn|(?:explains?|shows?|[Ss]ee|[Hh]ere[’']s) (?:how|why|what)"
+    r"|[Tt]his (?:\w+ ){0,2}(?:post|article|blog|paper|guide|tutorial|release|report|update|version|talk|document)"
+    r"|now|[Tt]oday(?![’'])|new|[Aa]nnounc(?:es?|ing)|[Ii]ntroduc(?:es?|ing)|launches|releases|adds|brings|implements"
+    r"|(?:has|have) (?:been )?(?:released|launched|added))\b"
+    r"|\d ?(?:[x×%]|times)(?![a-z])|\bfrom \S*\d\S* (?:\w+ )?to \S*\d"
+)
 
 
 class Contender(NamedTuple):
@@ -121,3 +133,24 @@ class Lineup:
         breadth = contender.event_companies * self._leads(contender)
         is_good = contender.merit >= self._floor
         return contender.pinned, breadth, is_good, contender.merit - marked_down, contender.article_id
+
+
+def is_bare(title: str, blurb: str) -> bool:
+    """Whether a blurb adds next to nothing to its title."""
+    return len(blurb.lower().replace(title.lower(), "", 1)) < 15
+
+
+def weakness(entry: Row, language: str) -> str:
+    """For a row of `digest_articles`; "" where there is none. Only words lifted from the post are judged."""
+    blurb = entry["overview"] or ""
+    if entry["form"] != "story":
+        return ""
+    if blurb and entry["summary_method"] in ("editor", "model"):
+        return ""
+    if is_bare(entry["title"], blurb):
+        return "It has no blurb that adds to its title."
+    if blurb.endswith(("…", "...")):
+        return "Its blurb breaks off in mid-sentence."
+    if language == "en" and not _TELLS.search(blurb):
+        return "Its blurb seems to give only background, and not what the post did or found."
+    return ""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 
-from digest_assets.warehouse.connection import Connection, Row, fetch_rows
+from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
 
 
@@ -78,8 +78,8 @@ def save_issue(store: Store, week: date, forms: Mapping[str, str], now: datetime
     """Stores the choice alone: the texts follow the articles until the issue is frozen."""
     picked = [{"week": week, "position": at, "article_id": key, "form": forms[key]} for at, key in enumerate(forms, 1)]
     with store.transaction():
-        _replace_week(store, "issues", week, [{"week": week, "picked_at": now}])
-        _replace_week(store, "issue_stories", week, picked)
+        replace_week(store, "issues", week, [{"week": week, "picked_at": now}])
+        replace_week(store, "issue_stories", week, picked)
 
 
 def is_settled(store: Store, week: date, now: datetime) -> bool:
@@ -105,10 +105,6 @@ def wording(store: Store, week: date) -> str:
     return "".join(store.column("select wording from marts.digest_wordings where week = ?", week))
 
 
-def published_issue(snapshot: Connection, week: date) -> Row | None:
-    return next(iter(fetch_rows(snapshot, "from digest_issues where week = ?", week)), None)
-
-
 def stories(store: Store, week: date) -> list[Row]:
     return store.rows("from marts.digest_articles where week = ? order by position", week)
 
@@ -117,20 +113,15 @@ def mistakes(store: Store, week: date) -> list[Row]:
     return store.rows("select file, line, cause from marts.issue_mistakes where week = ? order by line", week)
 
 
-def approve(store: Store, week: date, now: datetime) -> None:
-    rows = store.rows("select week, ? as approved_at, wording from marts.digest_wordings where week = ?", now, week)
-    _replace_week(store, "issue_approvals", week, rows)
-
-
 def freeze(store: Store, week: date, now: datetime) -> None:
     """Keeps exactly the words that are about to be mailed."""
     if is_sent(store, week):
         return
     heading, kept = issue(store, week), stories(store, week)
     with store.transaction():
-        _replace_week(store, "issue_stories", week, kept)
-        _replace_week(store, "issues", week, [heading | {"sent_at": now}])
+        replace_week(store, "issue_stories", week, kept)
+        replace_week(store, "issues", week, [heading | {"sent_at": now}])
 
 
-def _replace_week(store: Store, table: str, week: date, rows: Sequence[Row]) -> None:
+def replace_week(store: Store, table: str, week: date, rows: Sequence[Row]) -> None:
     store.replace(table, [*(row for row in store.table(table) if row["week"] != week), *rows])

@@ -7,17 +7,13 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from digest_assets.errors import InputError, UsageError
-from digest_assets.newsletter import queries as weekly_queries
-from digest_assets.newsletter.blurbs import weakness
+from digest_assets.home import monday_of
+from digest_assets.newsletter import queries
 from digest_assets.newsletter.edits import store_issue_edits
-from digest_assets.newsletter.picks import Contender, Lineup
+from digest_assets.newsletter.picks import Contender, Lineup, weakness
 from digest_assets.steps import Step, WeeklyStep
 from digest_assets.warehouse.connection import Row
 from digest_assets.workspace import Report, Workspace
-
-
-def monday_of(day: date) -> date:
-    return day - timedelta(days=day.weekday())
 
 
 def parse_week(text: str) -> date:
@@ -33,7 +29,7 @@ def last_full_week(now: datetime) -> date:
 
 
 class Draft(NamedTuple):
-    issue: Row | None  # of `digest_issues`
+    issue: Row  # of `digest_issues`; empty where the week has no issue
     wording: str  # the hash that an approval stores
     stories: list[Row]  # of `digest_articles`, each with a `flag` that says why its blurb is weak, or ""
     left_out: list[Row]  # the other posts in scope, best first, each with its `reason`
@@ -42,24 +38,24 @@ class Draft(NamedTuple):
 
 def read_draft(workspace: Workspace, week: date, pick_again: bool = False) -> Draft:
     """The issue as it would go out now. Nothing is stored."""
-    with _undone(workspace):
+    with undone(workspace):
         return _draft(workspace, week, pick_again)
 
 
 def _draft(workspace: Workspace, week: date, pick_again: bool) -> Draft:
     store, settings = workspace.store, workspace.settings
     contenders, good_merit = [], 1.0
-    if not (is_sent := weekly_queries.is_sent(store, week)):
+    if not (is_sent := queries.is_sent(store, week)):
         store_issue_edits(workspace)
         workspace.marts.build("digest_issues", "events")
-        rows = weekly_queries.contenders(store, week, any_language=bool(settings.publication.languages))
-        contenders, good_merit = [Contender(**row) for row in rows], weekly_queries.good_merit(store)
-        if pick_again or not weekly_queries.is_settled(store, week, workspace.now):
-            weekly_queries.save_issue(store, week, Lineup(settings.issue, good_merit).fill(contenders), workspace.now)
+        rows = queries.contenders(store, week, any_language=bool(settings.publication.languages))
+        contenders, good_merit = [Contender(**row) for row in rows], queries.good_merit(store)
+        if pick_again or not queries.is_settled(store, week, workspace.now):
+            queries.save_issue(store, week, Lineup(settings.issue, good_merit).fill(contenders), workspace.now)
     languages = {contender.article_id: contender.language for contender in contenders}
     stories = [
         story | {"flag": "" if is_sent else weakness(story, languages.get(story["article_id"], "en"))}
-        for story in weekly_queries.stories(store, week)
+        for story in queries.stories(store, week)
     ]
     forms = {story["article_id"]: story["form"] for story in stories}
     lineup = Lineup(settings.issue, good_merit, ((c, forms[c.article_id]) for c in contenders if c.article_id in forms))
@@ -72,13 +68,13 @@ def _draft(workspace: Workspace, week: date, pick_again: bool) -> Draft:
         for c in sorted(contenders, key=lambda contender: -contender.merit)
         if c.article_id not in forms
     ]
-    issue = weekly_queries.issue(store, week) if stories else None
-    return Draft(issue, weekly_queries.wording(store, week), stories, left_out, weekly_queries.mistakes(store, week))
+    issue = queries.issue(store, week) if stories else {}
+    return Draft(issue, queries.wording(store, week), stories, left_out, queries.mistakes(store, week))
 
 
 def build_issue(workspace: Workspace, week: date) -> Report:
     """Picks afresh, unless the issue has been sent."""
-    if not (frozen := weekly_queries.is_sent(workspace.store, week)):
+    if not (frozen := queries.is_sent(workspace.store, week)):
         workspace.marts.require_sound()
     draft = _draft(workspace, week, pick_again=True)
     report: Report = {"week": str(week), "frozen": frozen, "dagster/row_count": len(draft.stories)}
@@ -86,8 +82,7 @@ def build_issue(workspace: Workspace, week: date) -> Report:
     if draft.mistakes:
         report["not_applied"] = "\n".join(str(InputError(**mistake)) for mistake in draft.mistakes)
     if not draft.stories:
-        reasons = ", ".join(f"{n} {why}" for why, n in Counter(post["reason"] for post in draft.left_out).most_common())
-        report["why_empty"] = f"no article fit for an issue ({reasons})" if reasons else "no new article in scope"
+        report["why_empty"] = _why_empty(draft)
     shown = ("section", "title", "company", "topic_name", "article_id")
     return report | {"preview": [{column: story[column] for column in shown} for story in draft.stories]}
 
@@ -100,34 +95,29 @@ def flag_lines(draft: Draft) -> str:
     return "\n".join("  {article_id}  {title}: {flag}".format(**story) for story in draft.stories if story["flag"])
 
 
-def issue_stories(workspace: Workspace, week: date) -> list[Row]:
-    """The issue's stories, picked now if the week has no issue yet, or only a lapsed draft.
+def ready_issue(workspace: Workspace, week: date) -> Draft:
+    """The issue, picked now if the week has none yet, or only a lapsed draft.
 
     A line of the editor's file that does not apply is an error here: a mistyped `drop` must not be mailed.
     """
-    store, why_empty = workspace.store, None
-    if not weekly_queries.is_sent(store, week):
+    if not (is_sent := queries.is_sent(workspace.store, week)):
         workspace.marts.require_sound()
-        store_issue_edits(workspace)
-        workspace.marts.build("digest_issues")
-        if not weekly_queries.is_settled(store, week, workspace.now):
-            why_empty = build_issue(workspace, week).get("why_empty")
-        if mistakes := weekly_queries.mistakes(store, week):
-            raise InputError(**mistakes[0])
-    if why_empty:
-        raise UsageError(f"the week of {week} has {why_empty}, so it has no issue; choose another with --week")
-    return weekly_queries.stories(store, week)
+    draft = _draft(workspace, week, pick_again=False)
+    if draft.mistakes and not is_sent:
+        raise InputError(**draft.mistakes[0])
+    if not draft.issue:
+        raise UsageError(f"the week of {week} has {_why_empty(draft)}, so it has no issue; choose another with --week")
+    return draft
 
 
-def preview_issue(workspace: Workspace, week: date) -> tuple[Row, list[Row]]:
-    """The issue's row and its stories, undoing any picking: a look at an issue must not publish it."""
-    with _undone(workspace):
-        stories = issue_stories(workspace, week)
-        return weekly_queries.issue(workspace.store, week), stories
+def _why_empty(draft: Draft) -> str:
+    reasons = ", ".join(f"{n} {why}" for why, n in Counter(post["reason"] for post in draft.left_out).most_common())
+    return f"no article fit for an issue ({reasons})" if reasons else "no new article in scope"
 
 
 @contextmanager
-def _undone(workspace: Workspace) -> Iterator[None]:
+def undone(workspace: Workspace) -> Iterator[None]:
+    """Takes back any picking: a look at an issue must not publish it."""
     with suppress(_UndoError), workspace.store.transaction():
         yield
         raise _UndoError

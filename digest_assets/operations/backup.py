@@ -15,8 +15,7 @@ from digest_assets.errors import InputError, StateError, UsageError, is_shortage
 from digest_assets.feeds.lists.source_list import read_sources
 from digest_assets.files import ensure_folder, hold, remove, replace_durably, write_atomically, writer_lock
 from digest_assets.home import Home, utc_now
-from digest_assets.newsletter.ledger import mail_lock, merge_ledgers
-from digest_assets.newsletter.mailed_issues import carry_over
+from digest_assets.newsletter.ledger import carry_over, mail_lock, merge_ledgers
 from digest_assets.settings import EmailSettings, load_settings
 from digest_assets.warehouse.connection import DatabaseError, log_of
 from digest_assets.warehouse.store import Store, noticing_damage

@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from digest_assets.errors import UsageError
-from digest_assets.newsletter import queries as weekly_queries
+from digest_assets.newsletter import queries
 from digest_assets.newsletter.message import render_email
-from digest_assets.newsletter.step import build_issue, issue_stories, last_full_week, preview_issue, read_draft
+from digest_assets.newsletter.step import build_issue, last_full_week, read_draft, ready_issue, undone
 from digest_assets.settings import SiteSettings
 from digest_assets.warehouse.reading import has_issue
 from tests.newsroom import WEEK, blogs, copy_of, edit_issue, override, run, warnings_of
@@ -38,9 +38,10 @@ def issue(home, week=WEEK, repick=False, freeze=False):
     with home.workspace() as workspace:
         if repick:
             build_issue(workspace, week)
-        stories = issue_stories(workspace, week)
+        ready_issue(workspace, week)
+        stories = queries.stories(workspace.store, week)
         if freeze:
-            weekly_queries.freeze(workspace.store, week, workspace.now)
+            queries.freeze(workspace.store, week, workspace.now)
     return stories
 
 
@@ -163,9 +164,10 @@ def test_a_merge_does_not_bring_a_sent_story_back(home):
 
 def test_a_preview_stores_nothing(home):
     with home.workspace() as workspace:
-        previewed = preview_issue(workspace, WEEK)[1]
+        with undone(workspace):
+            previewed = ready_issue(workspace, WEEK).stories
         assert workspace.store.table("issues") == []
-    assert previewed == issue(home)
+    assert ids(previewed) == ids(issue(home))
 
 
 def test_an_issue_picked_in_mid_week_is_picked_again_when_the_week_is_over(home):

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from digest_assets.newsletter.blurbs import weakness
-from digest_assets.newsletter.picks import Contender, Lineup
+from digest_assets.newsletter.picks import Contender, Lineup, weakness
 from digest_assets.settings import IssueSettings
 
 
