@@ -12,7 +12,7 @@ from xml.sax.saxutils import escape
 
 from digest_assets.articles.topics.taxonomy import load_taxonomy
 from digest_assets.operations.homes import starter_folder
-from digest_assets.sample.blogs import load_blogs
+from digest_assets.sample.build import load_blogs
 from digest_assets.text.sentences import split_sentences
 
 MOST_FEEDS, LEAST_PER_FEED = 1000, 100

@@ -1,16 +1,37 @@
 """Writes a sample blog as RSS 2.0, Atom or JSON Feed, or as a page that lists its posts."""
 
 import json
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from email.utils import format_datetime
+from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
-
-from digest_assets.sample.blogs import Blog, Post
 
 _RSS_MODULES = {
     "xmlns:content": "http://purl.org/rss/1.0/modules/content/",
     "xmlns:dc": "http://purl.org/dc/elements/1.1/",
 }
+
+
+class Post(NamedTuple):
+    title: str
+    url: str
+    author: str
+    published: datetime
+    html: str  # "" where the blog gives only teasers
+    categories: Sequence[str] = ()
+    description: str = ""  # plain text
+
+
+class Blog(NamedTuple):
+    key: str
+    name: str
+    company: str
+    site_url: str
+    tagline: str
+    format: Literal["rss", "atom", "json", "listing"]
+    posts: list[Post]  # newest first
+    truncated: bool = False
 
 
 def feed_text(blog: Blog) -> str:

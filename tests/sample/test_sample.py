@@ -11,8 +11,7 @@ import pytest
 import yaml
 
 from digest_assets.home import Home
-from digest_assets.sample.blogs import load_blogs
-from digest_assets.sample.build import write_sample
+from digest_assets.sample.build import load_blogs, write_sample
 
 NOW = datetime(2031, 3, 12, 18, 30)
 PLANET = "planet-backpressure"
