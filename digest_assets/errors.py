@@ -44,6 +44,10 @@ class FetchError(DigestError):
         super().__init__(cause)
         self.status, self.retry_after = status, retry_after
 
+    @property
+    def may_recover(self) -> bool:
+        return not self.status or self.status >= 500 or self.status in (408, 429)
+
 
 class ModelError(DigestError):
     """A language model endpoint that gave no usable answer."""

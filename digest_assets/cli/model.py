@@ -8,8 +8,8 @@ from typing import Any
 
 from digest_assets import defs
 from digest_assets.articles.model import local, queue
-from digest_assets.articles.model import verify as verifying
 from digest_assets.articles.model.step import write_model_summaries
+from digest_assets.articles.model.verify import read_texts, verify_texts
 from digest_assets.articles.model.writer import SUMMARY_SOURCE_LEAST, model_settings, open_writer
 from digest_assets.cli.console import (
     add_command,
@@ -51,7 +51,6 @@ def declare(commands: Any) -> None:
 
 
 def summarize(arguments: Namespace) -> None:
-
     home = home_of(arguments)
     model_settings(home)
     chosen = []
@@ -80,7 +79,6 @@ def summarize(arguments: Namespace) -> None:
 
 
 def _try(home: Home, count: int, chosen: list[str]) -> None:
-
     settings, passed = model_settings(home), 0
     with open_workspace(home, progress) as workspace:
         # No answer is cached for nobody, so every model is tried on the same articles.
@@ -105,9 +103,8 @@ def _tokens(usage: Mapping[str, Any]) -> str:
 
 
 def verify(arguments: Namespace) -> None:
-
     home = home_of(arguments)
-    verified = verifying.verify(home, verifying.read_texts(home, arguments.file), progress)
+    verified = verify_texts(home, read_texts(home, arguments.file), progress)
     if arguments.format == "json":
         print(json.dumps([each.as_json() for each in verified], ensure_ascii=False, indent=1))
     else:
@@ -134,7 +131,6 @@ def set_up_local(arguments: Namespace) -> None:
 
 
 def draft_explainer(arguments: Namespace) -> None:
-
     from digest_assets.articles.explainers.drafts import write_draft
 
     path = write_draft(home_of(arguments), arguments.article, not arguments.no_model, progress)

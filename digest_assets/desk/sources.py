@@ -117,9 +117,8 @@ def approve(visit: Visit) -> None:
     with visit.desk.proof() as workspace:
         held = admin.held_of(workspace, key)
     _in_state(visit.desk, key, f"Releasing the posts of {name}", partial(admin.approve_source, name=key), False)
-    undo = partial(
-        _in_state, visit.desk, key, f"Holding the posts of {name}", partial(admin.hold_again, held=held), False
-    )
+    hold_again = partial(admin.set_held, held=held, is_held=True)
+    undo = partial(_in_state, visit.desk, key, f"Holding the posts of {name}", hold_again, False)
     visit.say(f"Approved {name}, with {counted(len(held.entry_ids), 'held post')}.", undo)
 
 

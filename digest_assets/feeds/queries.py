@@ -46,10 +46,3 @@ def correct_issue_links(store: Store, corrected: Mapping[str, str]) -> None:
     """
     if corrected and store.value(sql, list(corrected), list(corrected.values())):
         store.touch("issue_stories")
-
-
-def release_held_entries(store: Store, source_id: str) -> int:
-    with store.transaction():
-        released = store.value("update entries set held = false where held and source_id = ?", source_id)
-        store.touch("entries")
-    return int(released)

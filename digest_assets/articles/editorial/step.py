@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from digest_assets.articles.editorial.files import Override, read_editorial
 from digest_assets.articles.editorial.rules import rule_actions
-from digest_assets.articles.identity import queries as link_queries
+from digest_assets.articles.identity import queries
 from digest_assets.errors import UsageError
 from digest_assets.steps import Step
 from digest_assets.text.links import clean_link, link_key
@@ -56,7 +56,7 @@ def resolve(store: Store, about: str, references: Iterable[str]) -> dict[str, Ro
     known = {row["reference"]: row["entry_id"] for row in stored if row["about"] == about}
     ids = {reference: known.get(reference) or id_in(reference) for reference in references}
     keys = {ref: link_key(link) for ref in ids if ref not in known and (link := clean_link(ref))}
-    entries = link_queries.find_entries(store, list(ids.values()), list(keys.values())) if ids else []
+    entries = queries.find_entries(store, list(ids.values()), list(keys.values())) if ids else []
     by_id = {entry["entry_id"]: entry for entry in entries}
     by_link = defaultdict(list)
     for entry in entries:
@@ -142,7 +142,7 @@ def _targets(
     if override.action == "merge":
         return [(entry_id, entry_of(override.value))]
     if override.action == "split":
-        if not (found := link_queries.linked_entries_of_source(workspace.store, entry_id, override.value)):
+        if not (found := queries.linked_entries_of_source(workspace.store, entry_id, override.value)):
             raise LookupError(f"the source {override.value!r} did not carry that article")
         return [(entry, "") for entry in found]
     if override.action in _TOPIC_ACTIONS and override.value and override.value not in topics:

@@ -58,7 +58,7 @@ def read_texts(home: Home, path: Path) -> list[tuple[str, str]]:
     return texts
 
 
-def verify(home: Home, texts: Sequence[tuple[str, str]], log: Log) -> list[Verified]:
+def verify_texts(home: Home, texts: Sequence[tuple[str, str]], log: Log) -> list[Verified]:
     """Checks each text against the article with that id. With no model set, meaning is not checked."""
     with open_workspace(home, log) as workspace:
         settings = workspace.settings.model

@@ -9,7 +9,7 @@ from digest_assets.clients.bodies import read_file
 from digest_assets.clients.http import open_client
 from digest_assets.clients.responses import Response
 from digest_assets.errors import DigestError, FeedError, FetchError
-from digest_assets.feeds import queries as ingest_queries
+from digest_assets.feeds import queries
 from digest_assets.feeds.entries.step import load_feeds
 from digest_assets.feeds.lists.addresses import is_web
 from digest_assets.feeds.polling.raw_bodies import read_limited
@@ -151,7 +151,7 @@ def _save_current(home: Home, source: Source, feed: ParsedFeed, log: Log) -> int
             return None
         # A feed's edits are left to its next poll, but a site's page is read only once.
         changed = [entry for key, entry in entries.changed.items() if key not in known or entries.is_site]
-        ingest_queries.save_entries(workspace.store, [vars(entry) for entry in changed])
+        queries.save_entries(workspace.store, [vars(entry) for entry in changed])
     return new
 
 
@@ -161,5 +161,5 @@ def _save_archive(home: Home, source: Source, pages: list[ParsedFeed], log: Log)
     with open_workspace(home, log) as workspace:
         (entries,) = load_feeds(workspace, [source], load_states(workspace.store))
         new = sum(entries.absorb(page, workspace.now, archive=True) for page in pages)
-        ingest_queries.save_entries(workspace.store, [vars(entry) for entry in entries.changed.values()])
+        queries.save_entries(workspace.store, [vars(entry) for entry in entries.changed.values()])
     return new

@@ -58,6 +58,14 @@ def normalize_address(typed: str, home: Path | None = None) -> str:
     return str(Path(address).expanduser()) if address.startswith("~/") else address.replace("\\", "/")
 
 
+def site_address(typed: str) -> str:
+    """Blank for anything but a web address."""
+    try:
+        return address if "://" in (address := normalize_address(typed)) else ""
+    except UsageError:
+        return ""
+
+
 def _is_file(path: Path) -> bool:
     try:
         return path.is_file()

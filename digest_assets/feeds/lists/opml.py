@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 
 from digest_assets.errors import FeedError, InputError, UsageError
 from digest_assets.feeds.characters import one_line, to_utf8
-from digest_assets.feeds.lists.addresses import is_web, normalize_address
+from digest_assets.feeds.lists.addresses import is_web, normalize_address, site_address
 from digest_assets.records import SourceRow
 from digest_assets.text.credentials import redact
 from digest_assets.text.typed_files import FALSE_WORDS, TRUE_WORDS
@@ -113,7 +113,7 @@ def _row(outline: _Outline, name: str, is_own_export: bool) -> SourceRow | None:
             advice = "is another list; download and import it" if is_list else "may work with `digest sources add`"
             raise UsageError(f"no feed address (xmlUrl); {page} {advice}")
         raise UsageError("no feed address (xmlUrl), and no feeds inside")
-    site_url = _site(given.get("htmlurl", ""))
+    site_url = site_address(given.get("htmlurl", ""))
     return SourceRow(
         feed_url=normalize_address(address if is_own_export else _resolved(address, site_url)),
         name="" if name == address else name,
@@ -129,19 +129,12 @@ def _row(outline: _Outline, name: str, is_own_export: bool) -> SourceRow | None:
 
 def _resolved(address: str, site_url: str) -> str:
     """In another program's export, a bare path is on the blog's site and not on this machine."""
-    if ":" in address.partition("/")[0] or (_site(address) and not _SCRIPT.match(address)):
+    if ":" in address.partition("/")[0] or (site_address(address) and not _SCRIPT.match(address)):
         return address
     if is_web(site_url) and " " not in address and not address.startswith("//"):
         is_folder = "." not in site_url.split("/", 3)[-1].rpartition("/")[2]
         return urljoin(site_url.rstrip("/") + "/" if is_folder else site_url, address)
     raise UsageError(f"{address!r} has no host, and no htmlUrl gives one; a local file is written as file://…")
-
-
-def _site(typed: str) -> str:
-    try:
-        return address if "://" in (address := normalize_address(typed)) else ""
-    except UsageError:
-        return ""
 
 
 def to_opml(rows: Iterable[SourceRow], title: str) -> str:

@@ -17,7 +17,7 @@ from digest_assets.feeds.content.html_blocks import anchors_in, html_blocks
 from digest_assets.feeds.content.html_limits import is_too_deep, without_options
 from digest_assets.feeds.content.html_noise import clear_noise, find_suspects
 from digest_assets.feeds.content.markup import without_leftovers
-from digest_assets.feeds.pages import matching as page_match
+from digest_assets.feeds.pages import matching
 from digest_assets.feeds.pages.matching import Post
 from digest_assets.records import Block
 
@@ -55,18 +55,18 @@ def read_post(html: bytes, url: str, charset: str, post: Post) -> PageText:
     except FeedError as error:
         return PageText(objection=f"the page's {error}")
     if not page:
-        return PageText(objection=page_match.NO_TEXT)
+        return PageText(objection=matching.NO_TEXT)
     names = [node.attributes.get("content") or node.text() for node in page.css("title,meta[property='og:title']")]
-    is_named = any(page_match.is_title(name, post.title) for name in names)
-    headings = [node for node in page.css(_ANY_HEADING) if page_match.is_title(node.text(separator=" "), post.title)]
+    is_named = any(matching.is_title(name, post.title) for name in names)
+    headings = [node for node in page.css(_ANY_HEADING) if matching.is_title(node.text(separator=" "), post.title)]
     if heading := min(headings, key=lambda node: node.tag or "", default=None):
         if not is_named and _is_card(heading, page):
-            return PageText(objection=page_match.INDEX)
+            return PageText(objection=matching.INDEX)
         _keep_story_of(heading)
     text = _main_text(page, url, post.title)
-    objection = page_match.objection(text.blocks, post)
-    if not (objection or is_named or heading or page_match.opens_with_teaser(text.blocks, post)):
-        objection = page_match.OTHER_PAGE
+    objection = matching.objection(text.blocks, post)
+    if not (objection or is_named or heading or matching.opens_with_teaser(text.blocks, post)):
+        objection = matching.OTHER_PAGE
     return PageText(objection=objection) if objection else text
 
 
@@ -117,7 +117,7 @@ def _prose_length(node: LexborNode) -> int:
 def _is_card(heading: LexborNode, page: LexborHTMLParser) -> bool:
     """On an index, the post's title is one link among other titles."""
     linked = {node.mem_id for node in page.css(f"a {heading.tag},{heading.tag}:has(a:not([href^='#']))")}
-    return heading.mem_id in linked and len(linked) >= page_match.LISTED_POSTS
+    return heading.mem_id in linked and len(linked) >= matching.LISTED_POSTS
 
 
 def _keep_story_of(heading: LexborNode) -> None:

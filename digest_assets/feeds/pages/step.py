@@ -104,9 +104,9 @@ def _row(now: datetime, page: Row, answer: Row | str | SetAside | FetchError) ->
         return row | answer
     post, stored, wait = Post(page["title"], page["excerpt"]), unpack_blocks(page["body"]), timedelta()
     if isinstance(answer, FetchError):
-        status, error, wait = answer.status or 500, str(answer), asked_wait(answer.retry_after, now)
+        error, wait = str(answer), asked_wait(answer.retry_after, now)
         # A feed may be out before its post's page is.
-        attempts = ATTEMPTS if status >= 500 or status in (408, 429) else 3 if status == 404 and page["is_new"] else 1
+        attempts = ATTEMPTS if answer.may_recover else 3 if answer.status == 404 and page["is_new"] else 1
         keeps_text = not objection(stored, post)  # a page that has gone since does not take its text with it
     else:
         # A worker may have been lost through the machine's fault.

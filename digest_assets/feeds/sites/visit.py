@@ -196,7 +196,7 @@ class Visit:
                     if sitemap.pages or sitemap.sitemaps:
                         below[url] = sitemap.sitemaps[:MAX_SITEMAPS]
             except DigestError as error:
-                if not isinstance(error, FetchError) or _may_recover(error):
+                if not isinstance(error, FetchError) or error.may_recover:
                     self._sitemap_fault = f"; its sitemap {url} could not be read: {error}"
                     below |= {url: memory.below[url]} if url in memory.below else {}
                 elif url in memory.sitemaps:
@@ -245,7 +245,7 @@ class Visit:
             except DigestError as error:
                 # The listing's word is enough for an entry, which the page completes if it comes back.
                 post = None if unread.attempts else from_card(card, self._scope)
-                may_recover = isinstance(error, FetchError) and _may_recover(error)
+                may_recover = isinstance(error, FetchError) and error.may_recover
                 if not unread.attempts:
                     memory.decide(card.url, "post" if post else "archived" if may_recover else "unlisted")
                 if may_recover and unread.attempts + 1 < ATTEMPTS:
@@ -296,7 +296,3 @@ class Visit:
         else:
             cause = "neither the page nor a sitemap lists any posts; give the address of the blog's list of posts"
         return FeedError(cause + self._sitemap_fault)
-
-
-def _may_recover(error: FetchError) -> bool:
-    return not error.status or error.status >= 500 or error.status in (408, 429)

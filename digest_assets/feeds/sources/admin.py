@@ -2,16 +2,16 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from digest_assets.clients.bodies import read_file
-from digest_assets.clients.http import HttpClient, open_client
+from digest_assets.clients.http import open_client
 from digest_assets.clients.responses import Response
 from digest_assets.errors import DigestError, FeedError, UsageError
-from digest_assets.feeds import queries as ingest_queries
 from digest_assets.feeds.lists.addresses import address_key, is_web, normalize_address
 from digest_assets.feeds.lists.discovery import feed_links
 from digest_assets.feeds.lists.source_list import append_sources, read_sources
@@ -63,8 +63,9 @@ async def _find_source(settings: FetchSettings, row: SourceRow) -> tuple[SourceR
             except FeedError as error:
                 no_feed = f"{error}, and it leads to none; "
             for candidate in read_limited(partial(feed_links, url=page.url), page.content())[:MOST_ADDRESSES_TRIED]:
-                if feed := await _try_feed(client, candidate, host_of(row.feed_url)):
-                    return replace(row, feed_url=candidate, name=row.name or feed.title), []
+                with suppress(DigestError):
+                    title = parse_response(await client.get(candidate, {host_of(row.feed_url)})).title
+                    return replace(row, feed_url=candidate, name=row.name or title), []
         site = Site(row.feed_url, row.find_posts or AUTO, reads_pages=row.full_text is not False)
         visit = Visit(Visitor(client, settings), site, Memory(), utc_now())
         try:
@@ -72,13 +73,6 @@ async def _find_source(settings: FetchSettings, row: SourceRow) -> tuple[SourceR
         except DigestError as error:
             raise FeedError(f"{no_feed}{error}") from None
         return replace(row, name=row.name or visit.memory.title, find_posts=site.rule), posts
-
-
-async def _try_feed(client: HttpClient, url: str, own_host: str) -> ParsedFeed | None:
-    try:
-        return parse_response(await client.get(url, {own_host}))
-    except DigestError:
-        return None
 
 
 def parse_response(response: Response) -> ParsedFeed:
@@ -126,15 +120,6 @@ def shown_row(row: SourceRow) -> SourceRow:
     return replace(row, feed_url=feed_url, name=name, company=company, site_url=secrets.link(row.site_url))
 
 
-def approve_source(workspace: Workspace, name: str) -> int:
-    """Publishes what was held for review, and returns how many entries that is."""
-    source_id, states = find_source(workspace, name).source_id, load_states(workspace.store)
-    states[source_id].suspect_reason = None
-    with workspace.store.transaction():
-        save_states(workspace.store, states)
-        return ingest_queries.release_held_entries(workspace.store, source_id)
-
-
 class Held(NamedTuple):
     source_id: str
     reason: str | None
@@ -146,13 +131,21 @@ def held_of(workspace: Workspace, source_id: str) -> Held:
     return Held(source_id, load_states(workspace.store)[source_id].suspect_reason, entry_ids)
 
 
-def hold_again(workspace: Workspace, held: Held) -> None:
-    """Takes an approval back."""
+def approve_source(workspace: Workspace, name: str) -> int:
+    """Publishes what was held for review, and returns how many entries that is."""
+    held = held_of(workspace, find_source(workspace, name).source_id)
+    set_held(workspace, held, is_held=False)
+    return len(held.entry_ids)
+
+
+def set_held(workspace: Workspace, held: Held, is_held: bool) -> None:
+    """Holding them again takes an approval back."""
     store, states = workspace.store, load_states(workspace.store)
-    states[held.source_id].suspect_reason = held.reason
+    states[held.source_id].suspect_reason = held.reason if is_held else None
+    sql = "update entries set held = ? where entry_id in (select unnest(?::varchar[]))"
     with store.transaction():
         save_states(store, states)
-        store.execute("update entries set held = true where entry_id in (select unnest(?::varchar[]))", held.entry_ids)
+        store.execute(sql, is_held, held.entry_ids)
         store.touch("entries")
 
 

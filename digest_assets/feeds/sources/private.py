@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from digest_assets.feeds import queries as ingest_queries
+from digest_assets.feeds import queries
 from digest_assets.feeds.lists.addresses import is_web
 from digest_assets.feeds.stored import OUTDATED, Entry, FetchState, Source
 from digest_assets.records import Block, ParsedEntry, ParsedFeed, SourceRow
@@ -63,10 +63,10 @@ def scrub_stored(store: Store, sources: Iterable[Source], states: Mapping[str, F
         name, version = f"credentials:{source.source_id}", short_hash(*sorted(secrets.values)) if secrets else ""
         if store.versions.get(name, "") == version:
             continue
-        stored = [Entry(**row) for row in ingest_queries.whole_entries(store, source.source_id)]
+        stored = [Entry(**row) for row in queries.whole_entries(store, source.source_id)]
         changed = [(entry, clean) for entry in stored if (clean := _stored_without(secrets, entry)) != entry]
-        ingest_queries.save_entries(store, [vars(clean) for _, clean in changed])
-        ingest_queries.correct_issue_links(store, {entry.link: clean.link for entry, clean in changed})
+        queries.save_entries(store, [vars(clean) for _, clean in changed])
+        queries.correct_issue_links(store, {entry.link: clean.link for entry, clean in changed})
         state.feed_title = state.feed_title and secrets.scrub(state.feed_title)
         state.feed_site_url = state.feed_site_url and secrets.link(state.feed_site_url)
         state.last_error = state.last_error and secrets.mask(state.last_error)
