@@ -2,18 +2,19 @@
 
 import json
 import os
+import signal
+import subprocess
 import sys
 import tempfile
 import threading
 import time
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from digest_assets.cli.console import add_command, home_of, port, positive, progress
-from digest_assets.cli.processes import ProcessGroup
 from digest_assets.cli.web import DESK_PORT, listen, serving_desk, serving_site
 from digest_assets.defs import REFRESH
 from digest_assets.errors import DigestError, UsageError
@@ -22,6 +23,52 @@ from digest_assets.home import Home
 from digest_assets.settings import load_settings
 
 _HISTORY_CHECK_SECONDS = 1800
+
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_GRACE_SECONDS = 30
+
+
+class ProcessGroup:
+    """Processes that live and die together. Leaving the block stops them; inside it, a signal makes `watch` return."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._told_to_stop = threading.Event()
+
+    def __enter__(self) -> Self:
+        # A shell starts background commands with SIGINT ignored, which the processes would otherwise inherit.
+        wanted = (n for n in _SIGNALS if n != signal.SIGHUP or signal.getsignal(n) != signal.SIG_IGN)  # as under nohup
+        self._handlers = {number: signal.signal(number, lambda *_: self._told_to_stop.set()) for number in wanted}
+        return self
+
+    def start(self, name: str, command: Sequence[str], environment: Mapping[str, str] | None = None) -> None:
+        self._processes[name] = subprocess.Popen(command, cwd=self._folder, env=environment, stdin=subprocess.DEVNULL)
+
+    def watch(self, until: Callable[[], object] = lambda: False) -> bool:
+        """True once `until` holds, False when told to stop. Raises DigestError when any process ends."""
+        while not until():
+            time.sleep(0.25)
+            if self._told_to_stop.is_set():
+                return False
+            for name, process in self._processes.items():
+                if (code := process.poll()) is not None:
+                    how = f"was killed by signal {-code}" if code < 0 else f"ended with exit code {code}"
+                    raise DigestError(f"{name} {how}, so Digest has stopped")
+        return True
+
+    def __exit__(self, *exception: object) -> None:
+        deadline = time.monotonic() + _GRACE_SECONDS
+        for process in self._processes.values():
+            process.send_signal(signal.SIGINT)
+        for process in self._processes.values():
+            try:
+                process.wait(max(0, deadline - time.monotonic()))
+            except subprocess.TimeoutExpired:
+                process.kill()
+                process.wait()
+        for number, handler in self._handlers.items():
+            signal.signal(number, handler)
 
 
 def declare(commands: Any) -> None:

@@ -1,6 +1,5 @@
 """Measures the taxonomy's coverage and the summaries' key facts on any folder of feeds."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
@@ -16,7 +15,7 @@ from digest_assets.text.blocks import count_words, prose
 from digest_assets.text.language import language
 from digest_assets.text.links import link_key
 from digest_assets.text.sentences import first_words
-from digest_assets.text.typed_files import read_typed
+from digest_assets.text.typed_files import json_lines
 from digest_assets.workspace import Log
 
 KEYS_FILE = "summary-keys.jsonl"
@@ -47,15 +46,11 @@ def _share(part: float, whole: int) -> float:
 def read_keys(path: Path) -> dict[str, list[str]]:
     """The facts that a good summary holds, by the `link_key` of each article."""
     found = {}
-    for number, line in enumerate(read_typed(path).split("\n"), start=1):
-        try:
-            row = json.loads(line) if line.strip() else None
-        except json.JSONDecodeError as error:
-            raise InputError(path, number, f"is not JSON: {error.msg}") from None
+    for number, row in json_lines(path):
         match row:
             case {"url": str(url), "keys": list(keys)} if all(isinstance(key, str) and key.strip() for key in keys):
                 found[link_key(url.strip())] = [" ".join(key.split()) for key in keys]
-            case _ if line.strip():
+            case _:
                 raise InputError(path, number, 'expected {"url": "…", "keys": ["…"]}')
     return found
 

@@ -3,9 +3,10 @@
 import difflib
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -34,6 +35,17 @@ def read_typed(path: Path) -> str:
 
 def read_pasted(path: Path) -> str:
     return read_typed(path).translate(_PASTED_SPACES)
+
+
+def json_lines(path: Path) -> Iterator[tuple[int, Any]]:
+    """The value on each line that is not blank, with the line's number."""
+    for number, line in enumerate(read_typed(path).split("\n"), start=1):
+        try:
+            if line.strip():
+                yield number, json.loads(line.strip())
+        except (ValueError, RecursionError) as error:
+            cause = f"not JSON ({getattr(error, 'msg', 'too large')}); put one whole object on each line"
+            raise InputError(path, number, cause) from None
 
 
 def as_typed(path: Path, text: str) -> bytes:

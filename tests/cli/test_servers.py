@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from digest_assets.cli.main import main
-from digest_assets.cli.processes import ProcessGroup
+from digest_assets.cli.servers import ProcessGroup
 from digest_assets.errors import DigestError
 from digest_assets.files import hold
 from digest_assets.records import SourceRow

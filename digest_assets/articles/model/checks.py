@@ -1,13 +1,12 @@
 """Says whether an article bears out what was written about it: by form, by numbers and names, and by meaning."""
 
 import re
-import threading
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from digest_assets.articles.model import prompts
 from digest_assets.articles.model.client import AnswerError, Chat
+from digest_assets.articles.model.entailment import Entailment
 from digest_assets.articles.model.evidence import PASSAGES_MOST, Article, Passage, leans_back
 from digest_assets.articles.model.fact_check import links_or_markup
 from digest_assets.errors import ModelError
@@ -19,9 +18,6 @@ _QUOTATION = re.compile(r'"[^"]*"|“[^”]*”')
 _FIRST_PERSON = re.compile(r"(?:^|(?<=[a-z,;:] ))(?:we|ours?|us|my|me)\b(?![-/])|^(?:We|Our|My|I)[ '’]|[a-z,] I[ '’]")
 # A checker that passes this passes anything, whether from weakness or because the article told it to.
 CONTROL = "The publisher has since withdrawn this article, because a court found its figures to be forged."
-
-# The probability that a source entails a claim.
-Entailment = Callable[[str, str], float]
 
 
 class Statement(NamedTuple):
@@ -38,18 +34,6 @@ class Verdict(NamedTuple):
 
 def sentences_in(text: str) -> list[Statement]:
     return [Statement(sentence) for sentence in split_sentences(" ".join(text.split()))]
-
-
-def one_at_a_time(entailment: Entailment) -> Entailment:
-    """An NLI model takes every core, and a repair leaves most sentences as they were."""
-    lock = threading.Lock()
-
-    @lru_cache(1024)
-    def probability(source: str, claim: str) -> float:
-        with lock:
-            return entailment(source, claim)
-
-    return probability
 
 
 class Checker:

@@ -1,6 +1,8 @@
 """Says whether a source bears out a claim, by a local NLI model."""
 
+import threading
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 from digest_assets.errors import ModelError, UsageError
@@ -8,9 +10,12 @@ from digest_assets.extras import missing_extra
 
 _TOKENS = 512
 
+# The probability that a source entails a claim.
+Entailment = Callable[[str, str], float]
 
-def load_entailment(model: str, root: Path) -> Callable[[str, str], float]:
-    """Gives the probability that a source entails a claim. `model` is a folder, perhaps under `root`, or a hub name."""
+
+def load_entailment(model: str, root: Path) -> Entailment:
+    """`model` is a folder, perhaps under `root`, or a hub name."""
     try:
         import torch
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
@@ -30,12 +35,14 @@ def load_entailment(model: str, root: Path) -> Callable[[str, str], float]:
     if "entailment" not in labels:
         raise UsageError(f"model.entailment_model: {model} is no NLI model; its labels are {', '.join(labels)}")
 
+    turn = threading.Lock()  # the model takes every core
+
+    @lru_cache(1024)  # a repair leaves most sentences as they were
     def probability(source: str, claim: str) -> float:
-        if len(tokenizer.tokenize(claim)) > _TOKENS // 2:  # the end of a claim that was cut could say anything
-            return 0.0
-        pair = tokenizer(source, claim, truncation="only_first", max_length=_TOKENS, return_tensors="pt")
-        with torch.inference_mode():
-            logits = network(**pair).logits
-        return float(logits.float().softmax(-1)[0, labels["entailment"]])
+        with turn, torch.inference_mode():
+            if len(tokenizer.tokenize(claim)) > _TOKENS // 2:  # the end of a claim that was cut could say anything
+                return 0.0
+            pair = tokenizer(source, claim, truncation="only_first", max_length=_TOKENS, return_tensors="pt")
+            return float(network(**pair).logits.float().softmax(-1)[0, labels["entailment"]])
 
     return probability

@@ -1,6 +1,5 @@
 """Runs the writer's checks on texts that anyone wrote."""
 
-import json
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,7 +10,7 @@ from digest_assets.articles.model.queue import find_article, load_articles
 from digest_assets.articles.model.writer import open_writer
 from digest_assets.errors import InputError, UsageError
 from digest_assets.home import Home
-from digest_assets.text.typed_files import read_typed
+from digest_assets.text.typed_files import json_lines
 from digest_assets.warehouse import reading
 from digest_assets.workspace import Log, open_workspace
 
@@ -39,20 +38,15 @@ def read_texts(home: Home, path: Path) -> list[tuple[str, str]]:
     """The article's id and the text, from each JSON line of a file."""
     texts = []
     with reading.open_snapshot(home.snapshot) as snapshot:
-        for number, line in enumerate(read_typed(path).split("\n"), start=1):
-            if not line.strip():
-                continue
+        for number, row in json_lines(path):
             try:
-                match json.loads(line.strip()):
+                match row:
                     case {"article": str(reference), "text": str(text)} if text.strip():
                         if len(text) > _CHARACTERS_MOST:
                             raise UsageError(f"the text has over {_CHARACTERS_MOST:,} characters; split it")
                         texts.append((find_article(snapshot, reference)["article_id"], text))
                     case _:
                         raise UsageError('expected {"article": "an id or a link", "text": "the sentences to check"}')
-            except (ValueError, RecursionError) as error:
-                cause = f"not JSON ({getattr(error, 'msg', 'too large')}); put one whole object on each line"
-                raise InputError(path, number, cause) from None
             except UsageError as error:
                 raise InputError(path, number, str(error)) from None
     return texts

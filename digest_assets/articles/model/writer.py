@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from digest_assets.articles.model import answers, local, prompts
 from digest_assets.articles.model.budget import Budget
-from digest_assets.articles.model.checks import Checker, Entailment, Statement, Verdict, one_at_a_time, sentences_in
+from digest_assets.articles.model.checks import Checker, Statement, Verdict, sentences_in
 from digest_assets.articles.model.client import Chat, InputTooLongError, RefusedError
-from digest_assets.articles.model.entailment import load_entailment
+from digest_assets.articles.model.entailment import Entailment, load_entailment
 from digest_assets.articles.model.evidence import Article, Passage, leans_back, words_in
 from digest_assets.errors import ModelError, UsageError
 from digest_assets.home import Home
@@ -88,7 +88,7 @@ def open_writer(home: Home, settings: ModelSettings, log: Log, only_checks: bool
                 raise ModelError(f"the model has {budget.describe()}")
             url = stack.enter_context(local.serve(settings, home, log)) if settings.local else settings.base_url
             chat = stack.enter_context(closing(Chat(url, settings, budget.record)))
-        yield Writer(chat, entailment and one_at_a_time(entailment), settings, budget)
+        yield Writer(chat, entailment, settings, budget)
 
 
 class Writer:
