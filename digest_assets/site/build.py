@@ -2,11 +2,10 @@
 
 import gc
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import Protocol
 
 from digest_assets.home import Home
 from digest_assets.settings import Settings
@@ -20,18 +19,11 @@ from digest_assets.site.render.theme import Theme
 from digest_assets.site.scratch import Manifest, Stamp, bytes_in
 from digest_assets.site.search import CATALOGUE, update_search
 from digest_assets.site.workers import Worker, render_changes
+from digest_assets.warehouse.store import Store
 
 _WITNESSES = 500
 # The spool starts afresh once it holds more outdated pieces than this, and more than current ones.
 _MOST_OUTDATED_BYTES = 8 << 20
-
-
-class Addresses(Protocol):
-    """Where the addresses that were ever published are kept."""
-
-    def load(self) -> set[str]: ...
-
-    def add(self, paths: Iterable[str]) -> None: ...
 
 
 @contextmanager
@@ -48,14 +40,14 @@ def _without_collection() -> Iterator[None]:
 
 @_without_collection()
 def build_site(
-    connection: Connection, home: Home, settings: Settings, theme: Theme, addresses: Addresses, trusted: bool
+    connection: Connection, home: Home, settings: Settings, theme: Theme, store: Store, trusted: bool
 ) -> Stamp:
     """Unless the last build is `trusted`, every file is rendered and compared, and any stray of ours removed."""
     work = home.scratch / "site"
     last = Manifest.read(work / "manifest")
     trusted, last = trusted and last is not None, last or Manifest()
     found = [] if trusted else list(find_files(home.site))
-    remembered = addresses.load()
+    remembered = {row["path"] for row in store.table("site_addresses")}
     ours = (file for file in found if is_lasting(file) and is_ours(file, home.site))
     published = remembered | set(map(address_of, ours))
 
@@ -72,7 +64,8 @@ def build_site(
     try:
         worker = Worker(settings.site, theme, stage, work / "pieces")
         written = render_changes(changes, worker, manifest.spans, settings.scale.processes)
-        addresses.add(sorted(filter(is_lasting, (published | pages.keys()) - remembered)))
+        new = sorted(filter(is_lasting, (published | pages.keys()) - remembered))
+        store.upsert("site_addresses", [{"path": path} for path in new])
         # With no stamp the next run checks every file, so a kill from here on is repaired.
         (work / "stamp.json").unlink(missing_ok=True)
         stage.move_in()

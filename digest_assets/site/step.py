@@ -2,13 +2,13 @@
 
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from digest_assets.files import code_version
 from digest_assets.home import Home
 from digest_assets.settings import Settings, load_settings
-from digest_assets.site.build import Addresses, build_site
+from digest_assets.site.build import build_site
 from digest_assets.site.changes import needs_approval
 from digest_assets.site.queries.reader import content_version, open_snapshot
 from digest_assets.site.render.theme import Theme
@@ -23,17 +23,6 @@ from digest_assets.workspace import Log, Report, Workspace
 
 
 @dataclass(frozen=True)
-class StoredAddresses:
-    store: Store
-
-    def load(self) -> set[str]:
-        return {row["path"] for row in self.store.table("site_addresses")}
-
-    def add(self, paths: Iterable[str]) -> None:
-        self.store.upsert("site_addresses", [{"path": path} for path in paths])
-
-
-@dataclass(frozen=True)
 class Published:
     total: int
     written: int
@@ -41,15 +30,15 @@ class Published:
     warning: str = ""
 
 
-def publish_site(home: Home, settings: Settings, addresses: Addresses) -> dict[str, Published]:
+def publish_site(home: Home, settings: Settings, store: Store) -> dict[str, Published]:
     """Brings the pages, their twins and the feeds up to date, and reports on each of the three."""
     work = home.scratch / "site"
     if not (work / "manifest").is_file():
         shutil.rmtree(work, ignore_errors=True)
     try:
-        stamp = _bring_up_to_date(home, settings, addresses, Stamp.read(work / "stamp.json"))
+        stamp = _bring_up_to_date(home, settings, store, Stamp.read(work / "stamp.json"))
     except DamagedScratchError:
-        stamp = _bring_up_to_date(home, settings, addresses, None)
+        stamp = _bring_up_to_date(home, settings, store, None)
     replace(stamp, changes={}).write(work / "stamp.json")
     return {
         output: Published(total, written, removed, stamp.warning if output == "html" else "")
@@ -58,7 +47,7 @@ def publish_site(home: Home, settings: Settings, addresses: Addresses) -> dict[s
     }
 
 
-def _bring_up_to_date(home: Home, settings: Settings, addresses: Addresses, last: Stamp | None) -> Stamp:
+def _bring_up_to_date(home: Home, settings: Settings, store: Store, last: Stamp | None) -> Stamp:
     theme = Theme.load(home.theme)
     look = short_hash(
         settings.site,
@@ -74,14 +63,14 @@ def _bring_up_to_date(home: Home, settings: Settings, addresses: Addresses, last
         content = f"{content_version(connection)} {texts_version(home.texts)}"
         if last and last.content == content:
             return last
-        stamp = build_site(connection, home, settings, theme, addresses, trusted=last is not None)
+        stamp = build_site(connection, home, settings, theme, store, trusted=last is not None)
     return replace(stamp, look=look, content=content)
 
 
 def build_pages(workspace: Workspace, names: Sequence[str]) -> dict[str, Report]:
     workspace.marts.require_sound()
     reports: dict[str, Report] = {}
-    for output, done in publish_site(workspace.home, workspace.settings, StoredAddresses(workspace.store)).items():
+    for output, done in publish_site(workspace.home, workspace.settings, workspace.store).items():
         if done.written or done.removed:
             workspace.store.touch(f"site:{output}")
         report = {"dagster/row_count": done.total, "written": done.written, "removed": done.removed}

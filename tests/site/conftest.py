@@ -31,13 +31,13 @@ SHAPED = {
 
 
 class Addresses(set):
-    """Stands for the state's table of published addresses."""
+    """Stands for the store, of which a build uses only the table of published addresses."""
 
-    def load(self):
-        return set(self)
+    def table(self, name):
+        return [{"path": path} for path in self]
 
-    def add(self, paths):
-        self.update(paths)
+    def upsert(self, name, rows):
+        self.update(row["path"] for row in rows)
 
 
 class Publication:
