@@ -4,7 +4,7 @@ import gc
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from digest_assets.home import Home
@@ -16,14 +16,13 @@ from digest_assets.site.plan.indexes import is_lasting
 from digest_assets.site.queries.reader import Connection
 from digest_assets.site.render.outputs import OUTPUTS, address_of, files_of, is_ours, output_of
 from digest_assets.site.render.theme import Theme
-from digest_assets.site.scratch import Manifest, Stamp, bytes_in
+from digest_assets.site.scratch import Manifest, Stamp
 from digest_assets.site.search import CATALOGUE, update_search
+from digest_assets.site.spool import Spool
 from digest_assets.site.workers import Worker, render_changes
 from digest_assets.warehouse.store import Store
 
 _WITNESSES = 500
-# The spool starts afresh once it holds more outdated pieces than this, and more than current ones.
-_MOST_OUTDATED_BYTES = 8 << 20
 
 
 @contextmanager
@@ -53,31 +52,36 @@ def build_site(
 
     changes = Changes(connection, settings, theme.static_files(), published, last if trusted else Manifest())
     manifest, stage = changes.manifest, Stage(str(home.site), str(work / "stage"), not home.site.exists())
-    manifest.spans = _current_spans(last.spans if trusted else {}, changes, work)
+    spool = Spool(work / "pieces", changes.versions.row, changes.versions.card, last if trusted else Manifest())
+    if not spool.is_usable:
+        # The stamp goes first, as it vouches for the manifest's spans.
+        (work / "stamp.json").unlink(missing_ok=True)
+        spool.empty()
     pages = manifest.pages()
-    gone = [*(f"articles/{slug}/" for slug in last.articles.keys() - manifest.articles.keys()), *last.pages()]
+    gone = [*(f"articles/{slug}/" for slug in set(last.slugs).difference(manifest.slugs)), *last.pages()]
     stale = [file for address in gone if address not in pages for file in files_of(address)]
     if found:
         planned = set(manifest.addresses())
         stale += (file for file in found if address_of(file) not in planned and is_ours(file, home.site))
     stage.clear()
     try:
-        worker = Worker(settings.site, theme, stage, work / "pieces")
-        written = render_changes(changes, worker, manifest.spans, settings.scale.processes)
+        worker = Worker(settings.site, theme, stage, spool.file)
+        staged = render_changes(changes, worker, spool, settings.scale.processes)
         new = sorted(filter(is_lasting, (published | pages.keys()) - remembered))
         store.upsert("site_addresses", [{"path": path} for path in new])
         # With no stamp the next run checks every file, so a kill from here on is repaired.
         (work / "stamp.json").unlink(missing_ok=True)
-        stage.move_in()
+        stage.move_in(staged)
     finally:
         stage.clear()
-    removed = Counter(map(output_of, remove_files(home.site, stale)))
+    written, removed = Counter(map(output_of, staged)), Counter(map(output_of, remove_files(home.site, stale)))
+    spool.note_in(manifest)
     manifest.write(work / "manifest")
     update_search(connection, home, settings.scale.processes)
 
     files = [file for address in pages for file in files_of(address)]
-    totals = Counter(map(output_of, files)) + Counter(html=len(manifest.articles), twins=len(manifest.articles))
-    witnesses, size = _measure(home.site, files, list(manifest.articles))
+    totals = Counter(map(output_of, files)) + Counter(html=len(manifest.slugs), twins=len(manifest.slugs))
+    witnesses, size = _measure(home.site, files, manifest.slugs)
     witnesses[CATALOGUE] = (home.site / CATALOGUE).stat().st_size
     warning = limit_warning(settings.site, totals.total() + search_files(changes.posts.count), size)
     return Stamp(
@@ -86,18 +90,6 @@ def build_site(
         {output: [written[output], removed[output]] for output in OUTPUTS},
         " ".join(filter(None, (warning, theme.warning()))),
     )
-
-
-def _current_spans(spans: dict[int, int], changes: Changes, work: Path) -> dict[int, int]:
-    """Where the spool holds pieces that are still current. Empties a spool that is cut short or mostly outdated."""
-    current = {version: spans[version] for version in chain(*changes.versions[:2]) if version in spans}
-    spool, used = work / "pieces", bytes_in(current.values())
-    if spool.is_file() and used and used <= spool.stat().st_size <= 2 * used + _MOST_OUTDATED_BYTES:
-        return current
-    # The stamp goes first, as it vouches for the manifest's places in the spool.
-    (work / "stamp.json").unlink(missing_ok=True)
-    spool.unlink(missing_ok=True)
-    return {}
 
 
 def _measure(site: Path, files: list[str], slugs: list[str]) -> tuple[dict[str, int], int]:

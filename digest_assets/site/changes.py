@@ -4,8 +4,9 @@ import marshal
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from hashlib import blake2b
-from itertools import chain
 from typing import Any
+
+import numpy as np
 
 from digest_assets.settings import Settings
 from digest_assets.site.budget import search_files
@@ -19,6 +20,7 @@ from digest_assets.site.queries.reader import Connection
 from digest_assets.site.render.outputs import files_of
 from digest_assets.site.render.rows import Page
 from digest_assets.site.scratch import Manifest
+from digest_assets.site.spool import places_in
 
 
 class Changes:
@@ -31,29 +33,23 @@ class Changes:
         self.posts = posts = Posts(connection)
 
         def catalogue() -> Catalogue:
-            facts = read_facts(connection, needs_approval(settings))
+            facts = read_facts(connection, settings)
             return Catalogue(posts.columns, posts.pinned, posts.listings(), facts, settings.publication)
 
         self.catalogue = catalogue()
-        pageless: set[int] = set()
-        if settings.site.max_files and (pageless := posts.keep_pages(self._room(settings.site.max_files))):
+        if settings.site.max_files and posts.keep_pages(self._room(settings.site.max_files)):
             self.catalogue = catalogue()
         self.versions = posts.versions()
 
-        slugs = posts.columns.slug
-        self.manifest = Manifest(dict(zip(slugs, self.versions.page, strict=True)))
-        for post in pageless:
-            del self.manifest.articles[slugs[post]]
-        before = map(last.articles.get, slugs)
-        self.articles = {
-            post for post, (old, new) in enumerate(zip(before, self.versions.page, strict=True)) if old != new
-        }
-        self.articles -= pageless
+        with_page, slugs = posts.by_arrival()
+        page_versions = self.versions.page[with_page]
+        self.manifest = Manifest(slugs, page_versions.tobytes())
+        self.articles: set[int] = set(with_page[places_in(last.articles, page_versions) < 0].tolist())
 
         self.pages: list[Page] = []
         self._last_pages = last.pages()
         self._compare_listings(last)
-        self._compare("/", 0, self._other_pages(self.manifest.pages().keys()))
+        self._compare("/", 0, self._other_pages(self.manifest.pages().keys(), with_page.data))
 
     def _compare_listings(self, last: Manifest) -> None:
         of_posts, versions = self.posts.listing_versions(), {}
@@ -68,12 +64,10 @@ class Changes:
             self._compare(listing.path, versions[listing], pages)
 
     def _compare(self, group: str, version: int, pages: Iterable[Page]) -> None:
-        row, card = self.versions.row.__getitem__, self.versions.card.__getitem__
-        versions = {}
+        row, card, versions = self.versions.row, self.versions.card, {}
         for page in pages:
-            lines = tuple(map(row, chain.from_iterable(page.lines.values())))
-            shape = _digest((page.kind, page.data, list(map(len, page.lines.values()))))
-            versions[page.address] = hash((shape, tuple(map(card, page.cards)), lines))
+            shown = [card.take(page.cards), *map(row.take, page.lines.values())]
+            versions[page.address] = _digest((page.kind, page.data, shown))
             if self._last_pages.get(page.address) != versions[page.address]:
                 self.pages.append(page)
         self.manifest.groups[group] = (version, versions)
@@ -88,10 +82,10 @@ class Changes:
             found = Found(posts, companions[number], figures[number], mentions.get(number, ()))
             yield listing, listing_pages(listing, found, facts_of(listing, self.catalogue), self.catalogue)
 
-    def _other_pages(self, of_listings: Set[str]) -> list[Page]:
+    def _other_pages(self, of_listings: Set[str], with_page: Sequence[int]) -> list[Page]:
         catalogue, home = self.catalogue, self.catalogue.home
-        pages = listing_pages(home, Found(range(self.posts.count)), facts_of(home, catalogue), catalogue)
-        pages += index_pages(catalogue, self.posts.by_arrival())
+        pages = listing_pages(home, Found(np.arange(self.posts.count).data), facts_of(home, catalogue), catalogue)
+        pages += index_pages(catalogue, with_page)
         pages += (Page(path, "static", {}, (), {}) for path in self._static)
         planned = {*of_listings, *(page.address for page in pages)}
         return [*pages, *redirect_pages(self._published, planned, catalogue, self._feed_of)]
@@ -103,18 +97,13 @@ class Changes:
     def _room(self, max_files: int) -> int:
         """How many posts can have a page and a twin once every other file is counted."""
         addresses = {page.address for _, pages in self._planned(self.catalogue.listings.values()) for page in pages}
-        addresses.update(page.address for page in self._other_pages(addresses))
+        addresses.update(page.address for page in self._other_pages(addresses, range(self.posts.count)))
         others = sum(len(files_of(address)) for address in addresses)
         return max(0, (max_files - others - search_files(self.posts.count)) // 2)
 
 
-def needs_approval(settings: Settings) -> bool:
-    """Whether an issue is a draft until it is approved. In a home that mails nobody, none waits for anything."""
-    return settings.email.require_approval and settings.email.is_configured
-
-
 def _digest(value: object) -> int:
-    # Version 2 writes equal values alike, whichever objects they share.
+    # Version 2 writes equal values alike, whichever objects they share, and an array as its bytes.
     return int.from_bytes(blake2b(marshal.dumps(value, 2), digest_size=8).digest())  # type: ignore[arg-type]
 
 

@@ -6,12 +6,13 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import blake2b
 from pathlib import Path
 
 from digest_assets.errors import PublishRefusedError
 
 # Paths are strings here: pathlib would double the cost of each of several hundred thousand files.
-# ruff: noqa: PTH102, PTH103, PTH105, PTH106, PTH108, PTH112, PTH118, PTH120, PTH123
+# ruff: noqa: PTH102, PTH103, PTH105, PTH106, PTH108, PTH116, PTH118, PTH120
 
 # What other pages link to arrives before them.
 _FIRST = {"static": 0, "articles": 1}
@@ -24,31 +25,38 @@ _OUR_NAMES = ("index.html", ".md", "feed.xml", "diagram.svg")
 
 @dataclass(frozen=True)
 class Stage:
-    """A folder that mirrors the site and holds only the files that differ from it."""
+    """A folder for the files that differ from the site's. It is flat, unless it is to become the site."""
 
     site: str
     folder: str
-    is_first: bool = False  # there is no site yet to compare with
+    is_first: bool = False  # there is no site yet
 
     def write(self, file: str, text: str | bytes) -> bool:
         """Stages a file, unless the site already has these bytes."""
         content, live = text.encode(errors="replace") if isinstance(text, str) else text, f"{self.site}/{checked(file)}"
         if not self.is_first and _holds(live, content):
             return False
-        write_file(f"{self.folder}/{file}", content)
+        write_file(self._staged(file), content)
         return True
 
-    def move_in(self) -> None:
+    def move_in(self, files: Iterable[str]) -> None:
         """New files go first, so no replaced page links to one that is not there yet."""
-        if not os.path.isdir(self.folder):
-            return
-        if not os.path.lexists(self.site):
+        if self.is_first:
             _move(self.folder, self.site)
             return
-        _merge(self.folder, self.site)
+        for replaces, _, file in sorted(
+            (os.access(f"{self.site}/{file}", os.F_OK), _FIRST.get(file.partition("/")[0], len(_FIRST)), file)
+            for file in files
+        ):
+            if not replaces:
+                os.makedirs(os.path.dirname(f"{self.site}/{file}"), exist_ok=True)
+            _move(self._staged(file), f"{self.site}/{file}")
 
     def clear(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _staged(self, file: str) -> str:
+        return f"{self.folder}/{file if self.is_first else blake2b(os.fsencode(file), digest_size=16).hexdigest()}"
 
 
 def checked(file: str) -> str:
@@ -98,32 +106,9 @@ def find_files(site: Path) -> Iterator[str]:
 
 
 def _holds(path: str, content: bytes) -> bool:
-    if not os.access(path, os.F_OK):
-        return False
-    with open(path, "rb", buffering=0) as file:
-        return file.read(len(content) + 1) == content
-
-
-def _merge(source: str, target: str) -> None:
-    """Moves what is new, then what replaces a file, and leaves no `source`."""
-    replacing: list[tuple[str, str]] = []
-    emptied: list[str] = []
-
-    def add_new(folder: str, beside: str) -> None:
-        for staged in sorted(os.scandir(folder), key=lambda each: _FIRST.get(each.name, len(_FIRST))):
-            if not os.access(live := f"{beside}/{staged.name}", os.F_OK):
-                _move(staged.path, live)
-            elif staged.is_dir():
-                add_new(staged.path, live)
-            else:
-                replacing.append((staged.path, live))
-        emptied.append(folder)
-
-    add_new(source, target)
-    for pair in replacing:
-        _move(*pair)
-    for folder in emptied:
-        os.rmdir(folder)
+    with suppress(FileNotFoundError):
+        return os.stat(path).st_size == len(content) and Path(path).read_bytes() == content
+    return False
 
 
 def _move(source: str, target: str) -> None:
@@ -133,11 +118,7 @@ def _move(source: str, target: str) -> None:
         if error.errno != errno.EXDEV:
             raise
         # The site is on another file system: copy beside the target, then rename there.
-        if os.path.isdir(source):
-            os.makedirs(target, exist_ok=True)
-            _merge(source, target)
-            return
         arriving = os.path.join(os.path.dirname(target), ".arriving")
-        shutil.copyfile(source, arriving)
+        shutil.rmtree(arriving, ignore_errors=True)
+        shutil.move(source, arriving)
         os.replace(arriving, target)
-        os.unlink(source)

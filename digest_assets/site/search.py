@@ -1,8 +1,10 @@
 """Keeps the site's search index in step with its posts. Each part is a folder named for its content."""
 
 import glob
+import re
 import shutil
-from itertools import chain
+from collections.abc import Iterator
+from itertools import chain, groupby
 from typing import Any
 
 from digest_assets.errors import UsageError
@@ -15,7 +17,6 @@ from digest_assets.site.files import Stage
 from digest_assets.site.queries.posts import Posts
 from digest_assets.site.queries.reader import SQL, Connection, open_snapshot
 from digest_assets.site.render.search import BROWSER_WORD, Post, compact, names_in, part_files
-from digest_assets.site.workers import LEAST_PARALLEL_POSTS
 from digest_assets.text.slugs import short_hash
 from digest_assets.text.words import FUNCTION_WORDS
 from digest_assets.warehouse.catalog import PACKAGE
@@ -26,16 +27,17 @@ _OLD_FOLDER = "pagefind"  # 0.2's index, which would keep posts that were withdr
 # The search page reads this first, and it arrives last, so it names only parts that are whole.
 CATALOGUE = f"{_FOLDER}/catalogue.json"
 
-# A file of the texts has at most 1,000 rows, and its number in its name.
-_TEXTS = r"""
+_TEXTS = """
     INSERT INTO search_texts
-    SELECT article_id, filename, regexp_extract(filename, '(\d+)\.\w+$', 1)::BIGINT * 1024 + file_row_number, version
-    FROM read_parquet(?, filename = true, file_row_number = true, hive_partitioning = false)
+    SELECT article_id, file_index, $1[file_index::INTEGER + 1] + file_row_number, hash(version)
+    FROM read_parquet($2, hive_partitioning = false)
 """
 _PAGES = """
     SELECT kind, key, name, coalesce(aliases, [])
     FROM listings LEFT JOIN (SELECT topic_id, aliases FROM snapshot.topics) ON kind = 'topic' AND topic_id = key
-    WHERE kind = 'technology' AND has_page OR path IN (SELECT unnest(topics) FROM search_parts)
+    WHERE kind = 'technology' AND has_page OR kind = 'topic' AND path IN (
+        SELECT unnest([path] || above) FROM listings SEMI JOIN label_counts USING (listing)
+    )
     ORDER BY lower(name), path
 """
 
@@ -62,9 +64,11 @@ def update_search(connection: Connection, home: Home, processes: int) -> None:
 
 
 def _update(connection: Connection, home: Home, processes: int) -> None:
-    connection.execute("CREATE TABLE search_texts (article_id VARCHAR, file VARCHAR, place BIGINT, version VARCHAR)")
-    if read_manifest(home.texts).parts:
-        connection.execute(_TEXTS, [[glob.escape(str(home.texts / name)) for name in part_stamps(home.texts)]])
+    connection.execute("CREATE TABLE search_texts (article_id VARCHAR, file INTEGER, place BIGINT, version UBIGINT)")
+    names = list(part_stamps(home.texts)) if read_manifest(home.texts).parts else []
+    if texts := [glob.escape(str(home.texts / name)) for name in names]:
+        # A file of the texts has at most 1,000 rows, and its number in its name.
+        connection.execute(_TEXTS, [[1024 * int(re.sub(r"\D", "", name)) for name in names], texts])
     connection.execute((SQL / "search_parts.sql").read_text(encoding="utf-8"))
     query = "SELECT part, count(*), sum(version) FROM search_parts GROUP BY part ORDER BY part"
     code, parts = [code_version(PACKAGE / folder) for folder in ("site", "text")], {}
@@ -73,32 +77,28 @@ def _update(connection: Connection, home: Home, processes: int) -> None:
     for part, count, version in connection.execute(query).fetchall():
         parts[name := short_hash(version, *code)] = count
         if len(list((home.site / _FOLDER / name).glob("*"))) != part_file_count(count):
-            posts = connection.execute((SQL / "search_posts.sql").read_text(encoding="utf-8"), [part]).fetchall()
-            names = _names(connection, part, processes if count >= LEAST_PARALLEL_POSTS else 1)
-            for file, text in part_files(list(map(Post._make, posts)), names):
-                stage.write(f"{_FOLDER}/{name}/{file}", text)
-    stage.move_in()
-    stage.clear()
-    stage.write(CATALOGUE, compact(_catalogue(connection, parts)))
-    stage.move_in()
-    stage.clear()
+            rows = connection.execute((SQL / "search_posts.sql").read_text(encoding="utf-8"), [part]).fetchall()
+            posts = list(map(Post._make, rows))
+            found = chain.from_iterable(parallel_map(_names_in_each, _texts_of(connection, posts, texts), processes))
+            files = ((f"{_FOLDER}/{name}/{file}", text) for file, text in part_files(posts, found))
+            stage.move_in([file for file, text in files if stage.write(file, text)])
+    if stage.write(CATALOGUE, compact(_catalogue(connection, parts))):
+        stage.move_in([CATALOGUE])
     for folder in (home.site / _FOLDER).iterdir():
         if folder.is_dir() and folder.name not in parts:
             shutil.rmtree(folder)
 
 
-def _names(connection: Connection, part: int, processes: int) -> dict[str, dict[str, int]]:
-    query = """
-        SELECT article_id, text FROM read_parquet(?, hive_partitioning = false)
-        SEMI JOIN (FROM search_parts WHERE part = ?) USING (article_id)
-    """
-    files = connection.execute("SELECT DISTINCT file FROM search_parts WHERE part = ? AND file NOT NULL", [part])
-    texts = (connection.execute(query, [glob.escape(file), part]).fetchall() for (file,) in files.fetchall())
-    return dict(chain.from_iterable(parallel_map(_names_in_each, texts, processes)))
+def _texts_of(connection: Connection, posts: list[Post], files: list[str]) -> Iterator[list[str]]:
+    """The posts' texts in order, a file at a time."""
+    query = "SELECT article_id, text FROM read_parquet(?, hive_partitioning = false)"
+    for file, group in groupby(posts, key=lambda post: post.file):
+        texts = {} if file is None else dict(connection.execute(query, [files[file]]).fetchall())
+        yield [texts.get(post.article_id, "") for post in group]
 
 
-def _names_in_each(texts: list[tuple[str, str]]) -> list[tuple[str, dict[str, int]]]:
-    return [(article_id, names_in(text)) for article_id, text in texts]
+def _names_in_each(texts: list[str]) -> list[dict[str, int]]:
+    return list(map(names_in, texts))
 
 
 def _catalogue(connection: Connection, parts: dict[str, int]) -> dict[str, Any]:

@@ -8,12 +8,10 @@ from dataclasses import dataclass, replace
 from digest_assets.files import code_version
 from digest_assets.home import Home
 from digest_assets.settings import Settings, load_settings
-from digest_assets.site.build import build_site
-from digest_assets.site.changes import needs_approval
-from digest_assets.site.queries.reader import content_version, open_snapshot
+from digest_assets.site.queries.facts import needs_approval
+from digest_assets.site.queries.reader import DUCKDB_VERSION, content_version, open_snapshot
 from digest_assets.site.render.theme import Theme
 from digest_assets.site.scratch import DamagedScratchError, Stamp
-from digest_assets.site.search import build_search_index
 from digest_assets.steps import SlowStep, Step
 from digest_assets.text.slugs import short_hash
 from digest_assets.warehouse.catalog import PACKAGE
@@ -32,39 +30,34 @@ class Published:
 
 def publish_site(home: Home, settings: Settings, store: Store) -> dict[str, Published]:
     """Brings the pages, their twins and the feeds up to date, and reports on each of the three."""
-    work = home.scratch / "site"
+    work, theme, texts = home.scratch / "site", Theme.load(home.theme), texts_version(home.texts)
     if not (work / "manifest").is_file():
         shutil.rmtree(work, ignore_errors=True)
-    try:
-        stamp = _bring_up_to_date(home, settings, store, Stamp.read(work / "stamp.json"))
-    except DamagedScratchError:
-        stamp = _bring_up_to_date(home, settings, store, None)
-    replace(stamp, changes={}).write(work / "stamp.json")
+    code = code_version(PACKAGE / "site"), sys.version, DUCKDB_VERSION
+    look = short_hash(settings.site, settings.publication, needs_approval(settings), theme.version, code)
+
+    def build(trusted: bool) -> Stamp:
+        from digest_assets.site.build import build_site  # imports NumPy
+
+        with open_snapshot(home.snapshot, work / "spill", settings.scale.memory_megabytes) as connection:
+            built = build_site(connection, home, settings, theme, store, trusted)
+            built = replace(built, look=look, content=f"{content_version(connection)} {texts}")
+        replace(built, changes={}).write(work / "stamp.json")
+        return built
+
+    stamp = Stamp.read(work / "stamp.json")
+    if not (stamp and stamp.look == look and stamp.describes(home.site)):
+        stamp = build(trusted=False)
+    elif stamp.content != f"{store.versions.get('snapshot_content')} {texts}":
+        try:
+            stamp = build(trusted=True)
+        except DamagedScratchError:
+            stamp = build(trusted=False)
     return {
         output: Published(total, written, removed, stamp.warning if output == "html" else "")
         for output, total in stamp.totals.items()
         for written, removed in [stamp.changes.get(output, [0, 0])]
     }
-
-
-def _bring_up_to_date(home: Home, settings: Settings, store: Store, last: Stamp | None) -> Stamp:
-    theme = Theme.load(home.theme)
-    look = short_hash(
-        settings.site,
-        settings.publication,
-        needs_approval(settings),
-        theme.version,
-        code_version(PACKAGE / "site"),
-        sys.version,
-    )
-    if last and not (last.look == look and last.describes(home.site)):
-        last = None
-    with open_snapshot(home.snapshot, home.scratch / "site/spill", settings.scale.memory_megabytes) as connection:
-        content = f"{content_version(connection)} {texts_version(home.texts)}"
-        if last and last.content == content:
-            return last
-        stamp = build_site(connection, home, settings, theme, store, trusted=last is not None)
-    return replace(stamp, look=look, content=content)
 
 
 def build_pages(workspace: Workspace, names: Sequence[str]) -> dict[str, Report]:
@@ -80,6 +73,8 @@ def build_pages(workspace: Workspace, names: Sequence[str]) -> dict[str, Report]
 
 
 def index_site(home: Home, log: Log) -> Report:
+    from digest_assets.site.search import build_search_index
+
     return {"dagster/row_count": build_search_index(home, load_settings(home.settings_file))}
 
 

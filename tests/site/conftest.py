@@ -31,7 +31,7 @@ SHAPED = {
 
 
 class Addresses(set):
-    """Stands for the store, of which a build uses only the table of published addresses."""
+    """Stands for the store, of which a build uses only the published addresses and the snapshot's version."""
 
     def table(self, name):
         return [{"path": path} for path in self]
@@ -54,9 +54,11 @@ class Publication:
         self.tables.execute("CREATE TABLE marts.scope_names (setting VARCHAR, facet VARCHAR, id VARCHAR)")
         self.version = 0
         self.addresses = Addresses()
+        self.addresses.versions = {}
 
     def snapshot(self):
         self.version += 1
+        self.addresses.versions = {"snapshot_content": f"v{self.version}"}
         self.home.data.mkdir(parents=True, exist_ok=True)
         self.home.snapshot.unlink(missing_ok=True)
         for table in ("article_topics", "article_tags", "article_entities"):

@@ -3,11 +3,13 @@ import os
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from digest_assets.errors import StateError
 from digest_assets.settings import ScaleSettings, SiteSettings
 from digest_assets.site import changes, files, workers
+from digest_assets.site.plan import archives
 from digest_assets.site.render.outputs import Renderer
 from digest_assets.site.search import CATALOGUE
 
@@ -82,16 +84,28 @@ def test_a_new_post_plans_and_renders_only_what_shows_it(publication, monkeypatc
     assert not [file for file in rendered if file.startswith(("companies/acme", "technologies/", "explainers"))]
 
 
+def test_a_new_post_seldom_moves_the_breaks_between_pages_of_companies():
+    random = np.random.default_rng(0)
+    sizes, lots = random.integers(1, 6, 1000), random.permutation(1000)
+
+    def pages(of_sizes):
+        return list(map(tuple, archives._filled(np.arange(1000), of_sizes, lots)))
+
+    before = pages(sizes)
+    assert [company for page in before for company in page] == list(range(1000))
+    assert all(200 < sizes[list(page)].sum() <= 400 for page in before[:-1])
+    assert sum(pages(sizes + (np.arange(1000) == company)) != before for company in range(0, 1000, 5)) < 10
+
+
 def test_the_same_content_renders_nothing(publication, monkeypatch):
     first = publication.snapshot().publish()
-    monkeypatch.setattr(files.Stage, "write", lambda _, file, text: file == CATALOGUE or pytest.fail(file))
+    monkeypatch.setattr(files.Stage, "write", lambda _, file, text: file != CATALOGUE and pytest.fail(file))
     unchanged = [replace(result, written=0) for result in first]
     assert publication.publish() == unchanged
     assert publication.snapshot().publish() == unchanged
 
 
 def test_worker_processes_make_the_same_site(publication, large, monkeypatch):
-    monkeypatch.setattr(workers, "LEAST_PARALLEL_POSTS", 0)
     monkeypatch.setattr("digest_assets.site.queries.posts.BATCH_ROWS", 500)
     publication.settings = replace(publication.settings, scale=ScaleSettings(processes=2))
     publication.home.data.mkdir(parents=True)
@@ -179,7 +193,7 @@ def test_new_files_arrive_before_replacements_also_on_another_file_system(tmp_pa
         rename(source, target)
 
     monkeypatch.setattr(os, "replace", across)
-    stage.move_in()
+    stage.move_in(["a/list.md", "z/post/index.html"])
     assert arrived == ["/z/post/index.html", "/a/list.md"]
     assert (tmp_path / "site/a/list.md").read_text() == "new"
 

@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+from zlib import crc32
+
+import numpy as np
 
 from digest_assets.settings import PublicationSettings
 from digest_assets.site.queries.posts import Columns
@@ -48,11 +51,17 @@ class Catalogue:
             # A publication with a scope has no empty pages about what lies outside it.
             if has_page and (total or not is_narrow):
                 self.listings[path] = Listing(number, kind, path, name, own, total)
-        count = len(columns.slug)
+        count = len(columns.leads)
         self.home = Listing(HOME, "home", "", "", count, count)
         self.this_month: int = facts["snapshot"][0]["month"]
         # Posts are in order of time, so a month ends at the first post of an earlier one.
-        self.month_ends = {month: post + 1 for post, month in enumerate(columns.month)}
+        lasts = np.flatnonzero(np.diff(columns.month, append=-1)).tolist()
+        self.month_ends = {columns.month[post]: post + 1 for post in lasts}
+        self.companies = {
+            each.number: (each.path.removeprefix("companies/"), each.name) for each in self.of_kind("company")
+        }
+        # By listing: a number that looks random and outlasts the build.
+        self.lots = np.array([0, *(crc32(label.path.encode()) for label in self.labels.values())])
         self._groups: dict[tuple[str, str], dict[str, list[Data]]] = {}
 
     def of_kind(self, kind: str) -> list[Listing]:

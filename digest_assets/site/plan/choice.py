@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from heapq import nlargest
+
+import numpy as np
 
 from digest_assets.site.queries.posts import Columns
 
@@ -62,14 +63,15 @@ def spread(posts: Iterable[int], count: int, columns: Columns) -> list[int]:
 
 def best_of(posts: Sequence[int], columns: Columns) -> list[int]:
     """The highest in merit and coverage, two at most from one company. A short listing has no need of them."""
-    leading = one_per_event(list(filter(columns.leads.__getitem__, posts)), columns)
+    leading = np.compress(np.asarray(columns.leads).take(posts), posts).astype(int)
+    if in_events := leading[np.asarray(columns.event)[leading] != 0].tolist():
+        leading = leading[~np.isin(leading, list(set(in_events).difference(one_per_event(in_events, columns))))]
     if len(leading) < 2 * _BEST:
         return []
+    worth = np.asarray(columns.merit)[leading] + np.asarray(columns.breadth)[leading] * _BREADTH_MERIT
     shown: Counter[int] = Counter()
     best = []
-    for post in nlargest(
-        4 * _BEST, leading, key=lambda post: columns.merit[post] + columns.breadth[post] * _BREADTH_MERIT
-    ):
+    for post in leading[np.argsort(-worth, kind="stable")[: 4 * _BEST]].tolist():
         shown[columns.company[post]] += 1
         if shown[columns.company[post]] <= 2:
             best.append(post)

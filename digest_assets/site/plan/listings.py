@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import filterfalse, islice
 from typing import NamedTuple
 
+import numpy as np
+
 from digest_assets.site.plan.archives import ROWS_PER_PAGE, UNDATED, Archive, by_company, by_month, months_of
 from digest_assets.site.plan.catalogue import Catalogue, Listing
 from digest_assets.site.plan.choice import DAY, among, best_of, covered_by, notable_first, one_per_event, spread
@@ -13,6 +15,7 @@ from digest_assets.site.plan.first_pages import chart
 from digest_assets.site.plan.technologies import with_mentions
 from digest_assets.site.render.links import numbered, under
 from digest_assets.site.render.rows import Data, Page
+from digest_assets.text.tokens import distinct
 
 CARDS_PER_PAGE = 20
 FEED_ENTRIES = 30
@@ -48,7 +51,7 @@ def listing_pages(listing: Listing, found: Found, facts: Data, catalogue: Catalo
     data, lines = first.data, first.lines
     data |= facts | {
         "post_count": len(posts),
-        "company_count": len(set(map(columns.company.__getitem__, posts))),
+        "company_count": len(distinct(np.asarray(columns.company).take(posts))),
         "companions": [
             {"path": catalogue.labels[other].path, "name": catalogue.labels[other].name, "count": count}
             for other, count in found.companions

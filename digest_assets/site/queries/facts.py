@@ -1,5 +1,6 @@
 """The small tables that pages show beside their posts. These queries need the work tables of `Posts`."""
 
+from digest_assets.settings import Settings
 from digest_assets.site.queries.reader import Connection
 from digest_assets.warehouse.connection import Row, fetch_rows
 
@@ -118,6 +119,11 @@ _QUERIES = {
 }
 
 
-def read_facts(connection: Connection, needs_approval: bool) -> dict[str, list[Row]]:
-    connection.execute(f"SET VARIABLE needs_approval = {needs_approval}")
+def needs_approval(settings: Settings) -> bool:
+    """Whether an issue is a draft until it is approved. In a home that mails nobody, none waits for anything."""
+    return settings.email.require_approval and settings.email.is_configured
+
+
+def read_facts(connection: Connection, settings: Settings) -> dict[str, list[Row]]:
+    connection.execute(f"SET VARIABLE needs_approval = {needs_approval(settings)}")
     return {name: fetch_rows(connection, query) for name, query in _QUERIES.items()}

@@ -3,44 +3,45 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from digest_assets.site.queries.reader import SQL, Connection, Row, in_chunks
+from digest_assets.text.tokens import Array
 
 # Posts whose lists and texts one query gathers; DuckDB cannot spill list aggregates to disk.
 BATCH_ROWS = 25_000
 
 
 class Columns(NamedTuple):
-    """Each is indexed by a post's number."""
+    """Each is indexed by a post's number. They are views of arrays, so `np.asarray` of one costs nothing."""
 
-    slug: list[str]
-    leads: list[bool]  # engineering, a release or pinned: it gets a full card
-    merit: list[float]
-    company: list[int]  # the company's listing
-    month: list[int]
-    seconds: list[int]
-    covered: list[int]
-    event: list[int]  # 0 for none
-    place: list[int]  # among its event's posts, the best first
-    breadth: list[int]  # the further companies that cover its event, up to three
+    leads: Sequence[bool]  # engineering, a release or pinned: it gets a full card
+    merit: Sequence[float]
+    company: Sequence[int]  # the company's listing
+    month: Sequence[int]
+    seconds: Sequence[int]
+    covered: Sequence[int]
+    event: Sequence[int]  # 0 for none
+    place: Sequence[int]  # among its event's posts, the best first
+    breadth: Sequence[int]  # the further companies that cover its event, up to three
 
 
 class Versions(NamedTuple):
     """Each is indexed by a post's number, and changes with anything that its line, card or page shows."""
 
-    row: list[int]
-    card: list[int]
-    page: list[int]
+    row: Array
+    card: Array
+    page: Array
 
 
 class Posts:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        connection.execute("CREATE MACRO month_number(day) AS year(day) * 12 + month(day) - 1")
         connection.execute(_sql("posts"))
         connection.execute(f"CREATE TABLE post_columns AS {_sql('columns')}")
-        self.columns = Columns(*self._lists("SELECT * EXCLUDE (post) FROM post_columns ORDER BY post"))
-        self.count = len(self.columns.slug)
-        (self.pinned,) = self._lists("SELECT post FROM posts WHERE pinned ORDER BY post")
+        self.columns = Columns(*(column.data for column in self._by_post("post_columns")))
+        self.count = len(self.columns.leads)
+        self.pinned: list[int] = self._arrays("SELECT post FROM posts WHERE pinned ORDER BY post")[0].tolist()
 
     def listings(self) -> list[Row]:
         """(listing, kind, path, name, has_page, the paths of its wider topics, posts labelled with it, posts shown)."""
@@ -54,8 +55,8 @@ class Posts:
             ORDER BY listing
         """).fetchall()
 
-    def keep_pages(self, most: int) -> set[int]:
-        """Takes the pages of all but `most` posts, and returns those posts. Four years of age outweigh any merit."""
+    def keep_pages(self, most: int) -> int:
+        """Takes the pages of all but `most` posts, and counts those posts. Four years of age outweigh any merit."""
         query = """
             UPDATE posts SET has_page = false
             WHERE has_link AND post IN (
@@ -66,12 +67,11 @@ class Posts:
                 OFFSET ?
             )
         """
-        self._connection.execute(query, [most])
-        return set(self._lists("SELECT post FROM posts WHERE NOT has_page")[0])
+        return int(self._connection.execute(query, [most]).fetchall()[0][0])
 
     def versions(self) -> Versions:
         self._connection.execute(_sql("versions"))
-        return Versions(*self._lists("SELECT row_version, card_version, page_version FROM versions ORDER BY post"))
+        return Versions(*self._by_post("versions"))
 
     def listing_versions(self) -> dict[int, int]:
         """Changes with anything that a listing's pages take from its posts. Needs `versions`."""
@@ -87,16 +87,15 @@ class Posts:
         """
         return dict(self._connection.execute(query).fetchall())
 
-    def members(self, listings: Collection[int]) -> Iterator[tuple[int, list[int]]]:
+    def members(self, listings: Collection[int]) -> Iterator[tuple[int, Sequence[int]]]:
         """Each listing with its posts, newest first."""
         self._choose("chosen", "listing", listings)
-        query = """
-            SELECT listing, coalesce(list_sort(list(post) FILTER (post IS NOT NULL)), [])
-            FROM chosen LEFT JOIN members USING (listing)
-            GROUP BY listing
-        """
-        for rows in in_chunks(self._connection.execute(query), 20):
-            yield from rows
+        (pairs,) = self._arrays("SELECT (listing::BIGINT << 32) + post FROM members SEMI JOIN chosen USING (listing)")
+        pairs.sort()
+        posts = pairs & 0xFFFFFFFF
+        for listing in listings:
+            start, end = pairs.searchsorted([listing << 32, listing + 1 << 32])
+            yield listing, posts[start:end].data
 
     def companions(self, listings: Collection[int]) -> list[Row]:
         self._choose("chosen", "listing", listings)
@@ -114,8 +113,10 @@ class Posts:
         )
         return dict(self._connection.execute(query).fetchall())
 
-    def by_arrival(self) -> list[int]:
-        return self._lists("SELECT post FROM posts WHERE has_page ORDER BY first_seen_at, post DESC")[0]
+    def by_arrival(self) -> tuple[Array, list[str]]:
+        """The posts that have a page, and their slugs in any order."""
+        (posts,) = self._arrays("SELECT post FROM posts WHERE has_page ORDER BY first_seen_at, post DESC")
+        return posts, self._arrays("SELECT slug FROM posts WHERE has_page")[0].tolist()
 
     def rows(self, posts: Collection[int], chunk: int) -> Iterator[list[Row]]:
         """(post, *the fields of its one line)."""
@@ -143,8 +144,14 @@ class Posts:
         query = f"CREATE OR REPLACE TABLE {table} AS SELECT unnest('[{','.join(map(str, numbers))}]'::INTEGER[])"
         self._connection.execute(f"{query} AS {column}")
 
-    def _lists(self, query: str) -> Sequence[list[Any]]:
-        return [column.tolist() for column in self._connection.execute(query).fetchnumpy().values()]
+    def _by_post(self, table: str) -> list[Array]:
+        """The table's columns after `post`, in the order of that."""
+        posts, *columns = self._arrays(f"FROM {table}")
+        order = np.argsort(posts)
+        return [column[order] for column in columns]
+
+    def _arrays(self, query: str) -> list[Any]:
+        return list(self._connection.execute(query).fetchnumpy().values())
 
 
 def _sql(name: str) -> str:

@@ -13,6 +13,7 @@ from digest_assets.warehouse.connection import literal
 from digest_assets.warehouse.reading import attach_snapshot
 
 SQL = Path(__file__).parent / "sql"
+DUCKDB_VERSION = duckdb.__version__  # its hashes may differ in another
 _ARTICLES_PER_MEGABYTE = 400
 
 Connection = duckdb.DuckDBPyConnection
@@ -37,8 +38,7 @@ def memory_limit(configured_megabytes: int, articles: int) -> int:
 
 def content_version(connection: Connection) -> str:
     """The same for two snapshots that make the same site."""
-    content, as_of = one_row(connection, "SELECT content_version, as_of FROM snapshot.snapshot_info")
-    return f"{content} {as_of} {duckdb.__version__}"
+    return str(one_row(connection, "SELECT content_version FROM snapshot.snapshot_info")[0])
 
 
 def article_count(connection: Connection) -> int:

@@ -1,13 +1,14 @@
 """The site's three outputs, rendered together: HTML, Markdown twins, and feeds with the other files for programs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from digest_assets.settings import SiteSettings
 from digest_assets.site.render import html, machine, twins
 from digest_assets.site.render.posts import filed
-from digest_assets.site.render.rows import SINGLE_FILES, Around, Page, Piece, Post, PostRow
+from digest_assets.site.render.rows import SINGLE_FILES, Around, Page, Piece, Pieces, Post, PostRow
 from digest_assets.site.render.theme import Theme, templates_for
 
 _MARKS = {"html": html.MARK, "twins": twins.MARK, "feeds": machine.MARK}
@@ -36,11 +37,13 @@ class Renderer:
         yield f"articles/{post.slug}/index.html", self._html.article(post, labels, around)
         yield f"articles/{post.slug}.md", self._twins.article(post, labels, around)
 
-    def page(
-        self, page: Page, cards: Sequence[Piece], lines: Mapping[str, Sequence[Piece]]
-    ) -> Iterator[tuple[str, str | bytes]]:
+    def page(self, page: Page, cards: Pieces, lines: Mapping[str, Pieces]) -> Iterator[tuple[str, str | bytes]]:
         def part(output: int) -> tuple[list[str], dict[str, list[str]]]:
-            return [card[output] for card in cards], {name: [row[output] for row in run] for name, run in lines.items()}
+            runs = {name: run[output] for name, run in lines.items()}
+            if page.kind == "archive":
+                rows = iter(runs["posts"])
+                runs = {key: list(islice(rows, count)) for key, _, count in page.data["sections"]}
+            return cards[output], runs
 
         if page.kind == "static":
             yield page.path, self._theme.static(page.path)

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 Data = dict[str, Any]
 # A post rendered for each output: as HTML, as Markdown, and as the XML of a sitemap (a line) or a feed (a card).
 Piece = tuple[str, str, str]
+# A run of them, with a list for each output.
+Pieces = tuple[list[str], list[str], list[str]]
 
 # The kinds of page that are one file. Every other has HTML and a twin.
 SINGLE_FILES = frozenset(
@@ -79,8 +81,8 @@ class Post(NamedTuple):
 class Around(NamedTuple):
     """What only a post's own page shows."""
 
-    related: Sequence[Piece]
-    cited_by: Sequence[Piece]
+    related: Pieces
+    cited_by: Pieces
     citer_count: int
     explainers: Sequence[Sequence[str]]  # path and title
     citations: Sequence[tuple[int, str, Sequence[str]]]  # a model's sentence by position, and the passages behind it

@@ -9,7 +9,7 @@ import json
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
@@ -36,6 +36,7 @@ _EPOCH, _MINUTE = datetime(1970, 1, 1), timedelta(minutes=1)
 
 class Post(NamedTuple):
     article_id: str
+    file: int | None  # its place among the files of the texts
     link: str  # its page within the site, or else the publisher's address
     title: str
     company: str
@@ -47,11 +48,11 @@ class Post(NamedTuple):
     topics: Sequence[str]  # their paths, with those of the wider topics
 
 
-def part_files(posts: Sequence[Post], names: Mapping[str, Mapping[str, int]]) -> Iterator[tuple[str, str]]:
+def part_files(posts: Sequence[Post], names: Iterable[Mapping[str, int]]) -> Iterator[tuple[str, str]]:
     """Each file's name and text. `names` is `names_in` each post's text."""
     lists: dict[str, list[int]] = defaultdict(list)
-    for number, post in enumerate(posts):
-        for key, weight in _keys(post, names.get(post.article_id, {})).items():
+    for number, (post, in_text) in enumerate(zip(posts, names, strict=True)):
+        for key, weight in _keys(post, in_text).items():
             lists[key] += number, weight
     files: list[dict[str, list[int]]] = [{} for _ in range(0, len(posts), POSTS_PER_WORD_FILE)]
     for key in sorted(lists):

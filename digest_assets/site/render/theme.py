@@ -7,8 +7,6 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from minijinja import Environment, TemplateError
-
 from digest_assets.errors import InputError
 from digest_assets.settings import SiteSettings
 from digest_assets.site.render import introduction, markdown, wording
@@ -110,6 +108,9 @@ def _escape_again(html: str) -> str:
 
 class Templates:
     def __init__(self, site: SiteSettings, theme: Theme) -> None:
+        from minijinja import Environment, TemplateError  # a refresh that brings nothing needs only the theme
+
+        self._mistake = TemplateError
         links, self._theme = Links(site.base_url), theme
         self._engine = Environment(  # type: ignore[call-overload]  # its stubs lack semi_strict
             loader=theme.template,
@@ -135,7 +136,7 @@ class Templates:
             # A slash needs no escape in text or in a quoted attribute, and addresses are full of them.
             text: str = self._engine.render_template(name, **values)
             return text if name.endswith(".txt") else text.replace("&#x2f;", "/")
-        except TemplateError as error:
+        except self._mistake as error:
             if not self._theme.files:
                 raise
             cause = ": ".join(filter(None, (error.kind, error.detail)))

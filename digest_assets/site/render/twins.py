@@ -61,8 +61,8 @@ class TwinRenderer:
             section("### Passages behind the AI summary", *backed),
             section("### Source excerpt", text(post.excerpt)),
             section("## Explainers", bullets(explainers)),
-            section(f"## Cited by ({around.citer_count})", "\n".join(piece[1] for piece in around.cited_by)),
-            section("## Related posts", "\n".join(piece[1] for piece in around.related)),
+            section(f"## Cited by ({around.citer_count})", "\n".join(around.cited_by[1])),
+            section("## Related posts", "\n".join(around.related[1])),
         )
         return f"{body}\n{_ENDING}<{self._links.absolute(f'articles/{post.slug}')}>\n"
 

@@ -7,7 +7,7 @@ WITH covered AS (
     FROM snapshot.source_coverage
 )
 SELECT
-    post, slug, leads, merit, listing AS company,
+    post, leads, merit::DOUBLE AS merit, listing AS company,
     if(undated, 0, month_number(published_at)) AS month,
     if(undated, -1e12, epoch(published_at))::BIGINT AS seconds,
     coalesce(months, 0) AS covered,

@@ -28,16 +28,22 @@ WITH chosen AS MATERIALIZED (
 ), covered AS (
     SELECT
         coverage.post,
-        list((slug, post_title, post_url, company, published_at, undated, has_page) ORDER BY place) AS also_covered
-    FROM (FROM coverage SEMI JOIN batch USING (post)) AS coverage JOIN posts ON posts.post = other
+        list((a.slug, title, url, a.company, a.published_at, a.undated, has_page) ORDER BY place) AS also_covered
+    FROM (FROM coverage SEMI JOIN batch USING (post)) AS coverage
+    JOIN posts ON posts.post = other
+    JOIN snapshot.articles AS a USING (article_id)
     GROUP BY coverage.post
 ), related AS (
-    SELECT post, list(other ORDER BY rank) AS nearest FROM nearest SEMI JOIN batch USING (post) GROUP BY post
+    SELECT chosen.post, list_sort(list((rank::BIGINT << 32) + target.post)) AS nearest
+    FROM snapshot.related_articles JOIN chosen USING (article_id)
+    JOIN posts AS target ON target.article_id = related_article_id
+    ANTI JOIN coverage ON coverage.post = chosen.post AND coverage.other = target.post
+    GROUP BY chosen.post
 )
 SELECT
     post, needs_card, needs_page,
     list_transform(labelled.packed, lambda each: each & 4294967295),
-    nearest, citers, explainers, citations,
+    list_transform(nearest, lambda each: each & 4294967295), citers, explainers, citations,
     slug, title, url, company, published_at, undated, has_page,
     article_id, first_seen_at, coalesce(authors, []), kind, coalesce(content_type, 'article'), coalesce(language, ''),
     coalesce(excerpt, ''), coalesce(overview, ''), coalesce(summary, ''), coalesce(summary_method, 'none'),

@@ -1,12 +1,17 @@
 -- The publication as numbers. A post's number is its place from the newest, with the undated last, and a listing's
 -- is its place by address. They name rows within one build and enter no version.
 
+CREATE MACRO month_number(day) AS year(day) * 12 + month(day) - 1;
+
+-- One hash of many, with no sorting. Each is hashed again, as hash(a, b) is nearly linear in b and could hide a swap.
+CREATE MACRO digest_of(version) AS bit_xor(hash(version));
+
 CREATE TABLE posts AS
 SELECT
     (row_number() OVER (ORDER BY undated, published_at DESC, article_id) - 1)::INTEGER AS post,
-    article_id, slug, title AS post_title, company, company_slug, source_id, published_at, first_seen_at, undated, merit, pinned,
+    article_id, slug, company, company_slug, source_id, published_at, first_seen_at, undated, merit, pinned,
     kind IN ('engineering', 'release') OR pinned AS leads,
-    url AS post_url, url IS NOT NULL AS has_link,
+    url IS NOT NULL AS has_link,
     true AS has_page,
     hash(article_id, slug, title, url, company, published_at, undated) AS row_hash,
     hash(
@@ -90,15 +95,16 @@ WHERE kind IN ('tag', 'technology') AND listing NOT IN (
 );
 
 -- A heading is a topic at the top of the taxonomy, or one with no post of its own. It shows its subtopics' posts.
-CREATE TABLE inherited AS
-SELECT DISTINCT heading.listing, post
-FROM lineage
+CREATE TABLE headings AS
+SELECT heading.listing AS heading, subtopic.listing
+FROM (FROM lineage UNION SELECT ancestor_id, ancestor_id FROM lineage)
 JOIN listings AS heading ON heading.path = 'topics/' || ancestor_id
 JOIN listings AS subtopic ON subtopic.path = 'topics/' || topic_id
-JOIN labels ON labels.listing = subtopic.listing
-WHERE heading.above = [] OR heading.listing NOT IN (SELECT listing FROM label_counts)
-EXCEPT
-SELECT listing, post FROM labels SEMI JOIN (FROM listings WHERE key IN (SELECT ancestor_id FROM lineage)) USING (listing);
+WHERE heading.above = [] OR heading.listing NOT IN (SELECT listing FROM label_counts);
+
+CREATE TABLE inherited AS
+SELECT heading AS listing, post FROM labels JOIN headings USING (listing)
+GROUP BY heading, post HAVING bool_and(labels.listing != heading);
 
 CREATE VIEW members AS SELECT listing, post FROM labels UNION ALL FROM inherited;
 
@@ -122,13 +128,6 @@ CREATE TABLE coverage AS
 SELECT own.post, other.post AS other, other.place
 FROM covering AS own JOIN (FROM covering WHERE place <= 9) AS other USING (event)
 WHERE other.post != own.post;
-
-CREATE TABLE nearest AS
-SELECT own.post, target.post AS other, related.rank
-FROM snapshot.related_articles AS related
-JOIN posts AS own ON own.article_id = related.article_id
-JOIN posts AS target ON target.article_id = related.related_article_id
-ANTI JOIN coverage ON coverage.post = own.post AND coverage.other = target.post;
 
 -- An explainer is shown when all the posts that it quotes are.
 CREATE TABLE explainers AS

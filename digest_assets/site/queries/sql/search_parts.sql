@@ -2,21 +2,21 @@
 -- The newer a part, the smaller it is, so that new posts rewrite little. There are at most 34.
 CREATE TABLE search_parts AS
 WITH filed AS (
-    SELECT post, list_sort(list_distinct(flatten(list([path] || above)))) AS topics
+    SELECT post, digest_of(hash(path, above)) AS topics
     FROM labels JOIN listings USING (listing)
     WHERE kind = 'topic'
     GROUP BY post
 ), placed AS (
-    SELECT post, file, coalesce(place, 0) AS place, version AS text_version
+    SELECT post, file, coalesce(place, 0) AS place, hash(row_hash, card_hash, has_page, version) AS own
     FROM posts LEFT JOIN search_texts USING (article_id)
 ), extent AS (
     SELECT max(place) AS newest, greatest(8192, 2 ** ceil(log2((newest + 1) / 24)))::BIGINT AS largest FROM placed
 )
 SELECT
-    article_id, file, place, has_page, coalesce(topics, []) AS topics,
+    post, file, place,
     coalesce(
         [size FOR size IN [largest, largest // 4, largest // 16] IF place // size < newest // size][1], largest // 64
     ) AS part_size,
     place - place % part_size AS part,
-    hash(hash(row_hash, card_hash, has_page, topics, place, text_version)) AS version
-FROM placed JOIN posts USING (post) LEFT JOIN filed USING (post), extent
+    hash(hash(own, topics, place)) AS version
+FROM placed LEFT JOIN filed USING (post), extent

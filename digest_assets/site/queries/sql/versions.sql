@@ -1,8 +1,5 @@
--- A hash of all that a post's line, its card and its page show. Sums of hashes need no sorting, so this is cheap on a
--- whole archive. Each is hashed twice because hash(a, b) is nearly linear in b, so a sum could miss a swap.
-CREATE MACRO digest_of(version) AS bit_xor(hash(version));
-
-CREATE TABLE lines AS SELECT post, hash(row_hash, has_page) AS row_version FROM posts;
+-- A hash of all that a post's line, its card and its page show.
+CREATE VIEW lines AS SELECT post, hash(row_hash, has_page) AS row_version FROM posts;
 
 CREATE TABLE versions AS
 WITH on_card AS (
@@ -16,12 +13,16 @@ WITH on_card AS (
         SELECT coverage.post, hash(place, row_version) FROM coverage JOIN lines ON lines.post = other
     )
     GROUP BY post
+), related AS (
+    SELECT related.article_id, digest_of(hash(rank, hash(hash(row_hash, has_page)))) AS version
+    FROM snapshot.related_articles AS related JOIN posts ON posts.article_id = related_article_id
+    GROUP BY ALL
 ), on_page AS (
     SELECT post, digest_of(version) AS version
     FROM (
         SELECT citing.post, hash('cited', row_version) AS version FROM citing JOIN lines ON lines.post = other
         UNION ALL
-        SELECT nearest.post, hash(rank, row_version) FROM nearest JOIN lines ON lines.post = other
+        SELECT post, version FROM related JOIN posts USING (article_id)
         UNION ALL
         SELECT post, hash(explainers) FROM explained
         UNION ALL
