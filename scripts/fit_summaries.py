@@ -15,6 +15,8 @@ from zlib import crc32
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from digest_assets.articles.batch import Batch
+from digest_assets.articles.linear import Linear
 from digest_assets.articles.summaries.places import Article
 from digest_assets.articles.summaries.scoring import WEIGHTS_FILE, traits
 from digest_assets.records import Block, Document
@@ -32,7 +34,8 @@ class Example(NamedTuple):
 def examples(rows: dict[str, dict[str, Any]]) -> Iterator[Example]:
     for labels in map(json.loads, LABELS.read_text().splitlines()):
         if row := rows.get(labels.pop("url")):
-            article = Article(Document(row["title"], row["description"], tuple(Block(**b) for b in row["blocks"])))
+            document = Document(row["title"], row["description"], tuple(Block(**b) for b in row["blocks"]))
+            article = Article(Batch([document]), 0, document.body)
             grades = {checksum: grade for grade, checksums in labels.items() for checksum in checksums}
             for sentence in article.within(article.prose):
                 if grade := grades.pop(crc32(article.texts(sentence.block)[sentence.nth].encode()), None):
@@ -58,8 +61,7 @@ def fit_thesis(found: list[Example]) -> Any:
 def main(articles: Path) -> None:
     rows = {row["url"]: row for row in map(json.loads, articles.read_text().splitlines())}
     theses = list(examples(rows))
-    lines = (f'"{trait}": {weight:.2f}' for trait, weight in zip(theses[0].traits, fit_thesis(theses), strict=True))
-    WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    Linear(["thesis"], list(theses[0].traits), fit_thesis(theses).round(2)).save(WEIGHTS_FILE)
     print(f"Fitted to {len({each.url for each in theses})} articles.")
 
 

@@ -1,5 +1,6 @@
 """Several articles' tokens, end to end, so that one array operation reads them all."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar, get_args
@@ -53,6 +54,22 @@ class Batch(tuple[Document, ...]):
         """Those parts that are no marks."""
         parts, _ = self.parts
         return parts[parts.ids > 0]
+
+    def words_in(self, line: int, text: str) -> list[str]:
+        """The `words` of a stretch of a line's text."""
+        spellings, ids, starts, bounds = self._index
+        start = self.texts[line].find(text)
+        first = bisect_left(starts, start, bounds[line], bounds[line + 1])
+        end = bisect_left(starts, start + len(text), first, bounds[line + 1])
+        # Where a feed ran two sentences together, their ends are one token.
+        first -= first > bounds[line] and self.texts[line][start - 1] == "."
+        return list(map(spellings.__getitem__, ids[first:end]))
+
+    @cached_property
+    def _index(self) -> tuple[list[str], memoryview, memoryview, list[int]]:
+        words = self.words
+        bounds = words.line.searchsorted(np.arange(len(self.texts) + 1)).tolist()
+        return words.vocabulary.words, words.ids.data, words.start.data, bounds
 
     def each(self, read: Callable[[Document], Reading]) -> list[Reading]:
         """What a function says of each article, worked out once however many annotators ask."""

@@ -9,8 +9,7 @@ from typing import Literal
 
 from digest_assets.articles.doc import Doc
 from digest_assets.articles.explainers.rules import LABEL_MOST, PARTS_LEAST, PARTS_MOST, SIDE_MOST, shape_fault
-from digest_assets.articles.summaries.extractive import summarize
-from digest_assets.articles.summaries.fitness import Fitness, is_prose, judge
+from digest_assets.articles.summaries.fitness import Leaning, is_fit, is_prose, leaning
 from digest_assets.records import Block, Document, Explainer, ExplainerPart, Shape
 from digest_assets.text.sentences import count_words, is_unbalanced, is_whole, split_sentences
 from digest_assets.text.words import FUNCTION_WORDS, is_ordinary, plain_words, stem, word_set
@@ -184,7 +183,7 @@ def is_claim(sentence: str) -> bool:
     if count_words(sentence) not in _CLAIM_WORDS or _EMPTY_CLAIM.search(sentence):
         return False
     words = plain_words(sentence)[bool(_SEQUENCE_OPENER.match(sentence)) :]
-    return judge(sentence, words) in (Fitness.STANDS_ALONE, Fitness.GLANCES_BACK)
+    return is_fit(sentence, words) and leaning(sentence, words) is not Leaning.LEANS_BACK
 
 
 def _label(heading: str) -> str:
@@ -209,6 +208,8 @@ def find_explainer(document: Document) -> Explainer | None:
 
 def _blurb(outline: Explainer, document: Document) -> str:
     """The article's own statement of the idea: a sentence before the first part that speaks of the title."""
+    from digest_assets.articles.summaries.extractive import summarize  # imports NumPy
+
     subject = content_stems(outline.title)
     if outline.title == document.title:
         overview = summarize(document).overview

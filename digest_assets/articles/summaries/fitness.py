@@ -1,12 +1,14 @@
 """Judges by grammar and typography whether a sentence can be lifted out of its article.
 
-Whether it is worth lifting is for `scoring`. Phrases are matched against `plain_words`, so "we're" is `we re`.
+Whether it is worth lifting is for `scoring`. Phrases are matched against plain words, so "we're" is `we re`.
 """
 
 import re
 from enum import Enum
+from itertools import compress
 
-from digest_assets.text.sentences import count_words, is_unbalanced, is_unspaced, is_whole
+from digest_assets.text.blocks import count_words
+from digest_assets.text.sentences import is_unbalanced, is_unspaced, is_whole
 from digest_assets.text.words import is_ordinary, word_set
 
 _WORDS = range(4, 76)
@@ -84,25 +86,25 @@ _ELSEWHERE = re.compile(
 )
 
 
-class Fitness(Enum):
+class Leaning(Enum):
     STANDS_ALONE = 1
     GLANCES_BACK = 2  # better after the sentence before it
     LEANS_BACK = 3  # makes sense only after the sentence before it
-    UNFIT = 4
 
 
-def judge(sentence: str, words: list[str]) -> Fitness:
+def is_fit(sentence: str, words: list[str]) -> bool:
     is_quotation = sentence[:1] in '"“' or sentence.endswith("」")
-    if is_quotation or not is_whole(sentence) or not is_prose(sentence, words):
-        return Fitness.UNFIT
+    return not is_quotation and is_whole(sentence) and is_prose(sentence, words)
+
+
+def leaning(sentence: str, words: list[str]) -> Leaning:
+    """Of a sentence that is fit."""
     is_adverb = _ADVERB.match(sentence) and is_ordinary(words[0])
     if is_adverb or _CONNECTIVE.match(" ".join(words[:4]) + " ") or _UNSPACED_CONNECTIVE.match(sentence):
-        return Fitness.LEANS_BACK
-    fitness = Fitness.GLANCES_BACK if "also" in words[:9] or _ELSEWHERE.search(sentence) else Fitness.STANDS_ALONE
-    if _REFERENCES.isdisjoint(words):
-        return fitness
-    for at, word in enumerate(words):
-        if word not in _REFERENCES or words[at + 1 : at + 2] == ["as"]:
+        return Leaning.LEANS_BACK
+    glances = "also" in words[:9]
+    for at, word in compress(enumerate(words), map(_REFERENCES.__contains__, words)):
+        if words[at + 1 : at + 2] == ["as"]:
             continue
         if _SELF_CONTAINED.match(" ".join(words[at : at + 6]) + " "):
             continue
@@ -113,10 +115,9 @@ def judge(sentence: str, words: list[str]) -> Fitness:
             continue  # it has an owner or a name to point at
         # Early in a sentence, a reference has nothing in that sentence to point at.
         if at < (12 if word in _POINTERS else 5):
-            return Fitness.LEANS_BACK
-        if word in _POINTERS:
-            fitness = Fitness.GLANCES_BACK
-    return fitness
+            return Leaning.LEANS_BACK
+        glances |= word in _POINTERS
+    return Leaning.GLANCES_BACK if glances or _ELSEWHERE.search(sentence) else Leaning.STANDS_ALONE
 
 
 def is_prose(sentence: str, words: list[str]) -> bool:

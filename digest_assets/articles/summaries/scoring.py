@@ -1,26 +1,26 @@
 """How well a sentence says what its post is about: the sum of the weights of its traits.
 
-`scripts/fit_summaries.py` fits the weights and writes `weights.json`.
+`scripts/fit_summaries.py` fits the weights and writes `weights.tsv`.
 """
 
-import json
 import re
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
-from digest_assets.articles.summaries.places import OF_THE_POST, Article, Sentence, terms_of
+from digest_assets.articles.linear import Linear
+from digest_assets.articles.summaries.places import OF_THE_POST, Article, Sentence
 from digest_assets.text.words import word_set
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-_NAME = re.compile(r" [a-z]*[A-Z]\w")
+WEIGHTS_FILE = Path(__file__).with_name("weights.tsv")
 _FIGURE = re.compile(r"[0-9] ?[%x×]")
 _NEWS = word_set("new now introduce introduces introducing announce announcing release released releasing added adds")
 _ASIDES = word_set("example suppose imagine consider assume hope hopefully future forward previous")
 
 
 @cache
-def _weights() -> dict[str, float]:
-    weights: dict[str, float] = json.loads(WEIGHTS_FILE.read_bytes())
+def _weights(traits: tuple[str, ...]) -> list[float]:
+    weights: list[float] = Linear.load(WEIGHTS_FILE).weights(traits)[:, 0].tolist()
     return weights
 
 
@@ -46,17 +46,12 @@ def traits(article: Article, sentence: Sentence) -> dict[str, bool]:
         "2 title words": shared > 1,
         "3 title words": shared > 2,
         "half the title": shared * 2 >= len(article.title_terms),
-        "opens with a title word": bool(terms_of(words[:3]) & article.title_terms),
         "9 words": sentence.size > 8,
         "14 words": sentence.size > 13,
         "20 words": sentence.size > 19,
         "no verb": not sentence.has_verb,
-        "countered next": article.is_countered(sentence),
-        "a name": bool(_NAME.search(text)),
         "a figure": bool(_FIGURE.search(text)),
-        "a result": sentence.result is not None,
         "a label": ":" in text[:30],
-        "defines": " is a" in text[:40],
         "news": not _NEWS.isdisjoint(words),
         "an aside": not _ASIDES.isdisjoint(words),
         "a condition": text.startswith(("If ", "When ", "Once ")),
@@ -67,4 +62,5 @@ def traits(article: Article, sentence: Sentence) -> dict[str, bool]:
 
 
 def score(article: Article, sentence: Sentence) -> float:
-    return sum(_weights()[name] for name, holds in traits(article, sentence).items() if holds)
+    found = traits(article, sentence)
+    return sum(compress(_weights(tuple(found)), found.values()))

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from digest_assets.articles.annotators import Annotator
-from digest_assets.articles.explainers.extraction import find_explainer
-from digest_assets.articles.summaries.extractive import summarize
 from digest_assets.files import code_version
 from digest_assets.records import Document
 from digest_assets.warehouse.connection import Row
@@ -22,13 +20,14 @@ class Summaries(Annotator):
         self.version += code_version(self.folder().parent / "explainers", self.folder().parent / "results")
 
     def annotate(self, docs: Sequence[Document]) -> list[Row]:
-        return [_summarise(doc) for doc in docs]
+        from digest_assets.articles.explainers.extraction import find_explainer
+        from digest_assets.articles.summaries.extractive import summarize_all  # imports NumPy
+
+        return [
+            {**summary._asdict(), "explainer": explainer and asdict(explainer)}
+            for summary, explainer in zip(summarize_all(docs), map(find_explainer, docs), strict=True)
+        ]
 
     def finish(self, workspace: Workspace) -> Report:
         sql = f"select method, count(*) as articles from {self.table()} group by method order by 2 desc"
         return {"preview": workspace.store.rows(sql)}
-
-
-def _summarise(doc: Document) -> Row:
-    explainer = find_explainer(doc)
-    return {**summarize(doc)._asdict(), "explainer": asdict(explainer) if explainer else None}
