@@ -2,10 +2,14 @@ import pytest
 
 from digest_assets.articles.events.names import Role, title_names
 from digest_assets.feeds.lists.source_list import write_sources
-from digest_assets.records import SourceRow
+from digest_assets.records import Document, SourceRow
 from tests.support import TestHome, post, prose, rss
 
 MAKER, HOST = "Introducing Quillon 3", "Quillon-3 is now available on Bolt"
+
+
+def names_in(title, opening=""):
+    return title_names([Document(title, opening, ())])[0]
 
 
 @pytest.mark.parametrize(
@@ -27,18 +31,18 @@ MAKER, HOST = "Introducing Quillon 3", "Quillon-3 is now available on Bolt"
     ],
 )
 def test_a_title_gives_its_name_and_how_it_stands_to_it(title, key, role):
-    assert (key, role) in [(name.key, name.role) for name in title_names(title, "")]
+    assert (key, role) in [(name.key, name.role) for name in names_in(title)]
 
 
 def test_counts_dates_and_what_could_be_anyones_are_no_names():
     counts = ["Queues, Part 2", "Top 10 mistakes", "March 2026 update", "Q3 product update", "Now 10x faster"]
     anyones = ["Version 2.0 released", "SDK 2.0 is out", "v1.2.0", "Introducing MCP Server", "Introducing SSO"]
     titles = [*counts, *anyones, "Introducing the Agent API", "A major outage", "", "(" * 9000]
-    assert [title for title in titles if title_names(title, "")] == []
+    assert [title for title in titles if names_in(title)] == []
 
 
 def test_the_text_shows_where_a_name_ends_in_a_title_of_capitals():
-    (name,) = title_names("Quillon Nest In-Depth Review", "We tried Quillon Nest for a week.")
+    (name,) = names_in("Quillon Nest In-Depth Review", "We tried Quillon Nest for a week.")
     assert name.key == "quillon-nest"
 
 

@@ -1,17 +1,23 @@
 """Reads from a title what may have been launched, released or broken, and how the post stands to it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import takewhile
+from itertools import groupby, pairwise, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
+
 from digest_assets.articles.entities.lexicon import Ordinariness, ordinariness
+from digest_assets.records import Document
+from digest_assets.text.tokens import Tokens, WordFact
 from digest_assets.text.words import FINITE_VERBS, FUNCTION_WORDS, PRODUCTS, word_set
 
 _LONGEST_TITLE = 300
 _LONGEST_NAME = 4  # words
+_OPENING_BLOCKS, _OPENING_CHARACTERS = 8, 2000
 
 
 class Role(IntEnum):
@@ -28,6 +34,17 @@ class TitleName(NamedTuple):
     spelling: str
     recurs: bool  # a version or an incident can be news though it has been named before
     role: int
+
+
+class _Word(NamedTuple):
+    text: str
+    start: int
+    in_name: bool  # it may be part of one
+    may_be_versioned: bool
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
 
 # Titles have a maker's name before a product's or not, as they please.
@@ -49,9 +66,8 @@ _NEWS = word_set(
 _NOT_VERSIONED = _COUNTERS | FUNCTION_WORDS | _NEWS
 _NOT_IN_A_NAME = FUNCTION_WORDS | FINITE_VERBS | _NEWS | {"new", "release", "day-0"}
 
-_WORD = re.compile(r"[A-Za-z0-9]+(?:[-.'’][A-Za-z0-9]+)*\+*|\S")
 _VERSIONED = re.compile(
-    r"(?<![A-Za-z0-9.-])(?P<name>[A-Za-z]+(?:[-.][A-Za-z]+)*?\+*)(?:[ -][vV]?|[vV]?)"
+    r"(?P<name>[A-Za-z]+(?:[-.][A-Za-z]+)*?\+*)(?:[ -][vV]?|[vV]?)"
     r"(?P<version>(?:(?<=[ -])[A-Za-z])?\d{1,3}(?:\.\d+)*(?:[no]|-?(?:a|b|rc|alpha|beta)\.?\d+)?)"
     r"(?![A-Za-z0-9%×+]|[.,:/]\d)(?P<tail>(?:-[A-Za-z0-9]+(?:\.\d+)?)*)"
 )
@@ -72,14 +88,31 @@ _IS_DESCRIBED = re.compile(r"(?i)\W*$| ?[:,–—-] ?(?:an?|our|the) ")
 _PHRASE_ENDS = re.compile(r"(?i)\s*(?:$|[^\w\s]|(?:and|for|from|in|on|with)\b)")
 
 
-def title_names(title: str, opening: str) -> list[TitleName]:
-    """`opening` is the start of the text, which shows where a name ends when every word of the title has a capital."""
-    title = _plain(title[:_LONGEST_TITLE])
+def title_names(documents: Sequence[Document]) -> list[list[TitleName]]:
+    titles = [_plain(doc.title[:_LONGEST_TITLE]) for doc in documents]
+    tokens = Tokens.of(titles)
+    following = tokens.shifted(1)
+    in_name, may_be_versioned = (
+        _IN_NAME(tokens) & ~_IS_POSSESSIVE(following),
+        _HAS_DIGIT(tokens) | _HAS_DIGIT(following),
+    )
+    words = list(map(_Word, tokens.words(), tokens.start.tolist(), in_name.tolist(), may_be_versioned.tolist()))
+    bounds = pairwise(tokens.line.searchsorted(np.arange(len(titles) + 1)).tolist())
+    return [_names(title, words[a:b], doc) for title, (a, b), doc in zip(titles, bounds, documents, strict=True)]
+
+
+def _names(title: str, words: list[_Word], doc: Document) -> list[TitleName]:
     found = dict(_incidents(title))
-    for (start, end), name in (*_versions(title), *_coinages(title, _plain(opening))):
+    for (start, end), name in (*_versions(title, words), *_coinages(title, words, doc)):
         if all(end <= taken[0] or start >= taken[1] for taken in found):
             found[start, end] = name
     return [found[span] for span in sorted(found)]
+
+
+def _opening(doc: Document) -> str:
+    """The start of the text, which shows where a name ends when every word of the title has a capital."""
+    prose = (block.text for block in doc.body[:_OPENING_BLOCKS] if block.kind != "heading")
+    return _plain("\n".join((doc.description[:_OPENING_CHARACTERS], *prose))[: 2 * _OPENING_CHARACTERS])
 
 
 def _plain(text: str) -> str:
@@ -96,65 +129,58 @@ def _incidents(title: str) -> _Found:
             yield match.span(), TitleName(key, key, match[0], True, int(Role.ANNOUNCED))
 
 
-def _versions(title: str) -> _Found:
-    for match in _VERSIONED.finditer(title):
-        name, (start, end) = match["name"], match.span()
+def _versions(title: str, words: list[_Word]) -> _Found:
+    read = 0
+    for at, first in enumerate(words):
+        if not (first.may_be_versioned and first.start >= read and (match := _VERSIONED.match(title, first.start))):
+            continue
+        name, (start, end), read = match["name"], match.span(), match.end()
         is_joined = title[match.end("name")] != " "
         if name.lower() in _NOT_VERSIONED or not (is_joined or _looks_named(name)):
             continue
-        words, version = [name], match["version"]
-        before = [word for word in title[:start].split(" ")[:-1] if word][-2:]
+        parts, version = [name], match["version"]
+        brands = list(takewhile(_is_brand, reversed(words[max(0, at - 2) : at])))
         if name.lower() in _MAKERS and version[0].isalpha():
-            words = []  # "OpenAI o3" is "o3"
+            parts = []  # "OpenAI o3" is "o3"
         elif name.lower() in _PARTS or not _is_distinctive(name):
-            if before and _is_brand(before[-1]):
-                words.insert(0, before[-1])
+            if brands:
+                parts.insert(0, brands[0].text)
             elif len(name) == 1 or (name.lower() in _PARTS and name.lower() not in PRODUCTS):
                 continue  # "Q3", "v2" and "SDK 2" could be anyone's
         # The brand in "Acme Heron 3" is no part of the key, since other titles leave it out.
-        for word in takewhile(_is_brand, reversed(before)):
-            start = title.rindex(word, 0, start) if _is_distinctive(word) or word in words else start
+        start = min([start, *(each.start for each in brands if _is_distinctive(each.text) or each.text in parts)])
         variant = match["tail"].split("-")[1:]
-        for word in title[end:].split(" ")[1:3] if title[end : end + 1] == " " else ():
-            bare = word.rstrip(":,.;!?")
-            if not (_continues_a_name(bare) or _SIZE.fullmatch(bare)) or _IS_OUT.match(title, end):
+        for word in [each for each in words[at : at + 4] if each.start >= end][:2]:
+            if word.start != end + 1 or not (word.in_name or _SIZE.fullmatch(word.text)) or _IS_OUT.match(title, end):
                 break
-            variant, end = variant + bare.split("-"), end + len(bare) + 1
-            if bare != word:
-                break
-        stem = _key(*words, re.sub(r"(?:\.0)+(?![.\d])", "", version))
+            variant, end = variant + word.text.split("-"), word.end
+        stem = _key(*parts, re.sub(r"(?:\.0)+(?![.\d])", "", version))
         key = _key(stem, *(word for word in variant if not _SIZE.fullmatch(word)))
         role = _role(title, start, end)
         yield (start, end), TitleName(key, stem, title[start:end], True, int(role and max(role, Role.TITLED)))
 
 
-def _coinages(title: str, opening: str) -> _Found:
+def _coinages(title: str, written: list[_Word], doc: Document) -> _Found:
     """Names without a version: runs of capitalised words, cut down to what the text writes alike."""
-    runs: list[list[re.Match[str]]] = [[]]
-    for word in _WORD.finditer(title):
-        if _continues_a_name(word[0]):
-            runs[-1].append(word)
-        elif runs[-1]:
-            runs.append([])
-    for run in runs:
-        if any(_is_distinctive(word[0]) for word in run):
-            for words in list(_attested(run, opening)) or [run]:
-                if words[0][0].lower() in _MAKERS and any(_is_distinctive(word[0]) for word in words[1:]):
+    for run in [list(run) for in_name, run in groupby(written, attrgetter("in_name")) if in_name]:
+        if _any_distinctive(run):
+            for words in (list(_attested(run, _opening(doc))) if len(run) > 1 else None) or [run]:
+                if words[0].text.lower() in _MAKERS and _any_distinctive(words[1:]):
                     words = words[1:]
-                key, start, end = _key(*(word[0] for word in words)), words[0].start(), words[-1].end()
+                key, start, end = _key(*(word.text for word in words)), words[0].start, words[-1].end
                 # Many companies introduce their own "SSO" or "MCP Server".
-                is_generic = words[-1][0].lower() in _PARTS or (len(key) <= 4 and title[start:end].isupper())
+                is_generic = words[-1].text.lower() in _PARTS or (len(key) <= 4 and title[start:end].isupper())
                 if not is_generic and key not in PRODUCTS and key not in _MAKERS:
                     yield (start, end), TitleName(key, key, title[start:end], False, int(_role(title, start, end)))
 
 
-def _attested(run: list[re.Match[str]], opening: str) -> Iterator[list[re.Match[str]]]:
+def _attested(run: list[_Word], opening: str) -> Iterator[list[_Word]]:
     """The longest stretches that the text has too, from the left."""
     while run:
         size = min(len(run), _LONGEST_NAME)
-        while size and " ".join(word[0] for word in run[:size]) not in opening:
+        while size and " ".join(word.text for word in run[:size]) not in opening:
             size -= 1
-        if any(_is_distinctive(word[0]) for word in run[:size]):
+        if _any_distinctive(run[:size]):
             yield run[:size]
         run = run[size or 1 :]
 
@@ -185,17 +211,25 @@ def _is_distinctive(word: str) -> bool:
     return any(part.isalpha() and ordinariness(part) <= Ordinariness.RARE for part in word.split("-"))
 
 
-def _is_brand(word: str) -> bool:
-    is_name = word[-1].isalnum() and _continues_a_name(word) and not word.endswith("ing")
-    return is_name and word.lower() not in _MAKERS
+def _any_distinctive(words: list[_Word]) -> bool:
+    return any(map(_is_distinctive, map(attrgetter("text"), words)))
+
+
+def _is_brand(word: _Word) -> bool:
+    return (
+        word.in_name and word.text[-1].isalnum() and not word.text.endswith("ing") and word.text.lower() not in _MAKERS
+    )
 
 
 def _looks_named(word: str) -> bool:
     return not word.islower() or _is_distinctive(word)
 
 
-@lru_cache(maxsize=65536)
 def _continues_a_name(word: str) -> bool:
     is_word = word.isascii() and word[:1].isalpha() and "'" not in word
     is_coined = "-" in word and _is_distinctive(word)
     return is_word and (is_coined or not word.islower()) and word.lower() not in _NOT_IN_A_NAME
+
+
+_IN_NAME, _IS_POSSESSIVE = WordFact(_continues_a_name), WordFact(lambda word: word.lower() in ("'s", "’s"))
+_HAS_DIGIT = WordFact(lambda word: not word.isalpha() and any(map(str.isdigit, word)))

@@ -4,13 +4,10 @@ from collections.abc import Sequence
 
 from digest_assets.articles.annotators import Annotator
 from digest_assets.articles.entities.lexicon import LEXICON_FILE
-from digest_assets.articles.events.names import title_names
 from digest_assets.files import code_version
 from digest_assets.records import Document
 from digest_assets.warehouse.connection import Row
 from digest_assets.workspace import Workspace
-
-_OPENING_BLOCKS, _OPENING_CHARACTERS = 8, 2000
 
 
 class TitleNames(Annotator):
@@ -23,9 +20,6 @@ class TitleNames(Annotator):
         self.version += code_version(LEXICON_FILE)
 
     def annotate(self, docs: Sequence[Document]) -> list[Row]:
-        return [{"names": title_names(doc.title, _opening(doc))} for doc in docs]
+        from digest_assets.articles.events.names import title_names  # imports NumPy
 
-
-def _opening(doc: Document) -> str:
-    prose = (block.text for block in doc.body[:_OPENING_BLOCKS] if block.kind != "heading")
-    return "\n".join((doc.description[:_OPENING_CHARACTERS], *prose))[: 2 * _OPENING_CHARACTERS]
+        return [{"names": names} for names in title_names(docs)]
