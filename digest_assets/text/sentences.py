@@ -2,9 +2,7 @@
 
 import re
 
-from digest_assets.text.blocks import CHARACTERS_PER_WORD as CHARACTERS_PER_WORD
-from digest_assets.text.blocks import UNSPACED as UNSPACED
-from digest_assets.text.blocks import count_words as count_words
+from digest_assets.text.blocks import UNSPACED, count_words
 from digest_assets.text.words import FUNCTION_WORDS, is_ordinary, word_set
 
 CLOSERS = "\"'”’)]»」』）"

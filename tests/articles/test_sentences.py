@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from digest_assets.text.sentences import count_words, first_words, is_whole, split_sentences
+from digest_assets.text.blocks import count_words
+from digest_assets.text.sentences import first_words, is_whole, split_sentences
 
 
 @pytest.mark.parametrize(

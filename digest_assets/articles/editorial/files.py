@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from digest_assets.records import KINDS
+from digest_assets.text.blocks import count_words
 from digest_assets.text.links import host_of
-from digest_assets.text.sentences import count_words, first_words, split_sentences
+from digest_assets.text.sentences import first_words, split_sentences
 from digest_assets.text.typed_files import YamlValue, parse_yaml, read_pasted, suggestion
 
 SUMMARY_WORDS, OVERVIEW_WORDS = 150, 45

@@ -11,7 +11,8 @@ from digest_assets.articles.doc import Doc
 from digest_assets.articles.explainers.rules import LABEL_MOST, PARTS_LEAST, PARTS_MOST, SIDE_MOST, shape_fault
 from digest_assets.articles.summaries.fitness import Leaning, is_fit, is_prose, leaning
 from digest_assets.records import Block, Document, Explainer, ExplainerPart, Shape
-from digest_assets.text.sentences import count_words, is_unbalanced, is_whole, split_sentences
+from digest_assets.text.blocks import count_words
+from digest_assets.text.sentences import is_unbalanced, is_whole, split_sentences
 from digest_assets.text.words import FUNCTION_WORDS, is_ordinary, plain_words, stem, word_set
 
 NUMERALS = ("zero", "one", "two", "three", "four", "five", "six", "seven")

@@ -10,7 +10,7 @@ from digest_assets.articles.model.checks import Statement, Verdict
 from digest_assets.articles.model.figures import find_figures
 from digest_assets.articles.model.prompts import KINDS, RESULT_DETAILS, RESULTS_MOST, TOPICS_MOST
 from digest_assets.records import Explainer, ExplainerPart
-from digest_assets.text.sentences import count_words
+from digest_assets.text.blocks import count_words
 from digest_assets.text.slugs import slugify
 
 SENTENCE_MOST = 45

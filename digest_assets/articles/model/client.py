@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlsplit
 from digest_assets.articles.model.prompts import Question
 from digest_assets.errors import ModelError
 from digest_assets.settings import ModelSettings
-from digest_assets.text.sentences import count_words
+from digest_assets.text.blocks import count_words
 
 THINKING_TOKENS = 8000
 _RETRIES = 3

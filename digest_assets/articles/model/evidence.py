@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from digest_assets.articles.model.fact_check import Facts
 from digest_assets.records import Block, BlockKind, Document
-from digest_assets.text.sentences import count_words, split_sentences
+from digest_assets.text.blocks import count_words
+from digest_assets.text.sentences import split_sentences
 from digest_assets.text.words import FUNCTION_WORDS, plain_words, stem
 
 PASSAGES_MOST = 4

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from digest_assets.text.sentences import UNSPACED
+from digest_assets.text.blocks import UNSPACED
 from digest_assets.text.words import FUNCTION_WORDS, stem
 
 _LETTER = rf"[^\W\d_{UNSPACED}]"

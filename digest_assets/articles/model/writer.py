@@ -17,7 +17,7 @@ from digest_assets.errors import ModelError, UsageError
 from digest_assets.home import Home
 from digest_assets.records import Explainer
 from digest_assets.settings import ModelSettings, load_settings
-from digest_assets.text.sentences import count_words
+from digest_assets.text.blocks import count_words
 from digest_assets.workspace import Log
 
 # From less, a model can only repeat or invent.
