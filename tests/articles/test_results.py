@@ -10,7 +10,7 @@ LEAD = "We rebuilt the invoice export around a streaming cursor."
 
 
 def claims(*texts, title="A new export", kind="paragraph"):
-    return find_claims(Document(title, "", tuple(Block(kind, text) for text in texts)))
+    return find_claims([Document(title, "", tuple(Block(kind, text) for text in texts))])[0]
 
 
 def figures(*paragraphs):
@@ -93,6 +93,9 @@ def test_what_was_not_measured_is_no_claim(sentence):
         ("QuillDB cut p99 latency from 90 ms to 40 ms.", "p99 latency", "90 ms", None),
         ("QuillDB scores 83% on LedgerBench, compared with 72% for WispKit.", "LedgerBench", "WispKit (72%)", None),
         ("QuillDB uses 30% less memory, and its parser is faster than WispKit.", "memory", None, None),
+        ("QuillDB has 3x faster queries than the baseline.", None, None, None),
+        ("QuillDB uses 30% less memory than open databases in its class.", "memory", None, None),
+        ("QuillDB reaches a state-of-the-art accuracy of 82%.", "accuracy", None, None),
     ],
 )
 def test_the_circumstances_are_given_only_where_the_sentence_gives_them(sentence, metric, baseline, hardware):
@@ -102,9 +105,28 @@ def test_the_circumstances_are_given_only_where_the_sentence_gives_them(sentence
 
 def test_a_result_that_leans_comes_with_its_subject_or_not_at_all():
     leaning = "This reduced latency by 40%."
-    assert [claim.sentence for claim in claims(f"{LEAD} {leaning}")] == [f"{LEAD} {leaning}"]
+    assert [claim.sentence for claim in claims(f"{LEAD} {leaning}")] == [f"A new export — {LEAD} {leaning}"]
     assert claims(LEAD, "Run this:", leaning) == []
     assert claims("We cut latency by 40%.")[0].sentence == "A new export — We cut latency by 40%."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "follows_title"),
+    [
+        ("Mini has 30% lower latency.", True),
+        ("QuillDB Mini has 30% lower latency.", False),
+        ("Mini has 30% lower latency than WispKit.", False),
+    ],
+)
+def test_a_sentence_that_leaves_out_the_subject_follows_the_title(sentence, follows_title):
+    (claim,) = claims(sentence, title="Introducing QuillDB Mini")
+    assert claim.sentence == "Introducing QuillDB Mini — " * follows_title + sentence
+
+
+def test_deep_in_a_post_a_ratio_needs_a_rival_a_test_or_a_means():
+    endings = ("10% fewer tokens", "20% fewer tokens than WispKit", "30% fewer tokens by caching rows")
+    found = claims(*[LEAD] * 8, *(f"Now QuillDB uses {ending}." for ending in endings))
+    assert sorted(claim.value for claim in found) == [20, 30]
 
 
 def test_the_headline_figure_ranks_first_and_none_repeats():
@@ -115,9 +137,9 @@ def test_the_headline_figure_ranks_first_and_none_repeats():
 
 def test_a_table_gives_the_column_of_the_posts_subject():
     rows = [
-        "Quill 1 | Quill 2 | Wisp",
-        "LedgerBench | 61.0% | 70.5% | 66%",
-        "Price cut | 5% | 9% | 1%",
+        "Quill 2 Mini | Quill 1 | Quill 2 | Wisp",
+        "LedgerBench | 50% | 61.0% | 70.5% | 66%",
+        "Price cut | 2% | 5% | 9% | 1%",
         "SumEval | 9% | -",
     ]
     (claim,) = claims(*rows, title="Introducing Quill 2", kind="row")

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from digest_assets.articles.results.measures import METRICS, Measure
+from digest_assets.articles.results.measures import METRICS, Measure, is_metric
 from digest_assets.articles.results.quantities import UNITS
-from digest_assets.text.words import is_ordinary, word_set
+from digest_assets.text.words import AUXILIARIES, is_ordinary, plain_words, word_set
 
 _RIVAL_WORDS = 11
 _RIVAL_END = (
@@ -25,7 +25,7 @@ _RIVAL_SCORE = re.compile(
 _WHOSE = re.compile(rf" of (?P<rival>[^,;:()—–]+?){_RIVAL_END}")
 _NO_RIVAL = re.compile(
     r"(?i)[~$]?\d[\d.,]*(?: ?[%x×]| |$)|(?:time|before|ever|that|it|half)\b"
-    r"|the (?:past|last|course|next|years)|an? (?:year|month)"
+    r"|the (?:past|last|course|next|years|baseline$)|an? (?:year|month)"
 )
 _CHIP = (
     r"(?:(?:NVIDIA|Nvidia|AMD|Intel|Apple|Google|AWS|GeForce|Instinct™?) )*"
@@ -43,8 +43,9 @@ _SETTING = re.compile(
 )
 _LIST_OF_RIVALS = re.compile(r"\b(?:out-?perform|beat|surpass)(?:s|es|ed|ing)? .*")
 _MEANS = re.compile(r"(?i)\b(?:with|using) ([^,;:()]+)")
-_TOKEN = re.compile(r"\b[^\W\d][\w.+#‑-]*(?<![.-])")
-_NO_NAMES = METRICS | UNITS.keys() | word_set("ai gpu gpus cpus llm llms api apis i x avg fp8 fp16 bf16 pr io ci tl dr")
+_REMARK = re.compile(r"(?i)^(?:(?:significant|state-of-the-art|higher|lower|better|best|new) )+| (?:for|like) .*")
+_OF_SPEED = re.compile(r"(?i)time|speed|latency|throughput|performance|ttft|tpot")
+_NO_NAMES = METRICS | UNITS.keys() | word_set("ai gpu gpus cpus llm llms api apis avg fp8 fp16 bf16 pr io ci tl dr")
 
 
 def baseline_of(sentence: str, measure: Measure, measures: Sequence[Measure]) -> str:
@@ -72,8 +73,19 @@ def baseline_of(sentence: str, measure: Measure, measures: Sequence[Measure]) ->
         else:
             is_its = len(gap.split()) <= 7 + 5 * len(others) and not re.search(r"[;()]|, (?!and |$)|while|than", gap)
         if is_its:
-            return found["rival"].strip()
+            # "Open models" is not what "open models in its class" says.
+            is_cut = found["rival"].islower() and sentence.startswith((" in ", " from ", " that "), found.end())
+            return "" if is_cut else found["rival"].strip()
     return ""
+
+
+def metric_of(sentence: str, measure: Measure) -> str:
+    """A benchmark or a quantity. In "3x faster queries", the queries are the workload."""
+    metric = _REMARK.sub("", measure.metric)
+    if measure.is_score:
+        return "" if is_ordinary(metric.lower()) else metric
+    is_workload = "faster" in sentence[measure.start : measure.end].lower() and not _OF_SPEED.search(metric)
+    return metric if is_metric(metric) and not is_workload else ""
 
 
 def hardware_of(sentence: str) -> str:
@@ -93,6 +105,8 @@ def credited_words(sentence: str, measure: Measure, measures: Sequence[Measure],
     earlier = max((each.end for each in measures if each.end <= measure.start), default=0)
     if earlier and re.match(r",? (?:and|while|but) (?:the )?[A-Z]", before[earlier:]):
         before = before[earlier:]
+    for each in measures:
+        before = before.replace(sentence[each.start : each.end], ";") if each.end <= measure.start else before
     if measure.metric and METRICS.isdisjoint(measure.metric.lower().split()):
         before = before.replace(measure.metric, ";")
     return subject_words(f"{_LIST_OF_RIVALS.sub(';', before)}; {means}")
@@ -103,15 +117,20 @@ def subject_words(sentence: str) -> str:
     return _SETTING.sub(";", _without_rivals(sentence))
 
 
-def names_in(text: str) -> list[str]:
-    """Words that are spelt as names are, and that are no unit or metric."""
-    return [
-        word
-        for word in _TOKEN.findall(text)
-        if not (word.islower() and word.replace("-", "").isalpha())
-        and word.lower() not in _NO_NAMES
-        and not (word[1:].islower() and all(map(is_ordinary, word.lower().split("-"))))
-    ]
+class Names(set[str]):
+    """The words of a line or two that pass `is_name`."""
+
+    def within(self, text: str) -> list[str]:
+        """In order, where the text is made of pieces of those lines."""
+        return sorted(filter(text.__contains__, self), key=lambda name: (text.find(name), -len(name)))
+
+
+def is_name(word: str) -> bool:
+    """Whether it is spelt as names are, and is no unit or metric."""
+    if len(word) < 2 or not word[0].isalpha() or (word.islower() and word.replace("-", "").isalpha()):
+        return False
+    is_plain = word[1:].islower() and all(is_ordinary(part) or part in AUXILIARIES for part in plain_words(word))
+    return not is_plain and word.lower() not in _NO_NAMES
 
 
 def _without_rivals(text: str) -> str:

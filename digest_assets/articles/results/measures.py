@@ -16,6 +16,7 @@ class Measure(NamedTuple):
     unit: str
     metric: str = ""
     before: str = ""  # the earlier or the rival's value
+    is_score: bool = False  # its metric is a benchmark
 
 
 # Most text fails this one search.
@@ -136,10 +137,10 @@ def find_measures(sentence: str) -> list[Measure]:
 def _measures(text: str) -> Iterator[Measure]:
     taken = 0
     for quantity in find_quantities(text):
-        is_old = text[: quantity.start].lower().endswith(_BEFORE_A_BASELINE)
-        if quantity.start < taken or is_old or _DENIAL.search(text, max(0, quantity.start - 50), quantity.start):
+        if quantity.start < taken or text[: quantity.start].lower().endswith(_BEFORE_A_BASELINE):
             continue
-        if measure := next(filter(None, (form(text, quantity) for form in _forms(quantity.unit))), None):
+        measure = next(filter(None, (form(text, quantity) for form in _forms(quantity.unit))), None)
+        if measure and not _DENIAL.search(text, max(0, quantity.start - 50), quantity.start):
             taken = measure.end
             yield measure
 
@@ -156,7 +157,7 @@ def _before_and_after(text: str, it: Quantity) -> Measure | None:
         return None
     verb = _ending("changed", text, old.start())
     start, metric = _measured(text, verb) if verb else _phrase_before(text, old.start())
-    if not (_is_metric(metric) or (verb and metric and it.unit in TIMES | SIZES | RATES)):
+    if not (is_metric(metric) or (verb and metric and it.unit in TIMES | SIZES | RATES)):
         return None
     if not verb and (it.unit == "x" or re.search(r"\b(?:rang|var[yi])", text[: old.start()])):
         return None
@@ -173,43 +174,43 @@ def _comparison(text: str, it: Quantity) -> Measure | None:
     tail_end, tail = _phrase_after(text, end + (link.end() if link else 0)) if link or not is_gain else (end, "")
     metric = found["between"].strip()
     is_attribute = text.endswith((" a ", " an "), 0, it.start) and not is_gain  # "a 5x faster model"
-    if _is_metric(tail) or (tail and not is_attribute and (word in _SELF_EVIDENT or word.startswith("reduction"))):
+    if is_metric(tail) or (tail and not is_attribute and (word in _SELF_EVIDENT or word.startswith("reduction"))):
         end = _rate_end(text, tail_end)
-        metric = metric if _is_metric(metric) else text[tail_end - len(tail) : end]
+        metric = metric if is_metric(metric) else text[tail_end - len(tail) : end]
     elif word in ("better", "higher") and (on := _pattern("on benchmark").match(text, end)):
-        return Measure(it.start, on.end(), it.value, it.unit, on["benchmark"])
-    elif not _is_metric(metric) and _SELF_EVIDENT.isdisjoint(plain_words(word.replace("-", ""))):
+        return Measure(it.start, on.end(), it.value, it.unit, on["benchmark"], is_score=True)
+    elif not is_metric(metric) and _SELF_EVIDENT.isdisjoint(plain_words(word.replace("-", ""))):
         # "Latency is 40% lower"
         copula = re.search(r"(?: (?:is|are|was|were)(?: now)?)? $", text[: it.start])
         start, metric = _phrase_before(text, copula.start() + 1) if copula else (0, "")
-        if _is_metric(metric):
+        if is_metric(metric):
             return Measure(start, end, it.value, it.unit, metric)
         # A smaller model is a specification, and no result.
         is_of_size = word == "smaller" and re.search(r"(?i)\b(?:files?|binar|code|image|bundle|index|size)", text)
         return Measure(it.start, end, it.value, it.unit) if is_of_size else None
-    elif not _is_metric(metric):
+    elif not is_metric(metric):
         metric = ""
     return Measure(it.start, end, it.value, it.unit, "" if metric in ("efficient", "accurate") else metric)
 
 
 def _change(text: str, it: Quantity) -> Measure | None:
     """As in "cut memory use by 30%", "sped up inference 100x" and "a speed-up of 2x"."""
-    if gain := _ending("gain of", text, it.start):
+    if text.endswith((" of ", " by "), 0, it.start) and (gain := _ending("gain of", text, it.start)):
         start, metric = (gain.start(), gain["object"].strip()) if gain["object"] else _phrase_before(text, gain.start())
-        if _is_metric(metric):
+        if is_metric(metric):
             return Measure(start, it.end, it.value, it.unit, metric)
         if gain[0].lower().startswith(("speed", "slow")):
             return Measure(gain.start(), it.end, it.value, it.unit)
-    if not (verb := _ending("changed by", text, it.start)) or text.startswith(" of ", it.end):
+    if text.startswith(" of ", it.end) or not (verb := _ending("changed by", text, it.start)):
         return None
     if not verb["by"] and (_PHRASE_ENDS.intersection(verb[0].lower().split()[-1:]) or _phrase_after(text, it.end)[1]):
         return None
     start, metric = _measured(text, verb)
     if verb["verb"].lower().startswith(("outperform", "beat")):
         metric = ""  # its object is the baseline
-        if not verb["by"] or (it.unit != "x" and not _is_metric(text)):
+        if not verb["by"] or (it.unit != "x" and not is_metric(text)):
             return None
-    elif not (_is_metric(verb["object"] or metric) or (metric and verb["verb"].lower() in _SPEEDS | {"reduced"})):
+    elif not (is_metric(verb["object"] or metric) or (metric and verb["verb"].lower() in _SPEEDS | {"reduced"})):
         return None
     return Measure(start, it.end, it.value, it.unit, metric)
 
@@ -228,13 +229,13 @@ def _score(text: str, it: Quantity) -> Measure | None:
     verb = _ending("scored", text, it.start)
     on = _pattern("on benchmark").match(text, it.end)
     if on and (verb or re.search(r"(?i:bench|eval)|[A-Z]{4}", on["benchmark"])):
-        return Measure(verb.start() if verb else it.start, on.end(), it.value, it.unit, on["benchmark"])
+        return Measure(verb.start() if verb else it.start, on.end(), it.value, it.unit, on["benchmark"], is_score=True)
     if verb and (on := _pattern("opening benchmark").match(text) or _ending("any benchmark", text, it.start)):
-        return Measure(verb.start(), it.end, it.value, it.unit, on["benchmark"])
+        return Measure(verb.start(), it.end, it.value, it.unit, on["benchmark"], is_score=True)
     if text.endswith(("(", "(scoring "), 0, it.start) and re.search(r"(?i)bench|eval", text):
         old = _pattern("down from").match(text, it.end)
         if (on := re.search(_PATTERNS["bracketed"], text[: it.start])) and (old or text.startswith(")", it.end)):
-            return Measure(it.start, it.end, it.value, it.unit, on["benchmark"], old["before"] if old else "")
+            return Measure(it.start, it.end, it.value, it.unit, on["benchmark"], old["before"] if old else "", True)
     end, metric = _phrase_after(text, it.end)
     scores = "accuracy|rate|recall|precision|mfu|wer|utilization|efficiency|score" if verb else "accuracy|win rate"
     if re.search(rf"(?i)\b(?:{scores})$", metric) and not re.match(" (?:trade|loss|gap|penalty|cost)", text[end:]):
@@ -255,7 +256,7 @@ def _absolute(text: str, it: Quantity) -> Measure | None:
         stated = _stated(text, it)
         is_load = it.unit in ("QPS", "req/s") and text.endswith(("at ", "At "), 0, it.start)
         if not is_load and (is_observed or it.unit == "tokens/s" or (it.unit in ("TPS", "QPS", "req/s") and stated)):
-            metric = tail if _is_metric(tail) else stated.metric if stated else ""
+            metric = tail if is_metric(tail) else stated.metric if stated else ""
             return Measure(it.start, end, it.value, it.unit, metric, before)
         return None
     if saved := _ending("saved", text, it.start):
@@ -270,7 +271,7 @@ def _absolute(text: str, it: Quantity) -> Measure | None:
         return _stated(text, it)
     if it.unit in SIZES and text.startswith(("only", "just"), it.start) and _ending("uses only", text, it.start):
         end, metric = _phrase_after(text, it.end + 3 * text.startswith(" of ", it.end))
-        return Measure(it.start, end, it.value, it.unit, metric, before) if _is_metric(metric) else None
+        return Measure(it.start, end, it.value, it.unit, metric, before) if is_metric(metric) else None
     return None
 
 
@@ -308,7 +309,7 @@ def _phrase_after(text: str, start: int) -> tuple[int, str]:
         if not word[:1].isalpha() or word.lower() in _PHRASE_ENDS - METRICS:
             break
         end += len(word) + 1
-        metric_end = end if _is_metric(word) else metric_end
+        metric_end = end if is_metric(word) else metric_end
     end = metric_end or end
     if goal := _pattern("time to").match(text, end):
         end = goal.end()
@@ -320,5 +321,5 @@ def _rate_end(text: str, end: int) -> int:
     return rate.end() if rate else end
 
 
-def _is_metric(phrase: str) -> bool:
+def is_metric(phrase: str) -> bool:
     return not METRICS.isdisjoint(plain_words(phrase))

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 from digest_assets.articles.annotators import Annotator
-from digest_assets.articles.results.circumstances import subject_words
-from digest_assets.articles.results.claims import find_claims
 from digest_assets.records import Document
 from digest_assets.warehouse.connection import Row
 
@@ -15,10 +13,13 @@ class Claims(Annotator):
     name = "claims"
 
     def annotate(self, docs: Sequence[Document]) -> list[Row]:
-        return [_row(doc) for doc in docs]
+        from digest_assets.articles.results.circumstances import subject_words
+        from digest_assets.articles.results.claims import find_claims
 
-
-def _row(doc: Document) -> Row:
-    claims = find_claims(doc)
-    title = subject_words(doc.title[:300]) if any(claim.is_own for claim in claims) else ""
-    return {"claims": [claim._asdict() for claim in claims], "title": title}
+        return [
+            {
+                "claims": [claim._asdict() for claim in claims],
+                "title": subject_words(doc.title[:300]) if any(claim.is_own for claim in claims) else "",
+            }
+            for doc, claims in zip(docs, find_claims(docs), strict=True)
+        ]

@@ -61,7 +61,7 @@ drafted as (
         coalesce(blurb, if(form = 'story', overview, null)) as overview,
         if(blurb is null, summary_method, 'editor') as summary_method,
         if(form = 'brief' or contains(coalesce(blurb, overview), stated.figure) or stated.found_in = 'title',
-            null, stated.sentence) as figure,
+            null, replace(stated.sentence, title || ' — ', '')) as figure,
         pinned or position <= 3 and len(also_covered) > 0 as is_top,
         if(kind = 'release', 'Releases', family) as family
     from unsent
