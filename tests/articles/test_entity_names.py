@@ -132,19 +132,30 @@ def test_a_name_without_a_capital_is_found():
     [
         ("QuillDB is a fast, embedded vector database for phones.", True),
         ("QuillDB (QDB) is an open-source query engine written in Zig.", True),
-        ("Today we are releasing QuillDB, a database that fits in one file.", True),
+        ("QuillDB 2.0 is a database engine with locks.", True),
+        (
+            "Today we are releasing QuillDB, a database that fits in one file.",
+            "QuillDB, a database that fits in one file",
+        ),
+        ("QuillDB, Zorba’s query engine, writes to disk.", "QuillDB, Zorba’s query engine"),
+        ("QuillDB is a database engine that runs…", "QuillDB is a database engine"),
+        ("QuillDB is a fast embedded database...", False),
+        ("Popular query engines such as WispKit and QuillDB use it.", "query engines such as WispKit and QuillDB"),
+        ("We tried various tools like QuillDB.", False),
+        ("It has many clients, including QuillDB.", False),
+        ("It runs query engines like QuillDB plugins.", False),
+        ("QuillDB Mini is a database engine for phones.", False),
+        ("For QuillDB, the query engine is the slow part.", False),
         ("QuillDB is a good example of a database.", False),
         ("QuillDB is a great tool.", False),
-        ("QuillDB 2.0 is a database engine with locks.", False),
         ("Caching in QuillDB is a technique that saves a read on most of the queries.", False),
         ("We added sharding to QuillDB, a novel architecture that splits tables.", False),
         ("QuillDB is a database engine, but this one lost our data.", False),
-        ("QuillDB is a database engine that…", False),
     ],
 )
-def test_only_a_sentence_that_says_what_a_name_is_defines_it(sentence, defines):
+def test_only_words_that_say_what_a_name_is_define_it(sentence, defines):
     found = mention(document("Notes", f"{SETTING} {sentence}"), "quilldb").definition
-    assert (found and found["sentence"]) == (sentence if defines else None)
+    assert (found and found["sentence"]) == (sentence if defines is True else defines or None)
 
 
 PIECES = [*"AZavs019 .-+#_(’é日\n", "Foo", " Bar", "The ", "v2", "pgx ", " is a tool", " B200"]

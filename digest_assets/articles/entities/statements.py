@@ -1,94 +1,146 @@
 """What an article states of a name: what it is, and which name a part number belongs to."""
 
 import re
-from itertools import pairwise
+from itertools import takewhile
 
 import numpy as np
 
 from digest_assets.articles.entities.candidates import KEY_BITS, PROSE, Candidates
 from digest_assets.articles.entities.spellings import PART_NUMBER
-from digest_assets.text.sentences import split_sentences
+from digest_assets.text.sentences import is_unbalanced, is_whole, split_sentences
 from digest_assets.text.tokens import Array, WordFact, spans
-from digest_assets.text.words import FUNCTION_WORDS, word_set
+from digest_assets.text.words import FINITE_VERBS, FUNCTION_WORDS, plain_words, word_set
 
-LONGEST_DEFINITION = 280  # characters
+_LONGEST = 260  # characters of a definition, after the name
 
-# A definition files a name under one of these.
-_KINDS = word_set(
-    """accelerator agent algorithm api app application architecture assistant backend benchmark broker browser cache
-    chatbot chip cli client collection company compiler component controller cpu database dataset debugger detector
-    dialect distribution driver dsl editor emulator engine environment extension family firewall fork format framework
-    frontend gateway gem generator gpu harness ide implementation interconnect interface interpreter kernel lab
-    language layer library linker linter llm manager microarchitecture model module operator optimizer orchestrator
-    package parser platform plugin port processor profiler project protocol provider proxy queue renderer router runtime
-    scheduler sdk server service simulator software specification stack standard startup store suite superchip
-    supercomputer system technique technology tool toolchain toolkit utility warehouse"""
-)
+# A definition files a name under one of these. The first few say little without more words.
 _VAGUE_KINDS = word_set(
-    "collection component family layer port project service standard system technique technology tool"
+    """api app application collection company component family infrastructure layer model platform port project provider
+    series service software standard system technique technology tool"""
 )
-_IS_A = re.compile(r"(?: \([^()]{1,60}\))?( is|,| ?[—–]) ?(?:an?|the) ")
-_ANNOUNCING = re.compile(r".*\b(?:[Ii]ntroduc|announc|present|releas|launch|open[- ]sourc|unveil)(?:e|ed|ing|s|es)? ")
-# These lean on another sentence, or give an opinion or a role in place of a kind.
+_KINDS = _VAGUE_KINDS | word_set(
+    """accelerator agent ai algorithm architecture assistant backend benchmark broker browser cache chatbot chip cli
+    client compiler controller copilot cpu database dataset debugger detector dialect distribution driver dsl editor
+    emulator engine environment extension firewall fork format framework frontend gateway gem generator gpu harness ide
+    implementation interconnect interface interpreter kernel lab language library linker linter llm manager
+    microarchitecture microservices module operator optimizer orchestrator organization package parser plugin processor
+    profiler protocol proxy queue renderer router runtime scheduler sdk server simulator solver specification stack
+    startup store suite superchip supercomputer toolchain toolkit utility warehouse"""
+)
+# "Clients such as Quill" gives the part that it plays in one story.
+_ROLES = word_set("app application backend client component dataset environment project provider service system")
+_PLURAL_KINDS = {re.sub("y$", "ie", kind) + "s": kind for kind in _KINDS - _ROLES}
+_PRAISE = word_set(
+    """great good best easiest fastest leading powerful popular prominent perfect ideal amazing awesome excellent most
+    first only latest newest new next default key main important critical today our we strong dominant useful various
+    different existing emerging alternative specific modern recent alongside strongest capable"""
+)
+_NO_PART_OF_A_KIND = (FUNCTION_WORDS | FINITE_VERBS | _PRAISE) - {"open"}
+_IS_A = re.compile(r"(?: \([^()]{1,60}\))?( is|,| ?[—–:]) ?(an?|the|our|[A-Z]\w+['’]s) ")
+_NAME = r"[a-z]?[A-Z](?:\.?[\w+·‑-])*(?: [A-Z\d](?:\.?[\w‑-])*){0,3}"
+_AMONG = re.compile(rf"(?:,? such as| like|,? including) (?:{_NAME}(?:,|,? and|,? or) )*$")
+_LIST_GOES_ON = re.compile(rf"(?: [GC]PUs?)?(?:(?:,|,? and|,? or) {_NAME})*(?![\w'’])")
+_CLAUSE_END = re.compile(r" ?[;:—–]|[.!]?$|, (?:which|where|with|to|we|and (?:we|it|our|[A-Z]\w*)|\w+s|\w+ing) ")
+_ANNOUNCING = re.compile(r"\b(?:[Ii]ntroduc|announc|present|releas|launch|open[- ]sourc|unveil)(?:e|ed|ing|s|es)? $")
+# In "sharding in Quill, a technique that…" and "For Quill, the engine is…" something else is described.
+_GOVERNED = re.compile(r"(?:\b(?:in|on|to|at|by|from|with|and|or|than|like|under)|(?:^|, )\w+|[A-Z]\S* (?:of|for)|,) $")
 _UNFIT = re.compile(
-    r"(?i)\b(?:this|these|those|also|however|above|below|here|another|former|latter|same|not|but|i|my)\b|https?:|[?`{]"
+    r"(?i)\b(?:this|these|those|also|however|above|below|here|another|former|latter|same|not|but|i|my|to date)\b"
+    r"|https?:|[?`{]"
 )
-_PRAISE = re.compile(
-    r"(?i)\b(?:great|good|best|\w+iest|fastest|leading|powerful|popular|prominent|perfect|ideal|amazing|awesome|excellent"
-    r"|most|first|only|latest|newest|new|next|default|key|main|important|critical|excited|thrilled|today|our|we)\b"
-)
-_IS_LINK = WordFact(frozenset({"is", ",", "(", "—", "–"}).__contains__)
-_IS_ARTICLE = WordFact(frozenset({"a", "an", "the"}).__contains__)
+_IS_LINK = WordFact(frozenset({"is", ",", "(", "—", "–", ":"}).__contains__)
+_IS_ARTICLE = WordFact(frozenset({"a", "an", "the", "our", "'s", "’s"}).__contains__)
+_IS_PLURAL_KIND = WordFact(lambda word: word.lower() in _PLURAL_KINDS)
+_GIVES_EXAMPLES = WordFact(frozenset({"such", "like", "including"}).__contains__)
+_LIST_TOKENS, _MOST_FAULTS = 12, 9
+
+Stated = tuple[int, str]  # its faults, and its words
 
 
 def definitions(found: Candidates, technology: Array) -> Array:
-    """For each candidate, the article's best sentence that says what it is, as tables.sql has it; or None."""
-    text, best = found.text, np.full(len(found), None)
-    last = found.uses.last
-    is_plain = ~(text.has_suffix | found.words["has_version"] | found.words["is_plural"])[last]
-    uses = np.flatnonzero(found.stands & (found.place == PROSE) & is_plain & (technology[found.named] > -1))
-    ends = text.at[last[uses]]
-    goes_on = _IS_ARTICLE(text.tokens.shifted(2, ends)) | text.before_bracket[last[uses]]
-    for use in uses[_IS_LINK(text.tokens.shifted(1, ends)) & goes_on].tolist():
-        first, final = text.at[found.uses.first[use]], text.at[last[use]]
-        line, start = found.batch.texts[text.tokens.line[first]], text.tokens.start[first]
-        end = text.tokens.start[final] + len(found.vocabulary[text.tokens.ids[final]])
-        if stated := _definition(line, start, end):
-            best[found.named[use]] = min(stated, best[found.named[use]] or stated)
+    """For each candidate, the article's best words that say what it is, as tables.sql has them; or None."""
+    text, best, tokens, uses = found.text, np.full(len(found), None), found.text.tokens, found.uses
+    is_name = (uses.first == found.whole.first) & (found.place <= PROSE) & (technology[found.named] > -2)
+    named, uses = found.named[is_name], uses[is_name]
+    firsts, lasts = text.at[uses.first], text.end[uses.last] - 1
+    one, two, three = (tokens.shifted(step, lasts) for step in (1, 2, 3))
+    cues = np.flatnonzero(_GIVES_EXAMPLES(tokens))
+    cues = cues[_IS_PLURAL_KIND(tokens.shifted(-1, cues)) | _IS_PLURAL_KIND(tokens.shifted(-2, cues))]
+    forms = {
+        _said_to_be: _IS_LINK(one) & (_IS_ARTICLE(two) | _IS_ARTICLE(three)) | text.before_bracket[uses.last],
+        _listed_among: cues.searchsorted(firsts) > cues.searchsorted(firsts - _LIST_TOKENS),
+    }
+    for form, may_fit in forms.items():
+        for at, first, last in np.c_[named, firsts, lasts][may_fit].tolist():
+            line, start = found.batch.texts[tokens.line[first]], int(tokens.start[first])
+            end = int(tokens.start[last]) + len(found.vocabulary[tokens.ids[last]])
+            before, name = line[max(0, start - 120) : start], line[start:end]
+            # What is true of version 2 is a last resort, and an edition may be something else altogether.
+            version = name[len(found.spellings[at]) :]
+            if version.strip(" ‑-v.0123456789") or not (stated := form(before, name, line[end : end + _LONGEST])):
+                continue
+            faults, words = stated
+            faults += 4 * bool(version) + len(_PRAISE.intersection(plain_words(words)))
+            if faults <= _MOST_FAULTS and not (_UNFIT.search(words) or is_unbalanced(words)):
+                rated = (faults, bool(_ANNOUNCING.search(before)), words)
+                best[at] = min(rated, best[at] or rated)
     return best
 
 
-def _definition(line: str, start: int, end: int) -> tuple[int, bool, str] | None:
-    if not (link := _IS_A.match(line, end)) or not (kind := _kind(line[link.end() : link.end() + 150])):
+def _said_to_be(before: str, name: str, after: str) -> Stated | None:
+    """As in "Quill is a query engine that…", and in "…Quill, a query engine that…"."""
+    if not (link := _IS_A.match(after)) or not (head := _head(after[link.end() :])):
         return None
-    offset = max(0, start - 2 * LONGEST_DEFINITION)
-    for sentence in split_sentences(line[offset : end + 2 * LONGEST_DEFINITION]):
-        if (offset := line.find(sentence, offset)) + len(sentence) > start:
+    before, words = split_sentences(before + name)[-1].removesuffix(name), split_sentences(name + after)[0]
+    is_apposed, kind_end = link[1] != " is", len(name) + link.end() + len(head)
+    if not _ANNOUNCING.search(before) and _GOVERNED.search(before) if is_apposed else before not in ("", "The "):
+        return None
+    if words.endswith(("...", "…", "…]")) or len(words) == len(name) + _LONGEST:
+        words = words[:kind_end]
+    elif is_apposed or not is_whole(words):
+        words = words[: next(_CLAUSE_END.finditer(words, kind_end)).start()]
+    *modifiers, kind = head.lower().split()
+    is_vague, told = kind in _VAGUE_KINDS, words[len(name) + link.end() :]
+    is_narrowed = any(map(_describes, modifiers)) or words.startswith((" for ", " of ", " that "), kind_end)
+    if len(told.split()) < 2 + 2 * is_vague or (is_vague and not is_narrowed):
+        return None
+    return is_apposed + (not is_whole(words)) + is_vague * (1 + (len(modifiers) < 2)) + (link[2] == "the"), words
+
+
+def _listed_among(before: str, name: str, after: str) -> Stated | None:
+    """As in "…query engines such as Wisp and Quill…"."""
+    if not (link := _AMONG.search(before)) or not (rest := _LIST_GOES_ON.match(after)):
+        return None
+    kind = [*takewhile(_describes, reversed(before[: link.start()].split(" ")[-4:]))][::-1]
+    head, following = _PLURAL_KINDS.get("".join(kind[-1:]).lower()), after[rest.end() :].lstrip().partition(" ")[0]
+    if not head or len(kind) <= (head in _VAGUE_KINDS) or not (_ends_phrase(following) or following in FINITE_VERBS):
+        return None
+    return 8 - min(len(kind), 3), " ".join(kind) + link[0] + name + rest[0]
+
+
+def _head(phrase: str) -> str:
+    """As far as the noun that heads it, if that is a kind: `fast, open inference engine` of `… engine for`."""
+    words = phrase.split(" ", 10)[:10]
+    for at, word in enumerate(words):
+        bare = word.rstrip(",.;:!)")
+        if word.endswith(".."):  # a teaser stops in mid-phrase
             break
-        offset += len(sentence)
-    before, is_apposed = line[offset:start], link[1] != " is"
-    if not (before in ("", "The ") or (is_apposed and _ANNOUNCING.fullmatch(before))):
-        return None
-    if len(sentence) > LONGEST_DEFINITION or sentence[-1] not in ".!" or sentence[-2] == "." or _UNFIT.search(sentence):
-        return None
-    told = len(line[link.end() : offset + len(sentence)].split())
-    if told < (7 if kind in _VAGUE_KINDS else 3):
-        return None
-    faults = 2 * is_apposed + len(_PRAISE.findall(sentence)) + (kind in _VAGUE_KINDS) + link[0].endswith("the ")
-    return faults, before not in ("", "The "), sentence
-
-
-def _kind(phrase: str) -> str:
-    """The noun that heads the phrase, if it is a kind: `engine` in `fast, open inference engine for`."""
-    words: list[str] = re.findall(r"[\w'’+#/-]+(?:\.\w+)*|[^\w\s]", phrase.lower())[:12]
-    for word, following in pairwise(words):
-        if word in _KINDS and (
-            following in FUNCTION_WORDS or not following[0].isalnum() or following.endswith(("ed", "ing", "ilt", "ten"))
-        ):
-            return word
-        if word in FUNCTION_WORDS - {"and", "yet", "most"} or word in ".;:":
+        if bare.lower() in _KINDS and (bare != word or _ends_phrase("".join(words[at + 1 : at + 2]))):
+            return " ".join([*words[:at], bare])
+        if word.endswith((".", ";", ":")) or (bare.lower() in FUNCTION_WORDS and bare not in ("and", "yet", "most")):
             break
     return ""
+
+
+def _ends_phrase(word: str) -> bool:
+    is_participle = word.islower() and word.endswith(("ed", "ing", "ilt", "ten"))
+    return not word[:1].isalnum() or word in FUNCTION_WORDS or is_participle
+
+
+def _describes(word: str) -> bool:
+    """Whether it can be part of a kind's name."""
+    word = word.lower().replace("-", "")
+    return word.isalpha() and not word.endswith("ly") and word not in _NO_PART_OF_A_KIND
 
 
 def names_beside(found: Candidates) -> Array:

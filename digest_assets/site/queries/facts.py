@@ -38,7 +38,8 @@ _QUERIES = {
     """,
     "definitions": """
         SELECT
-            'technologies/' || entity_id AS path, definition AS sentence,
+            'technologies/' || entity_id AS path,
+            if(regexp_matches(definition, '[.!]["”)]?$'), definition, '…' || definition || '…') AS sentence,
             if(posts.has_page, 'articles/' || a.slug, NULL) AS page, a.title, a.company, a.url,
             if(a.undated, NULL, year(a.published_at)) AS year
         FROM snapshot.entities JOIN posts ON article_id = definition_article_id

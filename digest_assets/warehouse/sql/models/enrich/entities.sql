@@ -12,7 +12,7 @@
 -- first_published_at TIMESTAMP: When the first dated article about it was published.
 -- first_article_id VARCHAR: That article.
 -- family_id VARCHAR: The entity that it is a part of, as B200 is of Blackwell, and whose counts include its articles.
--- definition VARCHAR: A public article's sentence that says what it is; NULL where none plainly does.
+-- definition VARCHAR: A public article's sentence, or the part of one, that says what it is; NULL where none plainly does.
 -- definition_article_id VARCHAR: That article.
 with counted as (
     select
