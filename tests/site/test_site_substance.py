@@ -108,7 +108,8 @@ def test_a_technology_has_a_page_a_twin_and_a_feed(small):
     assert small.texts(path, ".earliest a") == ["Post 40"]
     assert small.texts(path, ".writers a") == ["Acme 3", "Bolt 1"]
     assert small.texts(path, ".results th") == ["Result", "Metric", "Compared with", "Post"]
-    assert small.texts(path, ".results td")[:3] == ["Tessel is 3x faster.", "build time", "Quill | 2"]
+    assert small.texts(path, ".results td p")[:2] == ["3x faster", "Tessel is 3x faster."]
+    assert small.texts(path, ".results td")[1:3] == ["build time", "Quill | 2"]
     assert small.hrefs(path, ".results a") == ["/eng/articles/post-a5/"]
     twin = LexborHTMLParser(MarkdownIt("js-default").render(small.text(f"{path}.md")))
     assert [cell.text() for cell in twin.css("td")][:4] == [
@@ -119,7 +120,8 @@ def test_a_technology_has_a_page_a_twin_and_a_feed(small):
     ]
     assert twin.css_first("td a").text() == "Post 5"
     assert {"/eng/technologies/quill/", "/eng/topics/kubernetes/"} <= set(small.hrefs(path, ".side a"))
-    assert all(words in small.text(f"{path}.md") for words in ("3 about it", "tiling library", "Tessel 2", "3x faster"))
+    assert all(words in small.text(f"{path}.md") for words in ("3 about it", "tiling library", "3x faster"))
+    assert "Also written: Acme Tessel\n" in small.text(f"{path}.md")
     assert not {"technologies/k8s.md", "technologies/once.md"} & small.files().keys()
 
 
@@ -142,6 +144,20 @@ def test_mentions_earn_a_page_on_which_every_count_leads_to_that_many_posts(publ
     # The feeds reach no further back than its first post, and Tessel's few posts make no chart.
     assert site.texts(path, ".earliest") == site.texts("technologies/tessel", ".chart") == []
     assert site.texts(path, ".chart") and not site.broken_links()
+
+
+def test_a_result_repeats_no_title_and_unfolds_its_company_news(publication):
+    site = publication.edit("""
+        DELETE FROM claims;
+        INSERT INTO claims VALUES
+            ('a6', 1, 'Post 6', '2x speed', 'tessel', 'speed', NULL, NULL, NULL, 'title'),
+            ('a13', 1, 'Post 13 — It is 4x faster.', '4x faster', 'tessel', NULL, NULL, NULL, NULL, 'text');
+        UPDATE articles SET kind = 'corporate' WHERE article_id = 'a13'
+    """).built()
+    path = "technologies/tessel"
+    assert site.texts(path, ".results td p") == ["2x speed", "4x faster", "It is 4x faster."]
+    assert site.texts(path, ".results th") == ["Result", "Post"]
+    assert "Post 13" in site.texts(path, ".card h3") and not site.texts(path, ".news a")
 
 
 def test_a_technology_is_new_only_where_several_companies_write_about_it(publication):

@@ -62,7 +62,7 @@ SELECT
 FROM articles WHERE article_id IN ('a1', 'a2');
 
 CREATE TABLE entities AS FROM (VALUES
-    ('tessel', 'Tessel', ['Tessel 2'], NULL, false), ('quill', 'Quill', [], NULL, false),
+    ('tessel', 'Tessel', ['Tessel 2', 'Acme Tessel'], NULL, false), ('quill', 'Quill', [], NULL, false),
     ('k8s', 'K8s', [], 'kubernetes', false), ('once', 'Once', [], NULL, false)
 ) AS t(entity_id, name, aliases, topic_id, is_vendor);
 CREATE TABLE article_entities AS

@@ -127,12 +127,17 @@ def _technology(listing: Listing, catalogue: Catalogue) -> Data:
     kin = {row["family"], *(part.path for part in parts)}
     return {
         "definition": next(iter(catalogue.rows("definitions", listing.path)), None),
-        "aliases": [alias for alias in row["aliases"] if alias.lower() != listing.name.lower()][:6],
+        "aliases": [alias for alias in row["aliases"] if not _is_version(alias, listing.name)][:6],
         "family": next(iter(catalogue.links([row["family"]])), None),
         "parts": [part.counted() for part in sorted(parts, key=lambda part: -part.total)],
         "related": [each for each in _related(listing.path, catalogue) if each["path"] not in kin],
         "this_month": catalogue.this_month,
     }
+
+
+def _is_version(alias: str, name: str) -> bool:
+    """Such an alias, or the name in another case, tells a reader nothing."""
+    return alias.lower() == name.lower() or any(map(str.isdigit, alias.partition(name)[2]))
 
 
 def _related(path: str, catalogue: Catalogue) -> list[Data]:

@@ -23,7 +23,8 @@ def with_mentions(
     archive, companies = by_month(listing, months, "all"), by_company(listing, posts, catalogue)
     leading = list(filter(columns.leads.__getitem__, passing))
     # A summary would not show why a post that names it once is here.
-    cards = list(filter(passing.get, leading))[: max(0, _CARDS - len(first.cards))]
+    # Company news stays folded, unless one of the page's results is from it.
+    cards = sorted(filter(passing.get, {*leading, *first.lines["figures"]}))[: max(0, _CARDS - len(first.cards))]
     bars = chart(months, archive.places, catalogue)
     earliest = [post for post in _earliest(months, catalogue) if post not in passing]
     data = {
@@ -35,7 +36,9 @@ def with_mentions(
     }
     lines = {
         "mentions": [post for post in leading if post not in cards][:_LINES],
-        "mentions_news": list(filterfalse(columns.leads.__getitem__, passing))[:_LINES],
+        "mentions_news": [post for post in filterfalse(columns.leads.__getitem__, passing) if post not in cards][
+            :_LINES
+        ],
         "first": earliest,
     }
     page = first._replace(data=first.data | data, cards=[*first.cards, *cards], lines=first.lines | lines)

@@ -71,10 +71,7 @@ class HtmlRenderer:
             data |= {"drawing": _drawing(data["explainer"], data["parts"]), "parts": posts.claims(data["parts"])}
         elif page.kind == "technology":
             data |= {"cards": "".join(cards[: data["own_cards"]]), "mention_cards": "".join(cards[data["own_cards"] :])}
-            data["figures"] = [
-                (_marked(sentence, figure), details, row)
-                for (sentence, figure, details), row in zip(data["figures"], lines["figures"], strict=True)
-            ]
+            data["figures"] = list(zip(data["figures"], lines["figures"], strict=True))
         elif page.kind == "topics":
             data["families"] = posts.topic_families(data["topics"])
         elif page.kind == "archive":

@@ -16,7 +16,10 @@ WITH credited AS (
     JOIN posts USING (article_id)
     QUALIFY place <= 3
 )
-SELECT listing, post, sentence, figure, coalesce(metric, ''), coalesce(baseline, ''), coalesce(hardware, '')
-FROM placed
+-- A row says each thing once: it has the post's title already, and its figure often holds the metric.
+SELECT
+    listing, post, if(found_in = 'title', '', replace(sentence, title || ' — ', '')), figure,
+    if(contains(figure, metric), '', coalesce(metric, '')), coalesce(baseline, ''), coalesce(hardware, '')
+FROM placed JOIN (SELECT article_id, title FROM snapshot.articles) USING (article_id)
 QUALIFY row_number() OVER (PARTITION BY listing ORDER BY place, leads DESC, merit DESC, post) <= 8
 ORDER BY listing, leads DESC, merit DESC, post, place
