@@ -26,6 +26,7 @@ PACKED_BYTES_PER_SHARD = 600_000
 ROWS_PER_COMMIT = 50_000
 LIMITS = Limits()  # of a shard, and then of each article in one that passed them
 SET_ASIDE = "annotations.set_aside"
+_SHARED_CODE = (PACKAGE / "text", *sorted(Path(__file__).parent.glob("*.py")))
 _INPUTS = "hash(hash(article_id, entry_seq, text_seq, text_key, categories))"
 
 Table = Any  # of Arrow, which has no type annotations
@@ -47,7 +48,7 @@ class Annotator(ABC):
 
     def __init__(self, workspace: Workspace) -> None:
         # Every article is read again when this changes, as it does with any edit of the code or its weights.
-        self.version = code_version(self.folder(), PACKAGE / "text", *sorted((PACKAGE / "articles").glob("*.py")))
+        self.version = code_version(self.folder()) + code_version(*_SHARED_CODE)
 
     @classmethod
     def folder(cls) -> Path:

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from digest_assets.articles.annotators import Annotator
 from digest_assets.articles.judgment.content_type import content_type
 from digest_assets.articles.topics.lineage import FormerTopic, Lineage, successors
 from digest_assets.articles.topics.tags import spelling_key, tags_of, topics_by_tag
-from digest_assets.articles.topics.taxonomy import Taxonomy, Topic, load_taxonomy
+from digest_assets.articles.topics.taxonomy import Topic, load_taxonomy, parse_taxonomy
 from digest_assets.files import code_version
 from digest_assets.records import Document
 from digest_assets.steps import Step
 from digest_assets.text.language import language
+from digest_assets.text.typed_files import read_typed
 from digest_assets.warehouse.connection import Row
 from digest_assets.warehouse.store import Store
 from digest_assets.workspace import Report, Workspace
@@ -21,12 +23,14 @@ from digest_assets.workspace import Report, Workspace
 if TYPE_CHECKING:
     from digest_assets.articles.topics.classifier import Classifier
 
+_FOLDER = Path(__file__).parent
+
 
 @lru_cache(maxsize=1)
-def _classifier(taxonomy: Taxonomy) -> "Classifier":
+def _classifier(text: str, path: Path) -> "Classifier":
     from digest_assets.articles.topics.classifier import Classifier  # imports NumPy
 
-    return Classifier(taxonomy)
+    return Classifier(parse_taxonomy(text, path))
 
 
 def sync_topics(workspace: Workspace) -> Report:
@@ -67,30 +71,29 @@ class ArticleTopics(Annotator):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.taxonomy = load_taxonomy(workspace.home.topics_file)
-        self.version += self.taxonomy.version + code_version(self.folder().parent / "judgment/content_type.py")
+        # The file's text is far less to send to the workers than its topics.
+        self._file = (read_typed(workspace.home.topics_file), workspace.home.topics_file)
+        self.version += parse_taxonomy(*self._file).version + code_version(_FOLDER.parent / "judgment/content_type.py")
 
     def annotate(self, docs: Sequence[Document]) -> list[Row]:
-        return [
-            {
-                "content_type": content_type(doc),
-                "language": language(doc),
-                "topics": [assignment._asdict() for assignment in topics],
-            }
-            for doc, topics in zip(docs, _classifier(self.taxonomy).assign_all(docs), strict=True)
-        ]
+        from digest_assets.articles.batch import Batch  # imports NumPy
+
+        batch = Batch.of(docs)
+        columns = zip(batch.each(content_type), map(language, batch), _classifier(*self._file).assign_all(batch), strict=True)
+        return [{"content_type": form, "language": code, "topics": topics} for form, code, topics in columns]
 
 
 def tag_articles(workspace: Workspace) -> Report:
-    store, marts, topics = workspace.store, workspace.marts, ArticleTopics(workspace)
+    store, marts, taxonomy = workspace.store, workspace.marts, load_taxonomy(workspace.home.topics_file)
     with store.transaction():
         if store.inputs_changed("category_tags", marts.version("marts.article_heads")):
             _tag_new_categories(store)
         marts.build("article_tags")
-        frequent = store.column("select tag from marts.article_tags group by tag having count(*) >= 3 order by tag")
-        if store.inputs_changed("covered_tags", topics.version, *frequent):
-            known = topics_by_tag(topics.taxonomy.topics)
-            store.replace("covered_tags", [{"tag": tag} for tag in frequent if spelling_key(tag) in known])
+        if store.inputs_changed("tag_counts", taxonomy.version, code_version(_FOLDER), marts.version("marts.article_tags")):
+            frequent = store.column("select tag from marts.article_tags group by tag having count(*) >= 3 order by tag")
+            if store.inputs_changed("covered_tags", taxonomy.version, code_version(_FOLDER), *frequent):
+                known = topics_by_tag(taxonomy.topics)
+                store.replace("covered_tags", [{"tag": tag} for tag in frequent if spelling_key(tag) in known])
     return {}
 
 
