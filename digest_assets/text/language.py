@@ -60,9 +60,11 @@ def language(document: Document) -> str:
 def _is_plainly_english(sample: str, declared: str) -> bool:
     words = sample.split()
     signs = len(_ENGLISH.intersection(words))
-    is_expected = declared in ("", "en") and _NOT_ENGLISH.isdisjoint(words) and not _ACCENTED.search(sample)
-    is_likely = signs > 0 or len(words) <= _TITLE_WORDS or len(FUNCTION_WORDS.intersection(words)) > 1
-    return signs >= 3 or (is_expected and is_likely)
+    if signs >= 3 or declared not in ("", "en"):
+        return signs >= 3
+    foreign = len(_NOT_ENGLISH.intersection(words)) + len(_ACCENTED.findall(sample))
+    is_outweighed = len(FUNCTION_WORDS.intersection(words)) > 1 + 2 * foreign
+    return is_outweighed or (not foreign and (signs > 0 or len(words) <= _TITLE_WORDS))
 
 
 def _sample(document: Document) -> str:

@@ -47,10 +47,19 @@ def test_the_declared_language_settles_a_short_text(title, declared, expected):
     assert language(Document(title, "", (), language=declared)) == expected
 
 
-@pytest.mark.parametrize("title", ["Paging a B-tree to disk", "Lantern 2.4", "キューを移行しました"])
-def test_a_plain_case_does_not_load_the_model(title, monkeypatch):
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Paging a B-tree to disk", "en"),
+        ("Lantern 2.4", "en"),
+        ("A café is not for all of us", "en"),
+        ("キューを移行しました", "ja"),
+        ("我们把整个队列迁移到了新的集群", "zh"),
+    ],
+)
+def test_a_plain_case_does_not_load_the_model(title, expected, monkeypatch):
     monkeypatch.delattr("digest_assets.text.language._identifier")
-    assert language(Document(title, "", ())) in ("en", "ja")
+    assert language(Document(title, "", ())) == expected
 
 
 def test_a_short_title_without_accents_may_still_be_foreign():

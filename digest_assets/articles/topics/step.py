@@ -79,7 +79,9 @@ class ArticleTopics(Annotator):
         from digest_assets.articles.batch import Batch  # imports NumPy
 
         batch = Batch.of(docs)
-        columns = zip(batch.each(content_type), map(language, batch), _classifier(*self._file).assign_all(batch), strict=True)
+        columns = zip(
+            batch.each(content_type), map(language, batch), _classifier(*self._file).assign_all(batch), strict=True
+        )
         return [{"content_type": form, "language": code, "topics": topics} for form, code, topics in columns]
 
 
@@ -89,7 +91,9 @@ def tag_articles(workspace: Workspace) -> Report:
         if store.inputs_changed("category_tags", marts.version("marts.article_heads")):
             _tag_new_categories(store)
         marts.build("article_tags")
-        if store.inputs_changed("tag_counts", taxonomy.version, code_version(_FOLDER), marts.version("marts.article_tags")):
+        if store.inputs_changed(
+            "tag_counts", taxonomy.version, code_version(_FOLDER), marts.version("marts.article_tags")
+        ):
             frequent = store.column("select tag from marts.article_tags group by tag having count(*) >= 3 order by tag")
             if store.inputs_changed("covered_tags", taxonomy.version, code_version(_FOLDER), *frequent):
                 known = topics_by_tag(taxonomy.topics)
