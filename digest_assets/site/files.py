@@ -20,6 +20,7 @@ _OUR_FOLDERS = (
     *("archive", "articles", "companies", "digest", "explainers"),
     *("page", "sources", "tags", "technologies", "topics"),
 )
+_WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
 _OUR_NAMES = ("index.html", ".md", "feed.xml", "diagram.svg")
 
 
@@ -67,14 +68,16 @@ def checked(file: str) -> str:
 
 
 def write_file(path: str, content: bytes) -> None:
-    folder = path.rpartition("/")[0]
+    folder, _, name = path.rpartition("/")
+    # A page's folder is seldom there yet, and any other file's nearly always.
+    if name == "index.html":
+        with suppress(OSError):
+            os.mkdir(folder)
     try:
-        os.mkdir(folder)
-    except FileExistsError:
-        pass
+        descriptor = os.open(path, _WRITING, 0o666)
     except FileNotFoundError:
         os.makedirs(folder, exist_ok=True)
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+        descriptor = os.open(path, _WRITING, 0o666)
     try:
         while content:
             content = content[os.write(descriptor, content) :]

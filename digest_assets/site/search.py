@@ -4,7 +4,7 @@ import glob
 import re
 import shutil
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, starmap
 from typing import Any
 
 from digest_assets.errors import UsageError
@@ -16,7 +16,7 @@ from digest_assets.site.budget import POSTS_PER_CARD_FILE, POSTS_PER_WORD_FILE, 
 from digest_assets.site.files import Stage
 from digest_assets.site.queries.posts import Posts
 from digest_assets.site.queries.reader import SQL, Connection, open_snapshot
-from digest_assets.site.render.search import BROWSER_WORD, Post, compact, names_in, part_files
+from digest_assets.site.render.search import BROWSER_WORD, Post, compact, keys_of, part_files
 from digest_assets.text.slugs import short_hash
 from digest_assets.text.words import FUNCTION_WORDS
 from digest_assets.warehouse.catalog import PACKAGE
@@ -79,7 +79,7 @@ def _update(connection: Connection, home: Home, processes: int) -> None:
         if len(list((home.site / _FOLDER / name).glob("*"))) != part_file_count(count):
             rows = connection.execute((SQL / "search_posts.sql").read_text(encoding="utf-8"), [part]).fetchall()
             posts = list(map(Post._make, rows))
-            found = chain.from_iterable(parallel_map(_names_in_each, _texts_of(connection, posts, texts), processes))
+            found = chain.from_iterable(parallel_map(_keys_of_each, _with_texts(connection, posts, texts), processes))
             files = ((f"{_FOLDER}/{name}/{file}", text) for file, text in part_files(posts, found))
             stage.move_in([file for file, text in files if stage.write(file, text)])
     if stage.write(CATALOGUE, compact(_catalogue(connection, parts))):
@@ -89,16 +89,16 @@ def _update(connection: Connection, home: Home, processes: int) -> None:
             shutil.rmtree(folder)
 
 
-def _texts_of(connection: Connection, posts: list[Post], files: list[str]) -> Iterator[list[str]]:
-    """The posts' texts in order, a file at a time."""
+def _with_texts(connection: Connection, posts: list[Post], files: list[str]) -> Iterator[list[tuple[Post, str]]]:
+    """The posts in order, a file of the texts at a time."""
     query = "SELECT article_id, text FROM read_parquet(?, hive_partitioning = false)"
     for file, group in groupby(posts, key=lambda post: post.file):
         texts = {} if file is None else dict(connection.execute(query, [files[file]]).fetchall())
-        yield [texts.get(post.article_id, "") for post in group]
+        yield [(post, texts.get(post.article_id, "")) for post in group]
 
 
-def _names_in_each(texts: list[str]) -> list[dict[str, int]]:
-    return list(map(names_in, texts))
+def _keys_of_each(posts: list[tuple[Post, str]]) -> list[dict[str, int]]:
+    return list(starmap(keys_of, posts))
 
 
 def _catalogue(connection: Connection, parts: dict[str, int]) -> dict[str, Any]:

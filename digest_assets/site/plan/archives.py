@@ -87,14 +87,14 @@ def by_company(listing: Listing, posts: Sequence[int], catalogue: Catalogue) -> 
     """Companies in alphabetical order, several to a page. One that fills a page has pages of its own."""
     archive, index = Archive(), f"{listing.path}/companies"
     pairs = np.sort(np.asarray(catalogue.columns.company).take(posts).astype(int) << 32 | posts)
-    (companies, counts), ordered = np.unique(pairs >> 32, return_counts=True), pairs & 0xFFFFFFFF
-    is_shared = counts <= ROWS_PER_PAGE
+    companies, starts, counts = np.unique(pairs >> 32, return_index=True, return_counts=True)
+    ordered, is_shared = pairs & 0xFFFFFFFF, counts <= ROWS_PER_PAGE
     sections = [
         (*catalogue.companies[each], count) for each, count in zip(companies.tolist(), counts.tolist(), strict=True)
     ]
     paths = [""] * len(sections)
     for at in np.flatnonzero(~is_shared):
-        paths[at], own = f"{listing.path}/company/{sections[at][0]}", ordered[pairs >> 32 == companies[at]].data
+        paths[at], own = f"{listing.path}/company/{sections[at][0]}", ordered[starts[at] :][: counts[at]].data
         archive.pages += _pages(listing, "companies", list(_own_sheets(paths[at], sections[at][1], own)), [])
     # A long list leaves its first page to the counts, which every new post changes.
     sheets = [Sheet(index, "")] if listing.total > ROWS_PER_PAGE else []

@@ -15,6 +15,7 @@ from digest_assets.warehouse.reading import attach_snapshot
 SQL = Path(__file__).parent / "sql"
 DUCKDB_VERSION = duckdb.__version__  # its hashes may differ in another
 _ARTICLES_PER_MEGABYTE = 400
+_ARTICLES_FOR_THREADS = 250_000  # DuckDB divides work by groups of 122,880 rows, and a thread that gets none spins
 
 Connection = duckdb.DuckDBPyConnection
 Row = tuple[Any, ...]
@@ -27,7 +28,10 @@ def open_snapshot(snapshot: Path, spill: Path, memory_megabytes: int) -> Iterato
         shutil.rmtree(spill, ignore_errors=True)
         spill.parent.mkdir(parents=True, exist_ok=True)
         connection.execute(f"SET temp_directory = {literal(spill)}; SET preserve_insertion_order = false")
-        connection.execute(f"SET memory_limit = '{memory_limit(memory_megabytes, article_count(connection))}MB'")
+        articles = one_row(connection, "SELECT count(*) FROM snapshot.articles")[0]
+        connection.execute(f"SET memory_limit = '{memory_limit(memory_megabytes, articles)}MB'")
+        if articles < _ARTICLES_FOR_THREADS:
+            connection.execute("SET threads = 1")
         yield connection
 
 
@@ -39,10 +43,6 @@ def memory_limit(configured_megabytes: int, articles: int) -> int:
 def content_version(connection: Connection) -> str:
     """The same for two snapshots that make the same site."""
     return str(one_row(connection, "SELECT content_version FROM snapshot.snapshot_info")[0])
-
-
-def article_count(connection: Connection) -> int:
-    return int(one_row(connection, "SELECT count(*) FROM snapshot.articles")[0])
 
 
 def one_row(connection: Connection, query: str) -> Row:

@@ -9,9 +9,11 @@ import json
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
+from itertools import chain, filterfalse
+from operator import sub
 from typing import NamedTuple
 
 from digest_assets.site.budget import POSTS_PER_CARD_FILE, POSTS_PER_WORD_FILE
@@ -30,6 +32,7 @@ _NO_NAMES = FUNCTION_WORDS | set(map(str.lower, MONTHS))
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _TITLE, _SUMMARY = 8, 2  # weights; a name in the text has 1, or 2 if it recurs
 _RECURRING, _MOST_NAMES, _LONGEST_NAME = 3, 400, 32
+_MOST_REMEMBERED = 200_000
 _is_ordinary = lru_cache(maxsize=1 << 16)(is_ordinary)
 _EPOCH, _MINUTE = datetime(1970, 1, 1), timedelta(minutes=1)
 
@@ -48,56 +51,82 @@ class Post(NamedTuple):
     topics: Sequence[str]  # their paths, with those of the wider topics
 
 
-def part_files(posts: Sequence[Post], names: Iterable[Mapping[str, int]]) -> Iterator[tuple[str, str]]:
-    """Each file's name and text. `names` is `names_in` each post's text."""
+def part_files(posts: Sequence[Post], keys: Iterable[Mapping[str, int]]) -> Iterator[tuple[str, str]]:
+    """Each file's name and text. `keys` has `keys_of` each post."""
     lists: dict[str, list[int]] = defaultdict(list)
-    for number, (post, in_text) in enumerate(zip(posts, names, strict=True)):
-        for key, weight in _keys(post, in_text).items():
+    for number, weights in enumerate(keys):
+        for key, weight in weights.items():
             lists[key] += number, weight
     files: list[dict[str, list[int]]] = [{} for _ in range(0, len(posts), POSTS_PER_WORD_FILE)]
     for key in sorted(lists):
-        pairs = files[_hash(key) % len(files)][key] = lists[key]
+        # Words that start alike share a file, so that one request answers an unfinished word.
+        pairs = files[_hash(key if key[0] in "=#@" else key[:3]) % len(files)][key] = lists[key]
         if len(pairs) > 2:
-            pairs[2::2] = map(int.__sub__, pairs[2::2], pairs[::2])
+            pairs[2::2] = map(sub, pairs[2::2], pairs[::2])
     for number, words in enumerate(files):
         yield f"words-{number}.json", compact(words)
     for number, start in enumerate(range(0, len(posts), POSTS_PER_CARD_FILE)):
         yield f"cards-{number}.json", compact(list(map(_card, posts[start : start + POSTS_PER_CARD_FILE])))
 
 
+def keys_of(post: Post, text: str) -> dict[str, int]:
+    weights, title = names_in(text), _words(post.title)
+    shown = " ".join([post.overview, post.summary, post.company, *post.authors]).split()
+    for words, weight in ((set().union(*map(_telling_words.__getitem__, shown)), _SUMMARY), (set(title), _TITLE)):
+        weights |= {word: weights.get(word, 0) + weight for word in words}
+    minute = (post.published_at - _EPOCH) // _MINUTE if post.published_at else 0
+    filters = [f"@{post.company}", *(f"#{path.removeprefix('topics/')}" for path in post.topics)]
+    return weights | dict.fromkeys(filters, minute) | {f"={''.join(title)}": 1}
+
+
 def names_in(text: str) -> dict[str, int]:
     """Names and recurring terms, with weights. Without order or plain English, they do not give the text."""
-    counts: dict[str, int] = {}
-    for chunk, count in Counter(text.split()).items():
-        if count > 1 or not (chunk.islower() and chunk.isalpha()):
-            for word, worth in _unusual_words(chunk):
-                counts[word] = counts.get(word, 0) + count * worth
-    for word in sorted(set(map(str.lower, _CAPITAL_IN_SENTENCE.findall(text))) - _NO_NAMES):
-        counts[word] = counts.get(word, 0) + _RECURRING
-    common = sorted(counts, key=counts.__getitem__, reverse=True)[:_MOST_NAMES]
-    return {word: 1 + (counts[word] >= _RECURRING**2) for word in common if counts[word] >= _RECURRING}
+    counts = Counter(chain.from_iterable(filter(None, map(_unusual_words.__getitem__, text.split()))))
+    counts.update(sorted(set(map(str.lower, _CAPITAL_IN_SENTENCE.findall(text))) - _NO_NAMES) * _RECURRING)
+    common = counts.most_common()[:_MOST_NAMES] if len(counts) > _MOST_NAMES else counts.items()
+    return {word: 1 + (count >= _RECURRING**2) for word, count in common if count >= _RECURRING}
 
 
 def compact(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(value, ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
-@lru_cache(maxsize=1 << 17)
-def _unusual_words(chunk: str) -> tuple[tuple[str, int], ...]:
-    """One that is written as a name counts as recurring. Addresses and numbers are left out."""
+class _Remembered(dict[str, tuple[str, ...]]):
+    """A function's results. It is asked for every word of every text, where `lru_cache` takes twice as long."""
+
+    def __init__(self, function: Callable[[str], tuple[str, ...]]) -> None:
+        self._function = function
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        words = self[chunk] = self._function(chunk)
+        return words
+
+
+@_Remembered
+def _unusual_words(chunk: str) -> tuple[str, ...]:
+    """One that is written as a name is repeated, to count as recurring. Addresses and numbers are left out."""
     if "://" in chunk or "@" in chunk:
         return ()
-    return tuple(
-        (word, 1 if written == word and word.isalpha() else _RECURRING)
-        for written in _written_words(chunk)
-        if 1 < len(word := written.lower()) <= _LONGEST_NAME and word != word.upper() and word not in _NO_NAMES
-        if not _is_ordinary(word) or (written[1:] != word[1:] and not written.isupper())
-    )
+    found = []
+    for written in _written_words(chunk):
+        is_word = 1 < len(word := written.lower()) <= _LONGEST_NAME and word != word.upper() and word not in _NO_NAMES
+        if is_word and (not _is_ordinary(word) or (written[1:] != word[1:] and not written.isupper())):
+            found += [word] * (1 if written == word and word.isalpha() else _RECURRING)
+    return tuple(found)
+
+
+@_Remembered
+def _telling_words(chunk: str) -> tuple[str, ...]:
+    return tuple(filterfalse(FUNCTION_WORDS.__contains__, _words(chunk)))
 
 
 def _written_words(text: str) -> list[str]:
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    elif (bare := text.rstrip(".,:;)")).isalnum():
+        return [bare]
     return _WORD.findall(text)
 
 
@@ -105,21 +134,10 @@ def _words(text: str) -> list[str]:
     return list(map(str.lower, _written_words(text)))
 
 
-def _keys(post: Post, names: Mapping[str, int]) -> dict[str, int]:
-    weights, title = dict(names), _words(post.title)
-    shown = set(_words(" ".join([post.overview, post.summary, post.company, *post.authors]))) - FUNCTION_WORDS
-    for words, weight in ((shown, _SUMMARY), (set(title), _TITLE)):
-        for word in words:
-            weights[word] = weights.get(word, 0) + weight
-    minute = (post.published_at - _EPOCH) // _MINUTE if post.published_at else 0
-    filters = [f"@{post.company}", *(f"#{path.removeprefix('topics/')}" for path in post.topics)]
-    return weights | dict.fromkeys(filters, minute) | {f"={''.join(title)}": 1}
-
-
+@lru_cache(maxsize=1 << 14)
 def _hash(key: str) -> int:
-    """Words that start alike share a file, so that one request answers an unfinished word."""
     number = 0
-    for character in key if key[0] in "=#@" else key[:3]:
+    for character in key:
         number = (number * 131 + ord(character)) % 1_000_003
     return number
 

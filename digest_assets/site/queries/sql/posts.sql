@@ -6,19 +6,21 @@ CREATE MACRO month_number(day) AS year(day) * 12 + month(day) - 1;
 -- One hash of many, with no sorting. Each is hashed again, as hash(a, b) is nearly linear in b and could hide a swap.
 CREATE MACRO digest_of(version) AS bit_xor(hash(version));
 
+-- The texts are hashed first, so that the sort does not carry them.
 CREATE TABLE posts AS
-SELECT
-    (row_number() OVER (ORDER BY undated, published_at DESC, article_id) - 1)::INTEGER AS post,
-    article_id, slug, company, company_slug, source_id, published_at, first_seen_at, undated, merit, pinned,
-    kind IN ('engineering', 'release') OR pinned AS leads,
-    url IS NOT NULL AS has_link,
-    true AS has_page,
-    hash(article_id, slug, title, url, company, published_at, undated) AS row_hash,
-    hash(
-        authors, company_slug, content_type, language, text_version, summary_method, word_count, pinned, kind,
-        first_seen_at
-    ) AS card_hash
-FROM snapshot.articles
+SELECT (row_number() OVER (ORDER BY undated, published_at DESC, article_id) - 1)::INTEGER AS post, *, true AS has_page
+FROM (
+    SELECT
+        article_id, slug, company, company_slug, source_id, published_at, first_seen_at, undated, merit, pinned,
+        kind IN ('engineering', 'release') OR pinned AS leads,
+        url IS NOT NULL AS has_link,
+        hash(article_id, slug, title, url, company, published_at, undated) AS row_hash,
+        hash(
+            authors, company_slug, content_type, language, text_version, summary_method, word_count, pinned, kind,
+            first_seen_at
+        ) AS card_hash
+    FROM snapshot.articles
+)
 SEMI JOIN snapshot.publication_articles USING (article_id);
 
 CREATE TABLE lineage AS
