@@ -4,7 +4,6 @@ import gc
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 
 from digest_assets.home import Home
@@ -61,7 +60,7 @@ def build_site(
     gone = [*(f"articles/{slug}/" for slug in set(last.slugs).difference(manifest.slugs)), *last.pages()]
     stale = [file for address in gone if address not in pages for file in files_of(address)]
     if found:
-        planned = set(manifest.addresses())
+        planned = {*pages, *(f"articles/{slug}/" for slug in manifest.slugs)}
         stale += (file for file in found if address_of(file) not in planned and is_ours(file, home.site))
     stage.clear()
     try:
@@ -94,14 +93,9 @@ def build_site(
 
 def _measure(site: Path, files: list[str], slugs: list[str]) -> tuple[dict[str, int], int]:
     """The sizes of a sample that has a file of every top folder, and from it the site's bytes."""
-    of_posts = [file for slug in _sample(slugs, _WITNESSES // 4) for file in files_of(f"articles/{slug}/")]
-    of_others = _sample(files, _WITNESSES)
+    of_posts = [file for slug in slugs[:: 4 * len(slugs) // _WITNESSES + 1] for file in files_of(f"articles/{slug}/")]
+    of_others = files[:: len(files) // _WITNESSES | 1]  # an odd step, as pages and twins alternate
     tops = {file.partition("/")[0]: file for file in files}
     sizes = {file: (site / file).stat().st_size for file in (*of_posts, *of_others, *tops.values())}
     parts = ((of_posts, 2 * len(slugs)), (of_others, len(files)))
     return sizes, sum(total * sum(map(sizes.__getitem__, part)) // len(part) for part, total in parts if part)
-
-
-def _sample(items: list[str], most: int) -> list[str]:
-    # An odd step, as pages and twins alternate.
-    return list(islice(items, 0, None, len(items) // most | 1))

@@ -1,10 +1,8 @@
 """Plans the listings whose posts changed, and finds the pages that differ from those last published."""
 
 import marshal
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from hashlib import blake2b
-from typing import Any
 
 import numpy as np
 
@@ -13,9 +11,9 @@ from digest_assets.site.budget import search_files
 from digest_assets.site.plan.catalogue import Catalogue, Listing
 from digest_assets.site.plan.first_pages import facts_of
 from digest_assets.site.plan.indexes import index_pages, redirect_pages
-from digest_assets.site.plan.listings import Found, feed_page, listing_pages
+from digest_assets.site.plan.listings import feed_page, listing_pages
 from digest_assets.site.queries.facts import read_facts
-from digest_assets.site.queries.posts import Posts
+from digest_assets.site.queries.posts import Found, Posts
 from digest_assets.site.queries.reader import Connection
 from digest_assets.site.render.outputs import files_of
 from digest_assets.site.render.rows import Page
@@ -73,13 +71,9 @@ class Changes:
         self.manifest.groups[group] = (version, versions)
 
     def _planned(self, listings: Iterable[Listing]) -> Iterator[tuple[Listing, list[Page]]]:
-        if not (by_number := {listing.number: listing for listing in listings}):
-            return
-        companions, figures = _grouped(self.posts.companions(by_number)), _grouped(self.posts.figures(by_number))
-        mentions = self.posts.mentions(by_number)
-        for number, posts in self.posts.members(by_number):
+        by_number = {listing.number: listing for listing in listings}
+        for number, found in self.posts.members(by_number):
             listing = by_number[number]
-            found = Found(posts, companions[number], figures[number], mentions.get(number, ()))
             yield listing, listing_pages(listing, found, facts_of(listing, self.catalogue), self.catalogue)
 
     def _other_pages(self, of_listings: Set[str], with_page: Sequence[int]) -> list[Page]:
@@ -91,8 +85,8 @@ class Changes:
         return [*pages, *redirect_pages(self._published, planned, catalogue, self._feed_of)]
 
     def _feed_of(self, listing: Listing) -> Page:
-        ((_, posts),) = self.posts.members([listing.number])
-        return feed_page(listing, posts, self.catalogue)
+        ((_, found),) = self.posts.members([listing.number])
+        return feed_page(listing, found.posts, self.catalogue)
 
     def _room(self, max_files: int) -> int:
         """How many posts can have a page and a twin once every other file is counted."""
@@ -105,10 +99,3 @@ class Changes:
 def _digest(value: object) -> int:
     # Version 2 writes equal values alike, whichever objects they share, and an array as its bytes.
     return int.from_bytes(blake2b(marshal.dumps(value, 2), digest_size=8).digest())  # type: ignore[arg-type]
-
-
-def _grouped(rows: Iterable[tuple[Any, ...]]) -> Mapping[int, list[Any]]:
-    groups = defaultdict(list)
-    for listing, *rest in rows:
-        groups[listing].append(tuple(rest))
-    return groups

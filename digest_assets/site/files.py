@@ -123,5 +123,5 @@ def _move(source: str, target: str) -> None:
         # The site is on another file system: copy beside the target, then rename there.
         arriving = os.path.join(os.path.dirname(target), ".arriving")
         shutil.rmtree(arriving, ignore_errors=True)
-        shutil.move(source, arriving)
+        shutil.move(source, arriving, shutil.copyfile)
         os.replace(arriving, target)

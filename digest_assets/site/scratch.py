@@ -4,7 +4,6 @@ import json
 import marshal
 import os
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -41,10 +40,6 @@ class Manifest:
     def pages(self) -> dict[str, int]:
         """The version of each page that is not a post's."""
         return {address: version for _, pages in self.groups.values() for address, version in pages.items()}
-
-    def addresses(self) -> Iterator[str]:
-        yield from self.pages()
-        yield from (f"articles/{slug}/" for slug in self.slugs)
 
 
 @dataclass(frozen=True)

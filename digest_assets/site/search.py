@@ -4,7 +4,7 @@ import glob
 import re
 import shutil
 from collections.abc import Iterator
-from itertools import chain, groupby, starmap
+from itertools import chain, groupby
 from typing import Any
 
 from digest_assets.errors import UsageError
@@ -98,7 +98,7 @@ def _with_texts(connection: Connection, posts: list[Post], files: list[str]) -> 
 
 
 def _keys_of_each(posts: list[tuple[Post, str]]) -> list[dict[str, int]]:
-    return list(starmap(keys_of, posts))
+    return [keys_of(post, text) for post, text in posts]
 
 
 def _catalogue(connection: Connection, parts: dict[str, int]) -> dict[str, Any]:

@@ -35,8 +35,9 @@ class Spool:
         self.file, self._versions = file, np.concatenate([rows, cards])
         self._spans = np.append(np.frombuffer(last.spans, np.int64), 0)[places_in(last.pieces, self._versions)]
         self.rows, self.cards = np.split(self._spans, 2)
-        used = (self._spans & _LENGTH_MASK).sum()
-        self.is_usable = file.is_file() and 0 < used <= file.stat().st_size <= 2 * used + _MOST_OUTDATED_BYTES
+        sizes = self._spans & _LENGTH_MASK
+        end = ((self._spans >> _LENGTH_BITS) + sizes).max(initial=0)
+        self.is_usable = file.is_file() and 0 < end <= file.stat().st_size <= 2 * sizes.sum() + _MOST_OUTDATED_BYTES
 
     def empty(self) -> None:
         self._spans[:] = 0

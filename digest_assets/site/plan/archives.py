@@ -93,7 +93,7 @@ def by_company(listing: Listing, posts: Sequence[int], catalogue: Catalogue) -> 
         (*catalogue.companies[each], count) for each, count in zip(companies.tolist(), counts.tolist(), strict=True)
     ]
     paths = [""] * len(sections)
-    for at in np.flatnonzero(~is_shared):
+    for at in np.flatnonzero(~is_shared).tolist():
         paths[at], own = f"{listing.path}/company/{sections[at][0]}", ordered[starts[at] :][: counts[at]].data
         archive.pages += _pages(listing, "companies", list(_own_sheets(paths[at], sections[at][1], own)), [])
     # A long list leaves its first page to the counts, which every new post changes.

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import filterfalse, islice
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from digest_assets.site.plan.catalogue import Catalogue, Listing
 from digest_assets.site.plan.choice import DAY, among, best_of, covered_by, notable_first, one_per_event, spread
 from digest_assets.site.plan.first_pages import chart
 from digest_assets.site.plan.technologies import with_mentions
+from digest_assets.site.queries.posts import Found
 from digest_assets.site.render.links import numbered, under
 from digest_assets.site.render.rows import Data, Page
 from digest_assets.text.tokens import distinct
@@ -29,15 +29,7 @@ _PUBLISHERS = ("company", "source")
 _FOLDED_PER_PAGE = 60
 # So few cards, or lines, join the page before them.
 _FEW_CARDS, _FEW_LINES = 5, 60
-
-
-class Found(NamedTuple):
-    """What the warehouse says of one listing's posts."""
-
-    posts: Sequence[int]
-    companions: Sequence[tuple[int, int]] = ()  # other listings, with the posts that they share
-    figures: Sequence[tuple[int, str, str, str, str, str]] = ()  # post, sentence, figure, then the _RESULT_COLUMNS
-    mentions: Sequence[tuple[int, bool]] = ()  # other posts that name a technology, and whether each dwells on it
+_LINES_AT_ONCE = 20
 
 
 def listing_pages(listing: Listing, found: Found, facts: Data, catalogue: Catalogue) -> list[Page]:
@@ -120,10 +112,11 @@ def _card_pages(listing: Listing, posts: Sequence[int], archive: Archive, catalo
         end, onward = archive.run[place][0], archive.run[place + 1][1]
     shown |= covered
     rest = [post for post in posts[:end] if post not in shown and (leads(post) or not is_home)]
-    if len(rest) > _FEW_LINES:
-        sheets.append(((), {"brief": rest}))
-    else:
-        sheets[-1][1]["brief"] = rest
+    # A page of lines is counted from its oldest, so that it changes only once in so many new posts.
+    joining = len(rest) % _LINES_AT_ONCE if len(rest) > _FEW_LINES else len(rest)
+    sheets[-1][1]["brief"] = rest[:joining]
+    if rest[joining:]:
+        sheets.append(((), {"brief": rest[joining:]}))
 
     for page, (on_page, lines) in enumerate(sheets, 1):
         data = {

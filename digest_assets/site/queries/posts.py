@@ -1,5 +1,6 @@
 """The publication's posts and listings, by number: enough to tell what changed, and the rows behind what did."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -32,6 +33,15 @@ class Versions(NamedTuple):
     row: Array
     card: Array
     page: Array
+
+
+class Found(NamedTuple):
+    """What the warehouse says of one listing's posts."""
+
+    posts: Sequence[int]  # newest first
+    companions: Sequence[tuple[int, int]] = ()  # other listings, with the posts that they share
+    figures: Sequence[tuple[int, str, str, str, str, str]] = ()  # post, sentence, figure, metric, baseline, hardware
+    mentions: Sequence[tuple[int, bool]] = ()  # other posts that name a technology, and whether each dwells on it
 
 
 class Posts:
@@ -87,31 +97,19 @@ class Posts:
         """
         return dict(self._connection.execute(query).fetchall())
 
-    def members(self, listings: Collection[int]) -> Iterator[tuple[int, Sequence[int]]]:
-        """Each listing with its posts, newest first."""
+    def members(self, listings: Collection[int]) -> Iterator[tuple[int, Found]]:
         self._choose("chosen", "listing", listings)
         (pairs,) = self._arrays("SELECT (listing::BIGINT << 32) + post FROM members SEMI JOIN chosen USING (listing)")
         pairs.sort()
         posts = pairs & 0xFFFFFFFF
-        for listing in listings:
-            start, end = pairs.searchsorted([listing << 32, listing + 1 << 32])
-            yield listing, posts[start:end].data
-
-    def companions(self, listings: Collection[int]) -> list[Row]:
-        self._choose("chosen", "listing", listings)
-        return self._connection.execute(_sql("companions")).fetchall()
-
-    def figures(self, listings: Collection[int]) -> list[Row]:
-        self._choose("chosen", "listing", listings)
-        return self._connection.execute(_sql("figures")).fetchall()
-
-    def mentions(self, listings: Collection[int]) -> dict[int, list[tuple[int, bool]]]:
-        """The posts that name each technology without being about it, newest first, and whether each dwells on it."""
-        self._choose("chosen", "listing", listings)
+        companions, figures = self._by_listing(_sql("companions")), self._by_listing(_sql("figures"))
         query = (
             "SELECT listing, list_sort(list((post, dwells))) FROM passing SEMI JOIN chosen USING (listing) GROUP BY 1"
         )
-        return dict(self._connection.execute(query).fetchall())
+        mentions = dict(self._connection.execute(query).fetchall())
+        for each in listings:
+            start, end = pairs.searchsorted([each << 32, each + 1 << 32])
+            yield each, Found(posts[start:end].data, companions[each], figures[each], mentions.get(each, ()))
 
     def by_arrival(self) -> tuple[Array, list[str]]:
         """The posts that have a page, and their slugs in any order."""
@@ -144,11 +142,17 @@ class Posts:
         query = f"CREATE OR REPLACE TABLE {table} AS SELECT unnest('[{','.join(map(str, numbers))}]'::INTEGER[])"
         self._connection.execute(f"{query} AS {column}")
 
-    def _by_post(self, table: str) -> list[Array]:
+    def _by_post(self, table: str) -> list[Any]:
         """The table's columns after `post`, in the order of that."""
         posts, *columns = self._arrays(f"FROM {table}")
         order = np.argsort(posts)
         return [column[order] for column in columns]
+
+    def _by_listing(self, query: str) -> dict[int, list[Row]]:
+        groups = defaultdict(list)
+        for row in self._connection.execute(query).fetchall():
+            groups[row[0]].append(row[1:])
+        return groups
 
     def _arrays(self, query: str) -> list[Any]:
         return list(self._connection.execute(query).fetchnumpy().values())

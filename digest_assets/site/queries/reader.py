@@ -15,7 +15,6 @@ from digest_assets.warehouse.reading import attach_snapshot
 SQL = Path(__file__).parent / "sql"
 DUCKDB_VERSION = duckdb.__version__  # its hashes may differ in another
 _ARTICLES_PER_MEGABYTE = 400
-_ARTICLES_FOR_THREADS = 250_000  # DuckDB divides work by groups of 122,880 rows, and a thread that gets none spins
 
 Connection = duckdb.DuckDBPyConnection
 Row = tuple[Any, ...]
@@ -30,8 +29,6 @@ def open_snapshot(snapshot: Path, spill: Path, memory_megabytes: int) -> Iterato
         connection.execute(f"SET temp_directory = {literal(spill)}; SET preserve_insertion_order = false")
         articles = one_row(connection, "SELECT count(*) FROM snapshot.articles")[0]
         connection.execute(f"SET memory_limit = '{memory_limit(memory_megabytes, articles)}MB'")
-        if articles < _ARTICLES_FOR_THREADS:
-            connection.execute("SET threads = 1")
         yield connection
 
 
