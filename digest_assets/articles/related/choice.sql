@@ -3,9 +3,11 @@ with chosen as (from related_pending where batch = ?),
 shared as materialized (
     select
         own.post, other.post as other,
-        sum((100 * own.weight * least(own.strength, other.strength) * ln(3 + own.days))::integer) as score
+        sum((own.worth * least(own.strength, other.strength))::integer) as score
     from (
-        select *, unnest(range(greatest(1, place - if(weight > 0.2, 20, 5)), place)) as earlier
+        select
+            label, post, strength, is_technical, 100 * weight * ln(3 + days) as worth,
+            unnest(range(greatest(1, place - if(weight > 0.2, 20, 5)), place)) as earlier
         from related_neighbours semi join chosen using (post)
     ) own
     join related_neighbours other on other.label = own.label and other.place = own.earlier
@@ -13,7 +15,7 @@ shared as materialized (
     group by own.post, other.post
 ),
 titled as materialized (
-    select post, article_id, list_distinct([
+    select post, list_distinct([
         hash(left(word, 6)) for word in regexp_extract_all(lower(title), '\pL[\pL\pN]{2,}')
         if not regexp_full_match(
             word,
@@ -22,22 +24,29 @@ titled as materialized (
         )
     ]) as words
     from related_posts join entries on seq = entry_seq
-    where post in (select post from shared union select other from shared)
+    where post in (select post from chosen union select other from shared)
 ),
-scored as (
-    select
-        shared.post, other, theirs.article_id,
-        (score + 250 * least(3, len(list_intersect(own.words, theirs.words))))::integer as total
+in_common as (
+    select post, other, least(3, count(*)) as words
     from shared
-    join titled own using (post)
-    join titled theirs on theirs.post = other
+    join (select post, unnest(words) as word from titled) own using (post)
+    semi join (select post as other, unnest(words) as word from titled) using (other, word)
+    group by all
 ),
+-- The total and the post are one number, which is far quicker to rank than a pair.
 ranked as (
-    select post, arg_max((article_id, total), (total::bigint << 32) + other, 4) as best from scored group by post
+    select post, max(((score + 250 * coalesce(words, 0))::bigint << 32) + other, 4) as best
+    from shared left join in_common using (post, other)
+    group by post
+),
+-- A good match takes a subject, a second narrow topic or a word of the title. A post with none gets the next best.
+kept as (
+    select post, unnest(if(best[1] >> 32 >= 700, list_filter(best, lambda each: each >> 32 >= 700), best[:3])) as each
+    from ranked
+),
+listed as (
+    select kept.post, list((article_id, each >> 32) order by each desc) as related
+    from kept join related_posts on related_posts.post = each & 4294967295
+    group by kept.post
 )
-select
-    article_id, version,
-    -- A good match takes a subject, a second narrow topic or a word of the title. A post with none gets the next best.
-    coalesce(if(best[1][2] >= 700, list_filter(best, lambda each: each[2] >= 700), best[:3]), []) as related
-from chosen
-left join ranked using (post)
+select article_id, version, coalesce(related, []) as related from chosen left join listed using (post)
