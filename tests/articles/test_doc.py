@@ -38,6 +38,19 @@ def test_a_batch_knows_each_tokens_line_article_and_neighbours():
     assert Batch([]).tokens.shifted(1).words() == []
 
 
+@pytest.mark.parametrize(
+    ("stretch", "words"),
+    [
+        ("We’re on C++ & Node.js.", "we re on c++ and node js"),
+        ("(See v2.5)", "see v2 5"),
+        ("This ran on.", "this ran on"),
+    ],
+)
+def test_a_stretch_of_a_line_has_its_own_words(stretch, words):
+    batch = Batch([Document("Before", "Hi. We’re on C++ & Node.js. (See v2.5) It ended.This ran on.", ())])
+    assert batch.words_in(1, stretch) == words.split()
+
+
 def test_tokens_do_not_depend_on_how_much_is_read_at_once(monkeypatch):
     def read():
         found = Tokens.of(["", "One, two", "", "a" * 30, "(three)", ".NET"])

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from digest_assets.articles.entities.edits import Edit, read_edits
 from digest_assets.articles.entities.merging import Tally, decide
-from digest_assets.articles.entities.scoring import find_names
+from digest_assets.articles.entities.scoring import NAME_WEIGHTS, Weighed, find_names
 from digest_assets.articles.entities.spellings import key_of, number_of
+from digest_assets.articles.linear import Linear
 from digest_assets.errors import InputError
 from digest_assets.records import Block, Document
 
@@ -66,6 +67,16 @@ def families(*tallies, topics=None, edits=()):
 )
 def test_a_version_belongs_to_its_family(written, expected):
     assert sorted(votes(document("", f"and with {written} too"))) == expected
+
+
+def test_the_fit_sees_the_features_that_are_scored():
+    text = f"Maria Keller runs QuillDB 2.1 on NVIDIA Hopper. {SETTING} Keller likes Hopper."
+    weighed, model = Weighed([document("Making QuillDB fast", text)]), Linear.load(NAME_WEIGHTS)
+    totals = [0.0] * len(weighed.found)
+    for candidate, feature, value in weighed.features:
+        totals[candidate] += value * model.weights([feature])[0, 0]
+    assert len(totals) > 4
+    assert totals == pytest.approx(weighed.technology.tolist(), abs=0.01)
 
 
 def test_keys_join_spellings_and_keep_languages_apart():

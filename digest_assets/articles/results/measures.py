@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from digest_assets.articles.results.quantities import RATES, RATIOS, SIZES, TIMES, UNITS, Quantity, find_quantities
@@ -124,6 +124,11 @@ def may_state_result(text: str) -> bool:
 def find_measures(sentence: str) -> list[Measure]:
     if len(sentence) > _SENTENCE_CHARACTERS or not may_state_result(sentence) or sentence.endswith(("?", "？")):
         return []
+    return list(_stated_in(sentence))
+
+
+@lru_cache(maxsize=4096)  # the claims and the summaries of a batch ask of the same sentences
+def _stated_in(sentence: str) -> list[Measure]:
     if sentence.startswith("Imagine ") or not _NOT_MEASURED.isdisjoint(plain_words(sentence)):
         return []
     if not sentence.isascii() and (found := _pattern("japanese").search(sentence)):

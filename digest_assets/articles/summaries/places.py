@@ -149,8 +149,9 @@ class Article:
 
     def results(self, start: int) -> list[Sentence]:
         """The first few from this block on."""
-        found = self.matching((at for at in self.prose if at >= start), may_state_result)
-        return list(islice((each for each in found if each.is_result), _RESULTS))
+        blocks = (at for at, text in self.prose.items() if at >= start and may_state_result(text))
+        found = ((at, nth) for at in blocks for nth, text in enumerate(self.texts(at)) if find_measures(text))
+        return [self.sentence(*place) for place in islice(found, _RESULTS)]
 
     def sections(self) -> list[str]:
         """Of the highest level that has several, the headings that name a thing and not a part of any post."""
