@@ -140,6 +140,17 @@ def test_an_article_is_published_without_the_work_that_was_set_aside(home, web, 
     assert publish(prose(2, 60)) == ["page"]
 
 
+def test_only_the_article_at_fault_in_a_large_shard_is_set_aside(home, poison, monkeypatch):
+    asset_graph()
+    monkeypatch.setattr("digest_assets.articles.annotators.ARTICLES_PER_RETRY", 2)
+    poison(Annotator.known["summaries"], "annotate")
+    home.write_feeds(a=rss(*(post(f"Note {n}", n, text=prose(n, 60) + " Poison." * (n == 3)) for n in range(5))))
+    home.refresh(only=["sources", "topics", "raw_feeds", "entries", "article_sources", "summaries"])
+    with home.workspace() as workspace:
+        assert workspace.store.count("annotations.set_aside") == 1
+        assert sorted(workspace.store.column("select summary != '' from annotations.summaries")) == [False, *[True] * 4]
+
+
 def test_long_namespaces_are_refused_and_short_ones_stay_out_of_the_text():
     def feed(length):
         item = "<item><title>T</title><description>a &lt; b<p>One.</p><p>Two.</p></description></item>"

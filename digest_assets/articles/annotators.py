@@ -23,8 +23,9 @@ from digest_assets.workspace import Report, Workspace
 ARTICLES_PER_LOOKUP = 8000
 ARTICLES_PER_SHARD = 500
 PACKED_BYTES_PER_SHARD = 600_000
+ARTICLES_PER_RETRY = 25  # of a shard that failed, so that few are read singly
 ROWS_PER_COMMIT = 50_000
-LIMITS = Limits()  # of a shard, and then of each article in one that passed them
+LIMITS = Limits()  # of a shard, and then of ever smaller parts of one that passed them
 SET_ASIDE = "annotations.set_aside"
 _SHARED_CODE = (PACKAGE / "text", *sorted(Path(__file__).parent.glob("*.py")))
 _INPUTS = "hash(hash(article_id, entry_seq, text_seq, text_key, categories))"
@@ -156,6 +157,9 @@ def _annotate(shard: Shard) -> list[Annotations]:
     [result] = limited_map(_read, [shard], LIMITS)
     if not isinstance(result, SetAside):
         return result
+    if len(shard.texts) > ARTICLES_PER_RETRY:
+        parts = (shard.texts[at : at + ARTICLES_PER_RETRY] for at in range(0, len(shard.texts), ARTICLES_PER_RETRY))
+        return [found for texts in parts for found in _annotate(Shard(shard.schemas, texts))]
     return [
         _read_singly(annotator, schema, text)
         for annotator, schema in shard.schemas.items()
@@ -170,19 +174,17 @@ def _read(shard: Shard) -> list[Annotations]:
     from digest_assets.articles.batch import Batch
 
     docs, found = list(map(to_document, shard.texts)), []
-    batch_of = cache(lambda places: Batch(map(docs.__getitem__, places)))
+    ids = [text["article_id"] for text in shard.texts]
+    batch_of = cache(lambda places: Batch(map(docs.__getitem__, places)))  # most often, all want the same articles
     keys = pa.schema({"article_id": pa.string(), "input_hash": pa.uint64()})
     for annotator, schema in shard.schemas.items():
         hashes = [text["pending"][annotator.name] for text in shard.texts]
         if wanted := tuple(at for at, each in enumerate(hashes) if each is not None):
-            own = arrow_table(
-                [{"article_id": shard.texts[at]["article_id"], "input_hash": hashes[at]} for at in wanted], keys
-            )
+            own = arrow_table([{"article_id": ids[at], "input_hash": hashes[at]} for at in wanted], keys)
             rows = annotator.annotate(batch_of(wanted))
             rows = arrow_table(rows, schema) if isinstance(rows, list) else rows
-            found.append(
-                Annotations(annotator.name, pa.table(own.columns + rows.columns, own.column_names + rows.column_names))
-            )
+            table = pa.table(own.columns + rows.columns, own.column_names + rows.column_names)
+            found.append(Annotations(annotator.name, table))
     return found
 
 

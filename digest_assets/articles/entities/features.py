@@ -95,7 +95,7 @@ def name_features(found: Candidates, setting: Setting) -> tuple[Features, Array]
     wanted = np.flatnonzero((found.alone > 0) | found.in_title | (found.mentions >= SUBJECT_USES))
     outline = np.zeros(len(found), int)
     outline[wanted] = _OUTLINE(found.names[wanted])
-    versioned, dated, dotted = map(found.which, (bool, YEAR.search, lambda variant: "." in variant))
+    versioned, dated, dotted = found.which(bool), found.which(YEAR.search), found.which(lambda variant: "." in variant)
     uses, is_part = found.uses, ~found.stands
     leads = uses.first == found.whole.first
     usage = {
