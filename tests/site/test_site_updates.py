@@ -84,6 +84,16 @@ def test_a_new_post_plans_and_renders_only_what_shows_it(publication, monkeypatc
     assert not [file for file in rendered if file.startswith(("companies/acme", "technologies/", "explainers"))]
 
 
+def test_a_new_post_leaves_a_page_of_older_lines_as_it_is(publication):
+    before = publication.add_posts(100, 229).built().files()
+    changed = changed_files(before, publication.add_posts(-2, -2).built().files())
+    assert publication.texts("topics/gpu/page/3", ".brief li")
+    assert {file for file in changed if file.startswith("topics/gpu/page/")} == {
+        "topics/gpu/page/2.md",
+        "topics/gpu/page/2/index.html",
+    }
+
+
 def test_a_new_post_seldom_moves_the_breaks_between_pages_of_companies():
     random = np.random.default_rng(0)
     sizes, lots = random.integers(1, 6, 1000), random.permutation(1000)
