@@ -133,6 +133,7 @@ class Worker:
 def _serve(pipe: Connection, parent: int) -> NoReturn:
     try:
         gc.freeze()  # the parent's objects are neither copied nor finalised
+        gc.enable()
         gc.set_threshold(100_000)  # bulk work makes many objects and few cycles
         nothing = os.open(os.devnull, os.O_RDWR)
         for descriptor in {int(path.name) for path in Path("/dev/fd").iterdir()} - {pipe.fileno(), nothing}:

@@ -42,6 +42,7 @@ def _require_unsent(workspace: Workspace, week: date) -> None:
 
 def require_wording(workspace: Workspace, week: date, wording: str) -> None:
     """`wording` is the hash of the issue that the editor read, or blank for whatever it says now."""
+    workspace.marts.build("digest_wordings")
     if wording and wording != queries.wording(workspace.store, week):
         raise UsageError(
             f"the issue for the week of {week} has changed since you read it. Read it and approve it again"

@@ -52,6 +52,7 @@ def _draft(workspace: Workspace, week: date, pick_again: bool) -> Draft:
         contenders, good_merit = [Contender(**row) for row in rows], queries.good_merit(store)
         if pick_again or not queries.is_settled(store, week, workspace.now):
             queries.save_issue(store, week, Lineup(settings.issue, good_merit).fill(contenders), workspace.now)
+    workspace.marts.build("digest_issues")
     languages = {contender.article_id: contender.language for contender in contenders}
     stories = [
         story | {"flag": "" if is_sent else weakness(story, languages.get(story["article_id"], "en"))}

@@ -117,8 +117,11 @@ class Marts:
         model = models()[name]
         if name in _ONE_FOR_EACH_ARTICLE:
             newest = self.store.column("select article_id from article_heads order by published_at desc limit ?", limit)
-            sql = f"from ({model.select}) where article_id in ({', '.join(map(literal, newest or ['']))})"
-            return self.store.rows(f"{sql} order by published_at desc")
+            wanted = f"where article_id in ({', '.join(map(literal, newest or ['']))})"
+            # DuckDB would group all the rows of each input before it applied a filter on the result.
+            keyed = (each for each in model.input_models if "article_id" in (c.name for c in models()[each].columns))
+            narrowed = ", ".join(f"{each} as (from marts.{each} {wanted})" for each in keyed)
+            return self.store.rows(f"with {narrowed} from ({model.select}) {wanted} order by published_at desc")
         times = [column.name for column in model.columns if column.type in ("DATE", "TIMESTAMP")]
         counts = [column.name for column in model.columns if column.name.endswith(("post_count", "_posts"))]
         leading = [*times, *counts] if "week" in times else [*counts, *times]

@@ -28,6 +28,8 @@ MIGRATIONS = tuple(sorted((SQL_FOLDER / "migrations").glob("[0-9]*")))
 FORMAT_VERSION = len(MIGRATIONS)
 # A quarter of DuckDB's default: dozens of small tables are rewritten all day, and each takes whole blocks.
 BLOCK_SIZE = 65536
+# Likewise. A group is read by one core, and the last one is written again whenever rows are added.
+ROW_GROUP_SIZE = 32768
 _LEAST_MEMORY_SHARE = 0.5
 _ENTRIES_FOR_ALL_MEMORY = 200_000
 _DAMAGE = re.compile("Corrupt database file|Could not read enough bytes|Failed to deserialize")
@@ -83,7 +85,7 @@ class Store:
             self.execute(f"set memory_limit = '{memory_megabytes}MB'; set temp_directory = {literal(spill_folder)}")
             if not database.exists():
                 self._create(database)
-            self.execute(f"attach {literal(database)} as working; use working")
+            self.execute(f"attach {literal(database)} as working (row_group_size {ROW_GROUP_SIZE}); use working")
             migrate(self.connection, database)
             self.versions: dict[str, str] = dict(self.connection.execute("from versions").fetchall())
             self.fit_memory()

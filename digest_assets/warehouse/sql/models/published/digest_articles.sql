@@ -1,5 +1,5 @@
 -- One row per entry of an issue: as it was mailed, or as it reads now where the issue is unsent.
--- kind: public view
+-- kind: public table
 -- week DATE: The issue.
 -- position INTEGER: The entry's place in it, from 1.
 -- article_id VARCHAR: The article; NULL for an outside link, an explainer or a paid pick.

@@ -1,5 +1,5 @@
 -- One row per issue of the weekly digest.
--- kind: public view
+-- kind: public table
 -- week DATE: The Monday of the week that it covers.
 -- picked_at TIMESTAMP: When its articles were chosen.
 -- sent_at TIMESTAMP: When sending began and the issue froze; NULL before that.
