@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -144,8 +145,10 @@ class Marts:
         return self._verdicts[check.name][1]
 
     def _distrust(self) -> None:
-        """Makes the next refresh rebuild every model, which repairs any fault that is not in the state itself."""
+        """Makes the next refresh rebuild every model and look for unread articles, which mends all but the state."""
         with self.store.transaction():
+            for table in chain.from_iterable(annotation_tables().values()):
+                self.store.touch(table)
             for name in models():
                 self.store.set_version(f"inputs:marts.{name}", "")
 
