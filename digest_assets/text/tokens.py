@@ -22,13 +22,12 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from digest_assets.text.blocks import UNSPACED
+from digest_assets.text.words import plain_words
 
 Array = NDArray[Any]
 
 # Korean has spaces, but joins its particles to Latin names as Japanese does.
 UNSPACED_LETTER = re.compile(rf"[{UNSPACED}\uac00-\ud7af]")
-_PLAIN_WORD = re.compile(r"^\.net\b|[^\W_][^-‐‑·.,'’_+]*\+*")
-_WIDE_SIGNS = str.maketrans("♯＃＋", "##+")
 _PLAIN_MARKS = {"/": [], "&": ["and"]}
 _SLOT_BITS = 19
 _CHARACTERS_AT_ONCE = 50_000  # so that the arrays of characters stay in the processor's cache
@@ -248,19 +247,12 @@ class WordParts:
 
 @WordParts
 def plain(word: str) -> list[str]:
-    """Lower-case words without their joints: `Node.js` is `node js`, though `c++` and `.net` stay. A mark is "".
-
-    In a script without spaces, each letter starts a word of two.
-    """
+    """Its `plain_words`, or "" for a mark. In a script without spaces, each letter starts a word of two."""
     if UNSPACED_LETTER.match(word):
         return [word[at : at + 2] for at in range(len(word))]
-    if (word := word.lower()).isalnum():
-        return [word]
-    return (
-        _PLAIN_MARKS[word]
-        if word in _PLAIN_MARKS
-        else _PLAIN_WORD.findall(word.replace("\xad", "").translate(_WIDE_SIGNS)) or [""]
-    )
+    if word.isalnum():
+        return [word.lower()]
+    return _PLAIN_MARKS[word] if word in _PLAIN_MARKS else plain_words(word) or [""]
 
 
 def spans(starts: Array, sizes: Array) -> tuple[Array, Array]:

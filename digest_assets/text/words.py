@@ -1,19 +1,20 @@
 """Splits text into words, and lists the English words that its readers share."""
 
-import string
+import re
 from functools import lru_cache
 
-_ASCII_GAPS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
-_WIDE_GAPS = "’‘“”—–‑…·«»„¿¡、。，！？：「」（）"
+# Accents, and the vowel signs of Hebrew, Arabic and the Indic scripts, which are no letters to `re`.
+_COMBINING = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+_PLAIN_WORD = re.compile(rf"[^\W_]+(?:[{_COMBINING}]+[^\W_]*)*(?:(?<!\d)(?:\+\+|[+#](?!\w)))?|\B\.net\b")
+_PLAIN_SIGNS = str.maketrans("♯＃＋", "##+", "\xad")
 
 
 def plain_words(text: str) -> list[str]:
-    """Lower-case words without punctuation, for comparing single sentences: "We're on v2.5" is `we re on v2 5`."""
-    if not text.isascii():
-        for mark in _WIDE_GAPS:
-            text = text.replace(mark, " ")
-    # Several times as fast as str.translate or a regex.
-    return text.lower().encode(errors="replace").translate(_ASCII_GAPS).decode().split()
+    """Lower-case words without their joints: "We're on Node.js" is `we re on node js`, though `c++` and `.net` stay.
+
+    This is the rule by which `tokens.plain` cuts a whole batch, for a phrase that is in none.
+    """
+    return _PLAIN_WORD.findall((text if text.isascii() else text.translate(_PLAIN_SIGNS)).lower())
 
 
 def word_set(words: str) -> frozenset[str]:

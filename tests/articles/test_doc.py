@@ -8,7 +8,8 @@ from digest_assets.articles.doc import Doc
 from digest_assets.articles.linear import Linear
 from digest_assets.records import Block, Document
 from digest_assets.text import tokens
-from digest_assets.text.tokens import Tokens, WordFact, WordParts
+from digest_assets.text.tokens import Tokens, WordFact, WordParts, plain
+from digest_assets.text.words import plain_words
 
 
 @pytest.mark.parametrize(
@@ -24,6 +25,12 @@ from digest_assets.text.tokens import Tokens, WordFact, WordParts
 )
 def test_names_and_numbers_stay_whole(text, expected):
     assert Tokens.of([text]).words() == expected.split()
+
+
+def test_a_phrase_has_the_plain_words_that_it_would_have_in_a_batch():
+    text = "We’re on C++20, C♯, (.NET) and ASP.NET; a+b, 100+ max_len, 3×, हिन्दी, cafe\u0301, hy\xadphen"
+    words = "we re on c++ 20 c# .net and asp net a b 100 max len 3 हिन्दी cafe\u0301 hyphen"
+    assert plain_words(text) == list(filter(None, plain(Tokens.of([text]))[0].words())) == words.split()
 
 
 def test_a_batch_knows_each_tokens_line_article_and_neighbours():
