@@ -2,13 +2,16 @@
 
 import os
 import runpy
+import shutil
 from pathlib import Path
 
+import duckdb
 import pytest
 
 from tests.support import Publisher, TestHome
 
 OFFLINE = Path(__file__).with_name("offline")
+MEMORY = Path("/dev/shm")
 PROXIES = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
 
 
@@ -18,6 +21,19 @@ def pytest_configure():
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(OFFLINE), os.environ.get("PYTHONPATH")]))
     for name in [name for name in os.environ if name.lower() in PROXIES]:  # one on loopback would lead outside
         del os.environ[name]
+    _keep_homes_in_memory()
+    duckdb.connect = _on_one_thread
+
+
+def _keep_homes_in_memory():
+    """A refresh of a few posts spends half its time waiting for the disk."""
+    if MEMORY.is_dir() and shutil.disk_usage(MEMORY).free > 2 * 2**30 and not os.statvfs(MEMORY).f_flag & os.ST_NOEXEC:
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY))
+
+
+def _on_one_thread(*arguments, config=None, connect=duckdb.connect, **options):
+    """Handing tiny queries to other threads costs a third more. Commands in a process of their own still do."""
+    return connect(*arguments, config={"threads": 1, **(config or {})}, **options)
 
 
 @pytest.fixture(autouse=True)
