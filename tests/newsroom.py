@@ -7,6 +7,7 @@ from datetime import date
 from email import message_from_bytes
 from email.policy import default
 
+import pytest
 from aiosmtpd.smtp import SMTP, AuthResult
 
 from digest_assets.cli.main import main
@@ -21,6 +22,22 @@ def copy_of(original, folder):
     shutil.copytree(original.root, folder, dirs_exist_ok=True)
     home.now = original.now
     return home
+
+
+def refreshed_once(write_feeds):
+    """Two fixtures: `original`, a home with these feeds that a module shares, and `home`, a test's own copy of it."""
+
+    @pytest.fixture(scope="module")
+    def original(tmp_path_factory):
+        write_feeds(home := TestHome(tmp_path_factory.mktemp("original")))
+        home.refresh()
+        return home
+
+    @pytest.fixture
+    def home(original, tmp_path):
+        return copy_of(original, tmp_path / "home")
+
+    return original, home
 
 
 def blogs(count, days):

@@ -1,9 +1,7 @@
 """The files in data/editorial, through the whole pipeline."""
 
-import pytest
-
-from tests.newsroom import copy_of, id_of, override, warnings_of
-from tests.support import TestHome, post, rss
+from tests.newsroom import id_of, override, refreshed_once, warnings_of
+from tests.support import post, rss
 
 FACTS = ("The reader loads 500 rows at once.", "The packer shrinks each batch by 40%.", "The writer saves it to disk.")
 STEPS = "<p>A PostgreSQL table can be moved without downtime when the work is done in small batches.</p>" + "".join(
@@ -29,17 +27,7 @@ def feeds(home, gpu=GPU, *more):
     )
 
 
-@pytest.fixture(scope="module")
-def original(tmp_path_factory):
-    home = TestHome(tmp_path_factory.mktemp("desk"))
-    feeds(home)
-    home.refresh()
-    return home
-
-
-@pytest.fixture
-def home(original, tmp_path):
-    return copy_of(original, tmp_path / "home")
+original, home = refreshed_once(feeds)
 
 
 def contents(home):

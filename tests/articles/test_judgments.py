@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from digest_assets.records import SourceRow
-from tests.newsroom import copy_of, id_of, override, run, warnings_of
+from tests.newsroom import id_of, override, refreshed_once, run, warnings_of
 from tests.support import NOW, TestHome, post, prose, rss
 
 ACME, BOLT = "acme.example", "bolt.example"
@@ -30,17 +30,7 @@ def feeds(home, acme=(), bolt=()):
     )
 
 
-@pytest.fixture(scope="module")
-def original(tmp_path_factory):
-    home = TestHome(tmp_path_factory.mktemp("judged"))
-    feeds(home)
-    home.refresh()
-    return home
-
-
-@pytest.fixture
-def home(original, tmp_path):
-    return copy_of(original, tmp_path / "home")
+original, home = refreshed_once(feeds)
 
 
 def by_title(home, column):
