@@ -116,7 +116,8 @@ def watched_page(browser: Browser, view: str, origin: str, faults: list[str]) ->
         faults.append(f"{page.url}: third-party request {route.request.url}")
         route.abort()
 
-    page.route(lambda url: not url.startswith(origin), refuse)
+    # A pattern is matched by Playwright itself, where a function would be asked about every request.
+    page.route(re.compile(f"^(?!{re.escape(origin)})"), refuse)
     return page
 
 
@@ -131,8 +132,10 @@ def page_faults(page: Page, axe: str) -> Iterator[str]:
         yield f"{page.url}: a label spills out of its diagram"
     if not axe:
         return
-    page.evaluate(axe)
-    for finding in page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]:
+    # Playwright copies back whatever a script gives, and axe with its passes takes longer to copy than to run.
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(f"{axe}\n;null")
+    for finding in page.evaluate("axe.run({resultTypes: ['violations']}).then((all) => all.violations)"):
         if finding["impact"] in ("serious", "critical"):
             yield f"{page.url}: axe {finding['id']} at {finding['nodes'][0]['html'][:120]}"
 
@@ -165,14 +168,16 @@ def site_faults(home: Home, browser: Browser, axe_file: Path = AXE, screenshots:
     server = serve(home.site, urlsplit(base_url).path)
     origin = f"http://127.0.0.1:{server.server_port}"
     address = origin + urlsplit(base_url).path
-    for view in VIEWS:
-        page = watched_page(browser, view, origin, faults)
-        for name, path in samples(home.site).items():
-            page.goto(address + path, wait_until="networkidle" if name == "search" else "load")
+    page = watched_page(browser, "desktop", origin, faults)
+    for name, path in samples(home.site).items():
+        page.goto(address + path, wait_until="networkidle" if name == "search" else "load")
+        for view, (width, scheme) in VIEWS.items():
+            page.set_viewport_size({"width": width, "height": 900})
+            page.emulate_media(color_scheme=scheme)
             # The smallest page of a kind has no markup that the largest lacks.
             faults += page_faults(page, "" if name.endswith("-small") else axe)
             if screenshots:
-                top: FloatRect = {"x": 0, "y": 0, "width": VIEWS[view][0], "height": 1800}
+                top: FloatRect = {"x": 0, "y": 0, "width": width, "height": 1800}
                 page.screenshot(path=screenshots / f"{name}-{view}.png", full_page=True, clip=top)
     faults += search_faults(page, home.site, address)
     faults += page_faults(page, axe)
