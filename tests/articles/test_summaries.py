@@ -344,6 +344,11 @@ def test_japanese_is_bounded_by_characters_and_loses_its_greeting():
     assert 0 < len(overview) <= 135
 
 
+def test_an_abstract_in_another_script_does_not_open_an_english_summary():
+    abstract = "总结:团队用游标重写了invoice export，夜间的streaming导出更加可靠。"
+    assert summarize(article(abstract, PROBLEM, MECHANISM)).summary == f"{PROBLEM} {MECHANISM}"
+
+
 def test_a_long_german_article_gives_whole_sentences_from_its_opening_on():
     lead = "Der Export der Rechnungen läuft seit dem Frühjahr über einen Cursor."
     body = [f"Buch{n} hält Konto{n}, Beleg{n}, Kunde{n} und Preis{n} für den Export von Posten{n}." for n in range(60)]

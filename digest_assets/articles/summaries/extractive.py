@@ -116,7 +116,7 @@ def _extracted(article: Article) -> Summary | None:
     unread = iter(ranked)
     runs = list(islice(filter(None, (_run_to(article, each) for each in unread)), 1))
     close = takewhile(lambda each: aptness(each) > aptness(runs[0][-1]) - _BEHIND, unread)
-    runs += islice(filter(None, (_run_to(article, each) for each in close)), 1)
+    runs += islice(filter(None, (_run_to(article, each) for each in close)), 2)
     # A standfirst is never spliced into the body's sentences, but it may stand in their place.
     runs += [run for each in article.standfirst[:1] if (each.size > 7 or not runs) and (run := _run_to(article, each))]
     if not runs:

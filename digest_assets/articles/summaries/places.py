@@ -122,6 +122,11 @@ class Article:
                 room -= len(text)
         self.standfirst = list(self.within([0])) if has_standfirst else []
         self.long = [at for at, text in self.prose.items() if at >= has_standfirst and len(text) > 12]
+        # Some feeds put an abstract in Chinese in front of an English post.
+        if len(self.long) > 2 and is_unspaced(self.prose[self.long[0]]):
+            rest = [self.title, *(self.prose[at] for at in self.long[1:_INTRODUCTION])]
+            if not any(map(is_unspaced, rest)):
+                del self.prose[self.long.pop(0)]
 
     @cached_property
     def title_terms(self) -> set[str]:
