@@ -10,18 +10,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from digest_assets.cli.console import (
-    add_command,
-    counted,
-    day,
-    given_home,
-    home_of,
-    positive,
-    print_table,
-    printable,
-    progress,
-)
+from digest_assets.cli.console import add_command, counted, day, positive, print_table, printable, progress
 from digest_assets.extras import missing_extra
+from digest_assets.home import Home, starter_folder
 from digest_assets.text.cells import as_json, safe_cell
 
 
@@ -49,14 +40,16 @@ def declare(commands: Any) -> None:
         default=[],
         help="only this table; may be repeated. article_texts is written only if named",
     )
-    flags = add_command(commands, "evaluate", evaluate, "measure topics and summaries on a folder of feeds")
+    flags = add_command(
+        commands, "evaluate", evaluate, "measure topics and summaries on a folder of feeds", must_exist=False
+    )
     flags.add_argument("folder", metavar="DIR", type=Path)
 
 
-def query(arguments: Namespace) -> None:
+def query(home: Home, arguments: Namespace) -> None:
     from digest_assets.warehouse.reading import run_query
 
-    names, rows = run_query(home_of(arguments).snapshot, arguments.sql)
+    names, rows = run_query(home.snapshot, arguments.sql)
     if arguments.format == "json":
         # Two columns of one name would otherwise lose one of them.
         keys = [f"{name}_{names[:at].count(name)}" if name in names[:at] else name for at, name in enumerate(names)]
@@ -78,12 +71,12 @@ def _flat(value: object) -> object:
     return str(value).lower() if isinstance(value, bool) else value
 
 
-def search(arguments: Namespace) -> None:
+def search(home: Home, arguments: Namespace) -> None:
     from digest_assets.search.query import Filters, advice, search
 
     filters = Filters(*(getattr(arguments, name) for name in Filters._fields))
     typed = " ".join(arguments.query)
-    hits = search(home_of(arguments), typed, arguments.limit, filters, progress)
+    hits = search(home, typed, arguments.limit, filters, progress)
     if arguments.format == "json":
         print(json.dumps(hits, ensure_ascii=False, indent=1))
         return
@@ -95,8 +88,7 @@ def search(arguments: Namespace) -> None:
         progress(advice(typed, filters))
 
 
-def mcp(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def mcp(home: Home, arguments: Namespace) -> None:
     if not find_spec("mcp"):
         raise missing_extra("mcp", "the MCP server")
     from digest_assets.cli.mcp_server import build_server
@@ -104,21 +96,18 @@ def mcp(arguments: Namespace) -> None:
     build_server(home).run()
 
 
-def export(arguments: Namespace) -> None:
+def export(home: Home, arguments: Namespace) -> None:
     from digest_assets.warehouse.export import FORMATS, export_tables
 
-    home = home_of(arguments)
     folder = arguments.folder or home.data / "export"
     files = export_tables(home, folder, [arguments.format] if arguments.format else FORMATS, arguments.table)
     print(f"Wrote {counted(len(files), 'file')} to {folder}")
 
 
-def evaluate(arguments: Namespace) -> None:
-    from digest_assets.home import starter_folder
+def evaluate(home: Home, arguments: Namespace) -> None:
     from digest_assets.operations.evaluate import evaluate_folder
 
-    own = given_home(arguments).topics_file
-    topics_file = own if own.exists() else starter_folder() / "data/topics.yaml"
+    topics_file = home.topics_file if home.topics_file.exists() else starter_folder() / "data/topics.yaml"
     results = evaluate_folder(arguments.folder, topics_file, progress)
     rows = [(part, name, round(value, 3)) for part, figures in results.items() for name, value in figures.items()]
     print_table(("of", "measure", "value"), rows)

@@ -14,14 +14,6 @@ from digest_assets.home import Home
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def given_home(arguments: Namespace) -> Home:
-    return Home.locate(getattr(arguments, "home", None))
-
-
-def home_of(arguments: Namespace) -> Home:
-    return given_home(arguments).require()
-
-
 def progress(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
@@ -57,12 +49,17 @@ def add_group(commands: Any, name: str, about: str) -> Any:
 
 
 def add_command(
-    commands: Any, name: str, handler: Callable[[Namespace], None], about: str, takes_home: bool = True
+    commands: Any, name: str, handler: Callable[[Home, Namespace], None], about: str, must_exist: bool = True
 ) -> ArgumentParser:
+    """The handler is given the home, and the other arguments."""
+
+    def run(arguments: Namespace) -> None:
+        home = Home.locate(getattr(arguments, "home", None))
+        handler(home.require() if must_exist else home, arguments)
+
     parser: ArgumentParser = commands.add_parser(name, help=about, description=about)
-    parser.set_defaults(handler=handler)
-    if takes_home:
-        _add_home(parser)
+    parser.set_defaults(handler=run)
+    _add_home(parser)
     return parser
 
 

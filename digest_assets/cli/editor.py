@@ -7,8 +7,9 @@ from digest_assets.articles.editorial.step import articles_named, the_one
 from digest_assets.articles.judgment.review import judgment_lines, judgment_of, least_sure, new_non_posts
 from digest_assets.articles.topics.conversion import convert_topics, to_yaml, written
 from digest_assets.articles.topics.taxonomy import load_taxonomy
-from digest_assets.cli.console import add_command, add_group, counted, home_of
+from digest_assets.cli.console import add_command, add_group, counted
 from digest_assets.errors import UsageError
+from digest_assets.home import Home
 from digest_assets.text.typed_files import suggestion
 from digest_assets.warehouse import reading
 
@@ -32,16 +33,15 @@ def declare(commands: Any) -> None:
     flags.add_argument("--limit", type=int, default=20, metavar="N", help="default: 20")
 
 
-def show(arguments: Namespace) -> None:
-    topics = {topic.topic_id: topic for topic in load_taxonomy(home_of(arguments).topics_file).topics}
+def show(home: Home, arguments: Namespace) -> None:
+    topics = {topic.topic_id: topic for topic in load_taxonomy(home.topics_file).topics}
     for topic_id in arguments.ids:
         if topic_id not in topics:
             raise UsageError(f"no topic has the id {topic_id!r}; {suggestion(topic_id, topics)}")
     print(to_yaml(written(topics[topic_id]) for topic_id in arguments.ids or topics), end="")
 
 
-def convert(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def convert(home: Home, arguments: Namespace) -> None:
     if not (converted := convert_topics(home)):
         print(f"{home.topics_file} extends the bundled topics already.")
         return
@@ -50,8 +50,8 @@ def convert(arguments: Namespace) -> None:
     print(f"The old file, with its comments, is {backup}. The next refresh files the stored articles again.")
 
 
-def explain(arguments: Namespace) -> None:
-    with reading.open_snapshot(home_of(arguments).snapshot) as connection:
+def explain(home: Home, arguments: Namespace) -> None:
+    with reading.open_snapshot(home.snapshot) as connection:
         article = the_one(articles_named(connection, arguments.article), arguments.article)
         topics, sources = reading.reasons(connection, article["article_id"])
         judgment = {} if article["reason"] else judgment_of(connection, article["article_id"])
@@ -74,11 +74,11 @@ def explain(arguments: Namespace) -> None:
         print(f"  {source['name']} ({source['source_id']}), {standing}\n    {source['url'] or 'no link'}")
 
 
-def review(arguments: Namespace) -> None:
+def review(home: Home, arguments: Namespace) -> None:
     """Prints YAML, so that the whole output can be saved in data/editorial and its lines uncommented."""
     if not (0 < arguments.days <= 36500 and 0 < arguments.limit <= 10**6):
         raise UsageError("--days takes 1 to 36,500, and --limit 1 to 1,000,000")
-    with reading.open_snapshot(home_of(arguments).snapshot) as connection:
+    with reading.open_snapshot(home.snapshot) as connection:
         unsure = least_sure(connection, arguments.days, arguments.limit)
         non_posts = new_non_posts(connection, arguments.days, arguments.limit)
     if not unsure and not non_posts:

@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from digest_assets.cli.console import add_command, counted, given_home, home_of, progress, quoted
+from digest_assets.cli.console import add_command, counted, progress, quoted
 from digest_assets.cli.reports import model_advice
 from digest_assets.cli.runs import republish
 from digest_assets.errors import UsageError
@@ -27,7 +27,8 @@ _NEXT_STEPS = {
 
 
 def declare(commands: Any) -> None:
-    flags = add_command(commands, "init", init, "make a home", takes_home=False)
+    flags = commands.add_parser("init", help="make a home", description="make a home")
+    flags.set_defaults(handler=init)
     flags.add_argument("folder", metavar="DIR", type=Path)
     flags.add_argument("--sources", metavar="FILE", type=Path, help="a CSV or OPML list (default: the starter list)")
     flags.add_argument("--sample", action="store_true", help="use the bundled fictional blogs")
@@ -35,7 +36,7 @@ def declare(commands: Any) -> None:
     place = flags.add_mutually_exclusive_group()
     place.add_argument("archive", metavar="FILE", type=Path, nargs="?", help="default: digest-backup-TIME.tar.gz")
     place.add_argument("--rotate", action="store_true", help="add it to the home's backups/, as the schedule does")
-    flags = add_command(commands, "restore", restore, "unpack a backup into a home and republish it")
+    flags = add_command(commands, "restore", restore, "unpack a backup into a home and republish it", must_exist=False)
     flags.add_argument("archive", metavar="FILE", type=Path, nargs="?", help="default: the newest in backups/")
     extent = flags.add_mutually_exclusive_group()
     extent.add_argument("--force", action="store_true", help="replace the state and typed files of an existing home")
@@ -61,35 +62,36 @@ def init(arguments: Namespace) -> None:
     print(model_advice(home))
 
 
-def backup(arguments: Namespace) -> None:
+def backup(home: Home, arguments: Namespace) -> None:
     from digest_assets.operations.backup import back_up, back_up_in_rotation
 
     if arguments.rotate:
-        archive, files = back_up_in_rotation(home_of(arguments), progress)
+        archive, files = back_up_in_rotation(home, progress)
     else:
         archive = arguments.archive or Path(f"digest-backup-{utc_now():%Y%m%d-%H%M%S}.tar.gz")
-        files = back_up(home_of(arguments), archive, progress)
+        files = back_up(home, archive, progress)
     print(f"Packed {counted(files, 'file')} into {archive}")
 
 
-def restore(arguments: Namespace) -> None:
+def restore(home: Home, arguments: Namespace) -> None:
     from digest_assets.operations.backup import restore as restore_home
     from digest_assets.workspace import kept_backups
 
-    home = home_of(arguments) if arguments.state_only else given_home(arguments)
+    if arguments.state_only:
+        home.require()
     if not (archive := arguments.archive or max(kept_backups(home), default=None)):
         raise UsageError(f"there is no backup in {home.backups}; name an archive")
     restore_home(archive, home, arguments.force, progress, arguments.state_only)
     print(f"Restored {'the state of ' * arguments.state_only}{archive} into {home.root}")
     if not arguments.no_republish:
-        republish(Namespace(**vars(arguments), allow_unpublish=arguments.force))
+        republish(home, allow_unpublish=arguments.force)
 
 
-def deploy(arguments: Namespace) -> None:
+def deploy(home: Home, arguments: Namespace) -> None:
     if arguments.target == "check":
-        check_staged(home_of(arguments))
+        check_staged(home)
         return
-    home, steps = home_of(arguments), list(_NEXT_STEPS[arguments.target])
+    steps = list(_NEXT_STEPS[arguments.target])
     warnings = cautions(home, arguments.target)
     write_deployment(home, arguments.target, arguments.package, arguments.force, progress)
     if arguments.target == "github" and home.database.exists():  # its articles go along

@@ -15,7 +15,6 @@ from digest_assets.cli.console import (
     add_command,
     add_group,
     counted,
-    home_of,
     positive,
     print_table,
     printable,
@@ -50,8 +49,7 @@ def declare(commands: Any) -> None:
     draft.add_argument("--no-model", action="store_true", help="do not ask the configured model")
 
 
-def summarize(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def summarize(home: Home, arguments: Namespace) -> None:
     model_settings(home)
     chosen = []
     if arguments.article:
@@ -75,7 +73,7 @@ def summarize(arguments: Namespace) -> None:
     if note := report.get("note"):
         print(note)
     if report["requests"]:
-        republish(arguments)
+        republish(home)
 
 
 def _try(home: Home, count: int, chosen: list[str]) -> None:
@@ -102,8 +100,7 @@ def _tokens(usage: Mapping[str, Any]) -> str:
     return f"{usage['prompt_tokens']:,} tokens in and {usage['completion_tokens']:,} out"
 
 
-def verify(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def verify(home: Home, arguments: Namespace) -> None:
     verified = verify_texts(home, read_texts(home, arguments.file), progress)
     if arguments.format == "json":
         print(json.dumps([each.as_json() for each in verified], ensure_ascii=False, indent=1))
@@ -122,16 +119,15 @@ def verify(arguments: Namespace) -> None:
         raise DigestError(f"{failed} of {counted(len(verified), 'text')} did not pass")
 
 
-def set_up_local(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def set_up_local(home: Home, arguments: Namespace) -> None:
     local.set_up(home, arguments.model, progress)
     print(f"The local model is ready, and named in {home.settings_file}.")
     print("`digest up` writes with it in the background. A deployment needs `digest deploy` once more.")
     print(f"To see its work: digest summarize --try 1 --home {quoted(home.root)}")
 
 
-def draft_explainer(arguments: Namespace) -> None:
+def draft_explainer(home: Home, arguments: Namespace) -> None:
     from digest_assets.articles.explainers.drafts import write_draft
 
-    path = write_draft(home_of(arguments), arguments.article, not arguments.no_model, progress)
+    path = write_draft(home, arguments.article, not arguments.no_model, progress)
     print(f"Wrote {path}\nEdit it, delete its line `draft: true`, and run `digest refresh` to publish it.")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from digest_assets.articles.model.budget import Budget
-from digest_assets.cli.console import add_command, counted, home_of, quoted
+from digest_assets.cli.console import add_command, counted, quoted
 from digest_assets.clients.alerts import waiting_alerts
 from digest_assets.feeds.entries.step import NEEDS_A_LOOK
 from digest_assets.feeds.lists.addresses import is_web
@@ -31,8 +31,7 @@ def declare(commands: Any) -> None:
     flags.add_argument("--all", action="store_true", help="list every feed that needs a look")
 
 
-def status(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def status(home: Home, arguments: Namespace) -> None:
     if is_held(writer_lock(home)):
         print("A run is under way.")
     if waiting := waiting_alerts(home):

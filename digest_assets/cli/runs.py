@@ -9,7 +9,7 @@ from typing import Any
 from uuid import uuid4
 
 from digest_assets import defs
-from digest_assets.cli.console import add_command, counted, home_of, positive, progress
+from digest_assets.cli.console import add_command, counted, positive, progress
 from digest_assets.cli.reports import print_places, print_totals, print_troubled
 from digest_assets.clients.alerts import deliver_waiting, report_failure
 from digest_assets.errors import DigestError, FetchError, RunFailedError, UsageError
@@ -29,7 +29,7 @@ def declare(commands: Any) -> None:
         "--start-empty", action="store_true", help="where the state is missing, give up the archive"
     )
     republish_flags = add_command(
-        commands, "republish", republish, "re-file and republish what is stored, without polling"
+        commands, "republish", _republish, "re-file and republish what is stored, without polling"
     )
     for command in (refresh_flags, republish_flags):
         command.add_argument("--allow-unpublish", action="store_true", help="publish even if most of the site goes")
@@ -47,8 +47,9 @@ def run_job(home: Home, job: str, tags: dict[str, str] | None = None, **ops: dic
     return runs.run_job(home, job, progress, tags, ops)
 
 
-def refresh(arguments: Namespace) -> None:
-    home, tags = home_of(arguments), _tags(arguments) | ({defs.FORCE_TAG: "true"} if arguments.force else {})
+def refresh(home: Home, arguments: Namespace) -> None:
+    asked = {defs.FORCE_TAG: arguments.force, defs.UNPUBLISH_TAG: arguments.allow_unpublish}
+    tags = {tag: "true" for tag, is_asked in asked.items() if is_asked}
     if arguments.start_empty and not home.database.exists():
         with open_workspace(home, progress, start_empty=True):
             tags[defs.UNPUBLISH_TAG] = "true"
@@ -56,20 +57,20 @@ def refresh(arguments: Namespace) -> None:
         _publish(home, defs.REFRESH, tags)
 
 
-def republish(arguments: Namespace) -> None:
-    _publish(home_of(arguments), defs.REPUBLISH, _tags(arguments))
+def _republish(home: Home, arguments: Namespace) -> None:
+    republish(home, arguments.allow_unpublish)
 
 
-def _tags(arguments: Namespace) -> dict[str, str]:
-    return {defs.UNPUBLISH_TAG: "true"} if getattr(arguments, "allow_unpublish", False) else {}
+def republish(home: Home, allow_unpublish: bool = False) -> None:
+    _publish(home, defs.REPUBLISH, {defs.UNPUBLISH_TAG: "true"} if allow_unpublish else {})
 
 
-def tick(arguments: Namespace) -> None:
+def tick(home: Home, arguments: Namespace) -> None:
     """For a machine without the daemon. One job's failure does not stop the others."""
     from digest_assets.defs.instance.runs import run_decision
     from digest_assets.defs.schedules import DECIDERS
 
-    home, failed = home_of(arguments), []
+    failed = []
     names = {name.removesuffix("_schedule"): name for name in DECIDERS}
     wanted = [name.removesuffix("_schedule") for name in arguments.schedules]
     if unknown := [name for name in wanted if name not in names]:
@@ -108,18 +109,16 @@ def _noting_webhook_trouble() -> Iterator[None]:
         progress(f"Warning: an alert is waiting, as {error}")
 
 
-def index(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def index(home: Home, arguments: Namespace) -> None:
     reading.overview(home.snapshot)
     indexed = run_job(home, defs.SEARCH).reports["search_index"]["dagster/row_count"]
     print(f"The search index holds {counted(indexed, 'article')}.")
 
 
-def backfill(arguments: Namespace) -> None:
+def backfill(home: Home, arguments: Namespace) -> None:
     from digest_assets.feeds.sources.admin import find_source
     from digest_assets.feeds.sources.step import sync_sources
 
-    home = home_of(arguments)
     with open_workspace(home, progress) as workspace:
         sync_sources(workspace)
         sources = [find_source(workspace, name).source_id for name in arguments.sources]
@@ -127,7 +126,7 @@ def backfill(arguments: Namespace) -> None:
     new = run_job(home, defs.BACKFILL, backfill=config).reports["backfill"]["new"]
     print(f"Found {counted(new, 'older entry', 'older entries')}.")
     if new:
-        republish(arguments)
+        republish(home)
 
 
 def _publish(home: Home, job: str, tags: dict[str, str]) -> None:

@@ -14,7 +14,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from digest_assets.cli.console import add_command, home_of, port, positive, progress
+from digest_assets.cli.console import add_command, port, positive, progress
 from digest_assets.cli.web import DESK_PORT, listen, serving_desk, serving_site
 from digest_assets.defs import REFRESH
 from digest_assets.errors import DigestError, UsageError
@@ -94,24 +94,22 @@ def declare(commands: Any) -> None:
     flags.add_argument("--concurrency", type=positive, default=1, help="shards at once (default: %(default)s)")
 
 
-def serve(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def serve(home: Home, arguments: Namespace) -> None:
     with serving_site(home, arguments.host, arguments.port, "--port") as link:
         print(f"Site: {link}", flush=True)
         threading.Event().wait()
 
 
-def desk(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def desk(home: Home, arguments: Namespace) -> None:
     with serving_desk(home, "127.0.0.1", arguments.port, "--port") as link, ProcessGroup(home.root) as group:
         print(f"Desk: {link}", flush=True)
         progress("Whoever has this link can edit and send. Ctrl-C stops the desk.")
         group.watch()
 
 
-def up(arguments: Namespace) -> None:
+def up(home: Home, arguments: Namespace) -> None:
     """One code server, which the other two share: the daemon would otherwise start a new one every minute."""
-    home, python = home_of(arguments), [sys.executable, "-P", "-m"]
+    python = [sys.executable, "-P", "-m"]
     with _serving(home, arguments) as address, tempfile.TemporaryDirectory() as work, ProcessGroup(home.root) as group:
         from digest_assets.defs.instance.runs import DAEMON, DEFINITIONS
         from digest_assets.defs.instance.storage import set_aside_damaged_history
@@ -137,8 +135,7 @@ def _watch_for(group: ProcessGroup, seconds: float) -> bool:
     return group.watch(until=lambda: time.monotonic() > end)
 
 
-def dev(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def dev(home: Home, arguments: Namespace) -> None:
     with _serving(home, arguments) as address, ProcessGroup(home.root) as group:
         from digest_assets.defs.instance.runs import DEFINITIONS
 
@@ -172,8 +169,7 @@ def _serving(home: Home, arguments: Namespace) -> Iterator[list[str]]:
         yield ["--host", host, "--port", str(port)]
 
 
-def worker(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def worker(home: Home, arguments: Namespace) -> None:
     scale = load_settings(home.settings_file).scale
     if scale.executor != "celery":
         raise UsageError(f"{home.settings_file}: set scale.executor to 'celery' to use workers")

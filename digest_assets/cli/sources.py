@@ -6,14 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from digest_assets.cli.console import (
-    add_command,
-    add_group,
-    counted,
-    home_of,
-    print_table,
-    progress,
-)
+from digest_assets.cli.console import add_command, add_group, counted, print_table, progress
 from digest_assets.errors import UsageError
 from digest_assets.feeds.lists.addresses import normalize_address
 from digest_assets.feeds.lists.opml import to_opml
@@ -21,6 +14,7 @@ from digest_assets.feeds.lists.source_list import post_rule, read_sources, write
 from digest_assets.feeds.sites.posts import Found
 from digest_assets.feeds.sources.admin import add_sources, approve_source, discover, retry_source, shown_row
 from digest_assets.files import write_atomically
+from digest_assets.home import Home
 from digest_assets.operations.homes import read_source_file
 from digest_assets.records import SourceRow
 from digest_assets.settings import load_settings
@@ -59,8 +53,7 @@ def declare(commands: Any) -> None:
     add_command(group, "retry", retry, "ask again for a source and its failed pages").add_argument("source")
 
 
-def add(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def add(home: Home, arguments: Namespace) -> None:
     flags = {"full_text": arguments.full_text, "aggregator": arguments.aggregator}
     row = SourceRow(arguments.address, arguments.name, arguments.company, **flags)
     row = replace(row, find_posts=post_rule(arguments.find_posts))
@@ -78,8 +71,7 @@ def add(arguments: Namespace) -> None:
         print_table(("date", "title", "url"), lines[:POSTS_SHOWN], widest=100)
 
 
-def import_file(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def import_file(home: Home, arguments: Namespace) -> None:
     rows, unread = read_source_file(arguments.file)
     added, listed = add_sources(home, rows)
     for line in (*unread, *listed):
@@ -87,9 +79,8 @@ def import_file(arguments: Namespace) -> None:
     print(f"Added {counted(len(added), 'source')}; skipped {len(unread) + len(listed)}.")
 
 
-def list_all(arguments: Namespace) -> None:
+def list_all(home: Home, arguments: Namespace) -> None:
     """What sources.csv says now, with each source's health at the last refresh."""
-    home = home_of(arguments)
     feeds = reading.health(home.snapshot) if home.snapshot.exists() else []
     lines = []
     for row in map(shown_row, read_sources(home.sources_file)):
@@ -103,8 +94,7 @@ def list_all(arguments: Namespace) -> None:
     print_table(("name", "company", "status", "entries", "feed_url", "cause and advice"), lines, widest=400)
 
 
-def export(arguments: Namespace) -> None:
-    home = home_of(arguments)
+def export(home: Home, arguments: Namespace) -> None:
     typed = read_sources(home.sources_file)
     rows = typed if arguments.with_credentials else [shown_row(row) for row in typed]
     if masked := sum(row != before for row, before in zip(rows, typed, strict=True)):
@@ -124,13 +114,13 @@ def export(arguments: Namespace) -> None:
     print(f"Wrote {counted(len(rows), 'source')} to {arguments.file}")
 
 
-def approve(arguments: Namespace) -> None:
-    with open_workspace(home_of(arguments), progress) as workspace:
+def approve(home: Home, arguments: Namespace) -> None:
+    with open_workspace(home, progress) as workspace:
         released = approve_source(workspace, arguments.source)
     print(f"Released {counted(released, 'held post')}; the next refresh publishes them.")
 
 
-def retry(arguments: Namespace) -> None:
-    with open_workspace(home_of(arguments), progress) as workspace:
+def retry(home: Home, arguments: Namespace) -> None:
+    with open_workspace(home, progress) as workspace:
         retry_source(workspace, arguments.source)
     print("The next refresh polls it.")

@@ -6,11 +6,11 @@ from datetime import date
 from typing import Any
 
 from digest_assets import defs
-from digest_assets.cli.console import add_command, add_group, counted, day, home_of, progress
+from digest_assets.cli.console import add_command, add_group, counted, day, progress
 from digest_assets.cli.runs import republish, run_job
 from digest_assets.errors import UsageError
 from digest_assets.files import write_atomically
-from digest_assets.home import monday_of, utc_now
+from digest_assets.home import Home, monday_of, utc_now
 from digest_assets.newsletter.approval import announce_draft, approve_issue, require_wording, withdraw_approval
 from digest_assets.newsletter.message import compose
 from digest_assets.newsletter.sending import recipients
@@ -47,16 +47,16 @@ def _week(arguments: Namespace) -> date:
     return week
 
 
-def build(arguments: Namespace) -> None:
+def build(home: Home, arguments: Namespace) -> None:
     from digest_assets.defs.assets import WEEKS
 
-    home, week = home_of(arguments), _week(arguments)
+    week = _week(arguments)
     if week >= WEEKS.start.date():
         report = run_job(home, defs.WEEKLY, {"dagster/partition": str(week)}).reports["weekly_digest"]
     else:  # an archive's week, for which Dagster has no partition
         with open_workspace(home, progress) as workspace:
             report = build_issue(workspace, week)
-        republish(arguments)
+        republish(home)
     frozen = " It has been sent, so it is unchanged." if report["frozen"] else ""
     if count := report["dagster/row_count"]:
         print(f"The issue for the week of {week} has {counted(count, 'article')}.{frozen}")
@@ -74,8 +74,8 @@ def _advise(left_out: str, flagged: str) -> None:
         print(f"Blurbs to look at, which `blurbs` in the issue's file replaces:\n{flagged}")
 
 
-def preview(arguments: Namespace) -> None:
-    home, week = home_of(arguments), _week(arguments)
+def preview(home: Home, arguments: Namespace) -> None:
+    week = _week(arguments)
     with open_workspace(home, progress) as workspace, undone(workspace):
         draft = ready_issue(workspace, week)
     message = compose(workspace.settings, week, draft.stories, issue=draft.issue, theme=Theme.load(home.theme))
@@ -90,15 +90,15 @@ def preview(arguments: Namespace) -> None:
         _advise(left_out_lines(draft), flag_lines(draft))
 
 
-def approve(arguments: Namespace) -> None:
-    home, week = home_of(arguments), _week(arguments)
+def approve(home: Home, arguments: Namespace) -> None:
+    week = _week(arguments)
     with open_workspace(home, progress) as workspace:
         if arguments.withdraw:
             withdraw_approval(workspace, week)
             print(f"The issue for the week of {week} is not approved.")
             return
         ready_issue(workspace, week)
-    republish(arguments)  # an edit saved a moment ago would otherwise withdraw the approval
+    republish(home)  # an edit saved a moment ago would otherwise withdraw the approval
     with open_workspace(home, progress) as workspace:
         stories = approve_issue(workspace, week, arguments.wording)
     print(f"Approved the issue for the week of {week}, as it reads now:")
@@ -112,14 +112,14 @@ def _list(stories: Sequence[Row]) -> None:
         print(f"  {story['article_id'] or story['form']:14}  {story['title']}")
 
 
-def send(arguments: Namespace) -> None:
-    home, week = home_of(arguments), _week(arguments)
+def send(home: Home, arguments: Namespace) -> None:
+    week = _week(arguments)
     recipients(home, settings := load_settings(home.settings_file))
     with open_workspace(home, progress) as workspace:
         is_frozen = bool(ready_issue(workspace, week).issue["sent_at"])
     # The email links to the issue's page, and must not miss an edit that was saved a moment ago.
     if not (is_frozen and has_issue(home.snapshot, week)):
-        republish(arguments)
+        republish(home)
     if not is_frozen and (notice := announce_draft(home, settings, week)):
         raise UsageError(f"nothing was sent. {notice}")
     if arguments.wording and not is_frozen:

@@ -445,7 +445,7 @@ def test_a_send_begun_over_smtp_is_not_handed_over(home, provider):
 
 @pytest.mark.parametrize("provider", [Listmonk], indirect=True)
 def test_a_refused_key_is_in_no_message_and_no_file(home, provider, capsys, monkeypatch):
-    monkeypatch.setattr("digest_assets.cli.runs.republish", lambda arguments: None)
+    monkeypatch.setattr("digest_assets.cli.runs.republish", lambda home: None)
     with home.workspace() as workspace:
         approve_issue(workspace, WEEK)
     provider.authorization = "another"

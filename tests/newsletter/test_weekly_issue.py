@@ -182,7 +182,7 @@ def test_an_issue_picked_in_mid_week_is_picked_again_when_the_week_is_over(home)
 
 def test_the_command_takes_any_past_week_and_no_future_one(home, capsys, monkeypatch):
     monkeypatch.setenv("DIGEST_NOW", str(NOW))
-    monkeypatch.setattr("digest_assets.cli.weekly.republish", lambda arguments: None)
+    monkeypatch.setattr("digest_assets.cli.weekly.republish", lambda home: None)
     said = "The week of 2019-11-04 has no new article in scope, so it has no issue.\n"
     assert run(home, capsys, "weekly", "--week", "2019-11-06")[:2] == (0, said)
     assert run(home, capsys, "weekly", "--week", "2026-06-15")[::2] == (
