@@ -152,7 +152,7 @@ def test_status(shared, digest, home, capsys, monkeypatch):
         "6 articles from 2 companies and 3 sources, in 2 topics, with 0 explainers.",
         "1 feed needs a look:",
     ]
-    for wanted in ("broken is failing", "summaries: planet\n", f"duckdb -readonly {shared.snapshot}"):
+    for wanted in ("broken is failing", "whole texts from: planet\n", f"duckdb -readonly {shared.snapshot}"):
         assert wanted in output
     assert "No refresh has finished yet" in run(home, capsys, "status")[1]
 
