@@ -1,9 +1,6 @@
 """One build: plans, renders what changed, and moves it into the site."""
 
-import gc
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from digest_assets.home import Home
@@ -24,19 +21,6 @@ from digest_assets.warehouse.store import Store
 _WITNESSES = 500
 
 
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """A build makes millions of objects and no cycles, and the collector would walk them again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_without_collection()
 def build_site(
     connection: Connection, home: Home, settings: Settings, theme: Theme, store: Store, trusted: bool
 ) -> Stamp:

@@ -40,6 +40,9 @@ class Stage:
         write_file(self._staged(file), content)
         return True
 
+    def write_all(self, files: Iterable[tuple[str, str | bytes]]) -> list[str]:
+        return [file for file, text in files if self.write(file, text)]
+
     def move_in(self, files: Iterable[str]) -> None:
         """New files go first, so no replaced page links to one that is not there yet."""
         if self.is_first:
@@ -69,8 +72,7 @@ def checked(file: str) -> str:
 
 def write_file(path: str, content: bytes) -> None:
     folder, _, name = path.rpartition("/")
-    # A page's folder is seldom there yet, and any other file's nearly always.
-    if name == "index.html":
+    if name == "index.html":  # a page's folder is seldom there yet, and any other file's nearly always
         with suppress(OSError):
             os.mkdir(folder)
     try:

@@ -81,9 +81,8 @@ def _update(connection: Connection, home: Home, processes: int) -> None:
             posts = list(map(Post._make, rows))
             found = chain.from_iterable(parallel_map(_keys_of_each, _with_texts(connection, posts, texts), processes))
             files = ((f"{_FOLDER}/{name}/{file}", text) for file, text in part_files(posts, found))
-            stage.move_in([file for file, text in files if stage.write(file, text)])
-    if stage.write(CATALOGUE, compact(_catalogue(connection, parts))):
-        stage.move_in([CATALOGUE])
+            stage.move_in(stage.write_all(files))
+    stage.move_in(stage.write_all([(CATALOGUE, compact(_catalogue(connection, parts)))]))
     for folder in (home.site / _FOLDER).iterdir():
         if folder.is_dir() and folder.name not in parts:
             shutil.rmtree(folder)

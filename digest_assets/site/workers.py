@@ -1,6 +1,6 @@
 """Renders what changed, spread over processes. A worker never opens the warehouse."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -46,7 +46,7 @@ class Worker:
                 cards[number] = pack(renderer.card(post))
             if around:
                 related, citers, *rest = around
-                staged += self._stage(renderer.article(post, Around(read(related), read(citers), *rest)))
+                staged += self.stage.write_all(renderer.article(post, Around(read(related), read(citers), *rest)))
         return cards, staged
 
     def render_pages(self, pages: Sequence[Page]) -> list[str]:
@@ -54,11 +54,8 @@ class Worker:
         renderer, read, staged = renderer_for(self.site, self.theme), Reader(self.spool).read, []
         for page in pages:
             lines = {name: read(spans) for name, spans in page.lines.items()}
-            staged += self._stage(renderer.page(page, read(page.cards), lines))
+            staged += self.stage.write_all(renderer.page(page, read(page.cards), lines))
         return staged
-
-    def _stage(self, files: Iterable[tuple[str, str | bytes]]) -> list[str]:
-        return [file for file, content in files if self.stage.write(file, content)]
 
 
 def render_changes(changes: "Changes", worker: Worker, spool: Spool, processes: int) -> list[str]:
@@ -69,13 +66,8 @@ def render_changes(changes: "Changes", worker: Worker, spool: Spool, processes: 
     def post_task(post: int, needs_card: bool, needs_page: bool, labelled: list[int], *rest: Any) -> tuple[Any, ...]:
         related, citers, explainers, citations = (each or () for each in rest[:4])
         others = [row_span(other) for other in related if other not in citers]
-        around = needs_page and (
-            others,
-            list(map(row_span, citers[:_CITERS_SHOWN])),
-            len(citers),
-            explainers,
-            citations,
-        )
+        cited_by = list(map(row_span, citers[:_CITERS_SHOWN]))
+        around = needs_page and (others, cited_by, len(citers), explainers, citations)
         return post, needs_card, around, (*rest[4:], [labels[each] for each in labelled])
 
     def page_tasks() -> Iterator[list[Page]]:

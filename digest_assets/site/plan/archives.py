@@ -77,9 +77,7 @@ def by_month(listing: Listing, months: dict[int, Sequence[int]], facet: str = "a
     if not is_short:
         archive.pages += _pages(listing, facet, [Sheet(index, "")], directory)
     archive.pages += _pages(listing, facet, sheets, directory if is_short else [])
-    archive.run = list(
-        zip(accumulate(len(sheet.posts) for sheet in sheets), (sheet.path for sheet in sheets), strict=True)
-    )
+    archive.run = list(zip(accumulate(len(each.posts) for each in sheets), (each.path for each in sheets), strict=True))
     return archive
 
 
@@ -89,9 +87,7 @@ def by_company(listing: Listing, posts: Sequence[int], catalogue: Catalogue) -> 
     pairs = np.sort(np.asarray(catalogue.columns.company).take(posts).astype(int) << 32 | posts)
     companies, starts, counts = np.unique(pairs >> 32, return_index=True, return_counts=True)
     ordered, is_shared = pairs & 0xFFFFFFFF, counts <= ROWS_PER_PAGE
-    sections = [
-        (*catalogue.companies[each], count) for each, count in zip(companies.tolist(), counts.tolist(), strict=True)
-    ]
+    sections = [(*catalogue.companies[each], count) for each, count in np.c_[companies, counts].tolist()]
     paths = [""] * len(sections)
     for at in np.flatnonzero(~is_shared).tolist():
         paths[at], own = f"{listing.path}/company/{sections[at][0]}", ordered[starts[at] :][: counts[at]].data

@@ -57,9 +57,7 @@ class Catalogue:
         # Posts are in order of time, so a month ends at the first post of an earlier one.
         lasts = np.flatnonzero(np.diff(columns.month, append=-1)).tolist()
         self.month_ends = {columns.month[post]: post + 1 for post in lasts}
-        self.companies = {
-            each.number: (each.path.removeprefix("companies/"), each.name) for each in self.of_kind("company")
-        }
+        self.companies = {each.number: (each.path.partition("/")[2], each.name) for each in self.of_kind("company")}
         # By listing: a number that looks random and outlasts the build.
         self.lots = np.array([0, *(crc32(label.path.encode()) for label in self.labels.values())])
         self._groups: dict[tuple[str, str], dict[str, list[Data]]] = {}

@@ -103,10 +103,8 @@ class Posts:
         pairs.sort()
         posts = pairs & 0xFFFFFFFF
         companions, figures = self._by_listing(_sql("companions")), self._by_listing(_sql("figures"))
-        query = (
-            "SELECT listing, list_sort(list((post, dwells))) FROM passing SEMI JOIN chosen USING (listing) GROUP BY 1"
-        )
-        mentions = dict(self._connection.execute(query).fetchall())
+        query = "SELECT listing, list_sort(list((post, dwells))) FROM passing SEMI JOIN chosen USING (listing)"
+        mentions = dict(self._connection.execute(f"{query} GROUP BY listing").fetchall())
         for each in listings:
             start, end = pairs.searchsorted([each << 32, each + 1 << 32])
             yield each, Found(posts[start:end].data, companions[each], figures[each], mentions.get(each, ()))

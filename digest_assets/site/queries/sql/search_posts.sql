@@ -2,12 +2,9 @@
 WITH chosen AS (
     SELECT post, article_id, file, place, has_page FROM search_parts JOIN posts USING (post) WHERE part = ?
 ), filed AS (
-    SELECT post, list(DISTINCT topic) AS topics
-    FROM (
-        SELECT post, unnest([path] || above) AS topic
-        FROM (FROM labels SEMI JOIN chosen USING (post)) JOIN listings USING (listing)
-        WHERE kind = 'topic'
-    )
+    SELECT post, list_distinct(flatten(list([path] || above))) AS topics
+    FROM (FROM labels SEMI JOIN chosen USING (post)) JOIN listings USING (listing)
+    WHERE kind = 'topic'
     GROUP BY post
 )
 SELECT
