@@ -109,7 +109,10 @@ def annotator_steps() -> list[Step]:
 
 def annotate_articles(workspace: Workspace, names: Sequence[str]) -> dict[str, Report]:
     annotators = [Annotator.known[name](workspace) for name in names]
-    return Sharded(partial(_plan, annotators), _annotate, partial(_commit, annotators))(workspace)
+    reports = Sharded(partial(_plan, annotators), _annotate, partial(_commit, annotators))(workspace)
+    with workspace.store.transaction():
+        workspace.store.versions |= _states(annotators, workspace)
+    return reports
 
 
 def _plan(annotators: Sequence[Annotator], workspace: Workspace) -> Iterator[Shard]:
@@ -131,11 +134,15 @@ def _plan(annotators: Sequence[Annotator], workspace: Workspace) -> Iterator[Sha
             yield Shard(schemas, texts)
 
 
+def _states(annotators: Sequence[Annotator], workspace: Workspace) -> dict[str, str]:
+    """Stored once all is read, so that only a change makes a later run look for unread articles."""
+    versions, inputs = workspace.store.versions, workspace.marts.version("marts.article_inputs")
+    return {f"read:{each.name}": f"{inputs} {each.version} {versions[each.table()]}" for each in annotators}
+
+
 def _pending(annotators: Sequence[Annotator], workspace: Workspace) -> list[tuple[str, list[int | None]]]:
-    """The articles that any annotator has yet to read. Once there are none, only a change makes it look again."""
-    store, inputs = workspace.store, workspace.marts.version("marts.article_inputs")
-    states = {f"read:{each.name}": f"{inputs} {each.version} {store.versions[each.table()]}" for each in annotators}
-    if states.items() <= store.versions.items():
+    """The articles that any annotator has yet to read."""
+    if _states(annotators, workspace).items() <= workspace.store.versions.items():
         return []
     unread = ", ".join(
         f"if(xor(inputs, hash(${at})) in (select input_hash from {each.table()}), null, xor(inputs, hash(${at})))"
@@ -147,10 +154,7 @@ def _pending(annotators: Sequence[Annotator], workspace: Workspace) -> list[tupl
         where list_count(pending) > 0
         order by entry_seq
     """
-    if not (waiting := store.connection.execute(sql, [each.version for each in annotators]).fetchall()):
-        with store.transaction():
-            store.versions |= states
-    return waiting
+    return workspace.store.connection.execute(sql, [each.version for each in annotators]).fetchall()
 
 
 def _annotate(shard: Shard) -> list[Annotations]:

@@ -23,7 +23,8 @@ _HOLDERS = f"""
 # that number and their common bits, which is far quicker to test than the lists are.
 _SKETCH_BITS = """(
     select *, len(sketch) - bit_count(bits) as lost
-    from (select *, list_bit_or([1::hugeint << value % 127 for value in sketch]) as bits from {})
+    from (select *, list_bit_or([1::hugeint << value % 127 for value in sketch]) as bits
+    from {} join entries using (entry_id, source_id))
 )"""
 
 
@@ -62,16 +63,14 @@ def pairs_by_link(store: Store, after_seq: int) -> list[tuple[str, str]]:
 
 
 def pairs_by_text(store: Store, after_seq: int, least_shared: int) -> list[tuple[str, str]]:
-    with_bits = (
-        _SKETCH_BITS.format(f"{side} join entries using (entry_id, source_id)") for side in ("fresh", "holders")
-    )
+    fresh, holders = (_SKETCH_BITS.format(side) for side in ("fresh", "holders"))
     sql = f"""
         with keys as (
             select entry_id, source_id, seq, first_seen_at, unnest(sketch[:{SKETCH_KEYS}]) as key from entries
         ),
         {_HOLDERS}
         select one, other
-        from {_unlinked_pairs(*with_bits, condition="bit_count(a.bits & b.bits) + a.lost >= $2")}
+        from {_unlinked_pairs(fresh, holders, "bit_count(a.bits & b.bits) + a.lost >= $2")}
         join entries a on a.entry_id = one
         join entries b on b.entry_id = other
         where len(list_intersect(a.sketch, b.sketch)) >= $2
