@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from digest_assets.articles.identity.copies import Candidate, group_entries, link_by_address, link_by_text
-from digest_assets.articles.identity.fingerprints import text_print, title_key
+from digest_assets.articles.identity.fingerprints import TextPrint, title_key
 from digest_assets.records import Block
 from digest_assets.text.blocks import pack_blocks
 from tests.support import NOW, prose
@@ -16,7 +16,7 @@ COPY = "dev.example.org/copy"
 def entry(title="Taming queues", link="example.com/post", text=TEXT, days_ago=0, kind="paragraph", **fields):
     body = [Block(kind, text)]
     published = NOW - timedelta(days=days_ago)
-    hashed = text_print(body).text_hash
+    hashed = TextPrint(body).text_hash
     plain = Candidate(
         "id", link, "", title, title_key(title), hashed, pack_blocks(body), published, False, False, False
     )
@@ -118,8 +118,8 @@ def test_series_stock_texts_and_quotations_stay_apart(other):
 
 
 def test_only_long_texts_get_a_sketch():
-    assert not text_print([Block("paragraph", prose(1, 140))]).sketch
-    assert text_print([Block("paragraph", prose(1, 150))]).sketch
+    assert not TextPrint([Block("paragraph", prose(1, 140))]).sketch
+    assert TextPrint([Block("paragraph", prose(1, 150))]).sketch
 
 
 def test_links_never_chain_two_entries_of_one_feed_but_an_editor_may():

@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cached_property
 
 from digest_assets.records import Block
 from digest_assets.text.blocks import count_words
@@ -17,12 +17,6 @@ _TITLE_WORD = re.compile(r"\w+(?:\+\+|#)?")
 # Also the bytes of curly quotes, dashes and no-break spaces, which platforms swap for plain ones.
 _PUNCTUATION = bytes(b for b in range(128) if not chr(b).isalnum()) + "‘’“”–—…\xa0".encode()
 _TO_SPACE = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
-
-
-class TextPrint(NamedTuple):
-    text_hash: str  # "" for no text
-    word_count: int
-    sketch: list[int]  # the smallest shingle hashes, in order; empty below COPY_WORDS
 
 
 def title_key(title: str) -> str:
@@ -39,14 +33,23 @@ def words_of(text: str) -> list[bytes]:
     return text[:_COMPARED_CHARACTERS].lower().encode().translate(_TO_SPACE).split()
 
 
-def text_print(body: Sequence[Block]) -> TextPrint:
-    text = text_of(body)
-    plain = b" ".join(words_of(text))
-    if not plain:
-        return TextPrint("", 0, [])
-    word_count = count_words(text)
-    digest = hashlib.sha1(plain + text[_COMPARED_CHARACTERS:].encode(), usedforsecurity=False).hexdigest()[:20]
-    return TextPrint(digest, word_count, _sketch(plain) if word_count >= COPY_WORDS else [])
+class TextPrint:
+    """Most items of a polled feed are known already, and of those only the hash is asked for."""
+
+    def __init__(self, body: Sequence[Block]) -> None:
+        self._text = text_of(body)
+        self._plain = b" ".join(words_of(self._text))
+        whole = self._plain + self._text[_COMPARED_CHARACTERS:].encode()
+        self.text_hash = hashlib.sha1(whole, usedforsecurity=False).hexdigest()[:20] if self._plain else ""
+
+    @cached_property
+    def word_count(self) -> int:
+        return count_words(self._text) if self._plain else 0
+
+    @property
+    def sketch(self) -> list[int]:
+        """The smallest shingle hashes, in order."""
+        return _sketch(self._plain) if self.word_count >= COPY_WORDS else []
 
 
 def _sketch(plain: bytes) -> list[int]:

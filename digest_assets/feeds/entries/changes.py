@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from digest_assets.articles.identity.fingerprints import TextPrint, text_print, title_key
+from digest_assets.articles.identity.fingerprints import TextPrint, title_key
 from digest_assets.articles.identity.matching import Marks, believable, distinct_items, is_home_page, match_items
 from digest_assets.articles.identity.takeover import Post, takeover, usual_sites
 from digest_assets.feeds.stored import Entry, KnownEntry
@@ -32,7 +32,7 @@ class FeedEntries:
     def absorb(self, feed: ParsedFeed, seen_at: datetime, archive: bool = False) -> int:
         """Returns how many entries are new. An archive page only adds: it is older than what is known."""
         items = [entry for entry in feed.entries if entry.link or entry.title or entry.body]
-        prints = [text_print(item.body) for item in items]
+        prints = [TextPrint(item.body) for item in items]
         marks = [
             Marks(item.guid, _key(item.link), title_key(item.title), item.published, text.text_hash, item.excerpt)
             for item, text in zip(items, prints, strict=True)

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
-from digest_assets.articles.identity.fingerprints import text_print
+from digest_assets.articles.identity.fingerprints import TextPrint
 from digest_assets.articles.identity.matching import believable
 from digest_assets.clients.responses import Response, asked_wait
 from digest_assets.errors import FetchError
@@ -127,7 +127,7 @@ def _page_text(fetched: tuple[Row, Response]) -> Row | str:
     )
     if reason:
         return reason
-    text = text_print(body)
+    text = TextPrint(body)
     row = {"body": pack_blocks(body), "word_count": text.word_count, "text_hash": text.text_hash, "links": links}
     return row | _facts(response, page, body) if page["lacks_facts"] else row
 
