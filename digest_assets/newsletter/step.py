@@ -47,7 +47,7 @@ def _draft(workspace: Workspace, week: date, pick_again: bool) -> Draft:
     contenders, good_merit = [], 1.0
     if not (is_sent := queries.is_sent(store, week)):
         store_issue_edits(workspace)
-        workspace.marts.build("digest_issues", "events")
+        workspace.marts.build(*WEEKLY_DIGEST.reads, "digest_stories")
         rows = queries.contenders(store, week, any_language=bool(settings.publication.languages))
         contenders, good_merit = [Contender(**row) for row in rows], queries.good_merit(store)
         if pick_again or not queries.is_settled(store, week, workspace.now):
