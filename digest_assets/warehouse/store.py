@@ -72,6 +72,10 @@ def memory_allowance(configured_megabytes: int, entries: int) -> int:
     return max(min(256, configured_megabytes), int(share * configured_megabytes))
 
 
+def _version_of(inputs: Sequence[object]) -> str:
+    return short_hash(*inputs, length=24)
+
+
 class Store:
     """Open it only under the writer's lock."""
 
@@ -178,11 +182,12 @@ class Store:
     def inputs_changed(self, name: str, *inputs: object) -> bool:
         """Whether `name` was last made from other inputs. Ask in the transaction that makes it again."""
         assert self._in_transaction
-        before, self.versions[f"inputs:{name}"] = self.versions.get(f"inputs:{name}"), short_hash(*inputs, length=24)
-        return before != self.versions[f"inputs:{name}"]
+        if changed := not self.is_made_from(name, *inputs):
+            self.versions[f"inputs:{name}"] = _version_of(inputs)
+        return changed
 
     def is_made_from(self, name: str, *inputs: object) -> bool:
-        return self.versions.get(f"inputs:{name}") == short_hash(*inputs, length=24)
+        return self.versions.get(f"inputs:{name}") == _version_of(inputs)
 
     def content_hash(self, table: str, *parameters: object) -> str:
         sql = f"select count(*) || ':' || coalesce(sum(hash(each_row)), 0) from {table} each_row"
