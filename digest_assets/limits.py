@@ -81,7 +81,8 @@ class Worker:
     """Forked, so that it starts at once with the code loaded, and kept, so that it loads each model once."""
 
     def __init__(self) -> None:
-        (self._pipe, far_end), parent = Pipe(), os.getpid()
+        self._pipe, far_end = Pipe()
+        parent = os.getpid()
         if not (pid := os.fork()):
             _serve(far_end, parent)
         far_end.close()

@@ -76,10 +76,8 @@ def number_of(key: str) -> int:
 
 
 def read_word(written: str) -> Word:
-    is_plain, written = (
-        written.isascii(),
-        written.replace("\u2011", "-"),
-    )  # with which publishers keep a name on one line
+    is_plain = written.isascii()
+    written = written.replace("\u2011", "-")  # with which publishers keep a name on one line
     lowered = written.lower()
     if len(written) > 2 * LONGEST_WORD or (lowered in _NEVER_IN_A_NAME and not written[1:].isupper()):
         return _NOTHING
